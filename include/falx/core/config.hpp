@@ -1,0 +1,41 @@
+// What falx++ tells the headers about the current compilation.
+#pragma once
+
+#if __cplusplus < 202002L
+#error "Falx needs C++20: compile with falx++, or pass -std=c++20"
+#endif
+
+/// 1 in the pass that makes GPU code, 0 in the pass that makes host and CPU code.
+#if defined(__SYCL_DEVICE_ONLY__) && defined(__NVPTX__)
+#define FALX_DETAIL_GPU_PASS 1
+#else
+#define FALX_DETAIL_GPU_PASS 0
+#endif
+
+/// 1 in both passes of a file that gets GPU code.
+#ifndef FALX_DETAIL_HAS_GPU_CODE
+#define FALX_DETAIL_HAS_GPU_CODE 0
+#endif
+
+/// 1 under `falx++ --falx-check`.
+#ifndef FALX_DETAIL_CHECKED
+#define FALX_DETAIL_CHECKED 0
+#endif
+
+#define FALX_DETAIL_INLINE [[gnu::always_inline]] inline
+
+namespace falx::detail {
+
+inline constexpr bool gpu_pass = FALX_DETAIL_GPU_PASS;
+
+// These two may differ between the files of one program, so each file has its own.
+constexpr bool has_gpu_code = FALX_DETAIL_HAS_GPU_CODE;
+constexpr bool checked = FALX_DETAIL_CHECKED;
+
+/// The size of a full sub-group, on every device.
+inline constexpr unsigned sub_group_size = 32;
+
+/// The largest work-group, on every device.
+inline constexpr unsigned max_work_group_size = 1024;
+
+} // namespace falx::detail
