@@ -1,0 +1,2 @@
+// Value types and functions from the oneAPI extensions.
+#pragma once

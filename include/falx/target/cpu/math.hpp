@@ -1,0 +1,68 @@
+// Math on the CPU: the compiler's built-ins, which it folds, inlines or vectorises through libmvec.
+// Included by falx/target/math.hpp, which holds the lists.
+#pragma once
+
+#include <cmath>
+
+namespace falx::detail::math {
+
+#define FALX_DETAIL_UNARY(name)                                                                                        \
+  inline float name(float x) { return ::name##f(x); }                                                                  \
+  inline double name(double x) { return ::name(x); }
+#define FALX_DETAIL_BINARY(name)                                                                                       \
+  inline float name(float x, float y) { return ::name##f(x, y); }                                                      \
+  inline double name(double x, double y) { return ::name(x, y); }
+FALX_DETAIL_LIBM_UNARY(FALX_DETAIL_UNARY)
+FALX_DETAIL_EXACT_UNARY(FALX_DETAIL_UNARY)
+FALX_DETAIL_LIBM_BINARY(FALX_DETAIL_BINARY)
+FALX_DETAIL_EXACT_BINARY(FALX_DETAIL_BINARY)
+#undef FALX_DETAIL_UNARY
+#undef FALX_DETAIL_BINARY
+
+template <class T> T fma(T a, T b, T c) { return std::fma(a, b, c); }
+template <class T> T rsqrt(T x) { return 1 / math::sqrt(x); }
+template <class T> int ilogb(T x) { return std::ilogb(x); }
+template <class T> T ldexp(T x, int exponent) { return std::ldexp(x, exponent); }
+template <class T> T frexp(T x, int* exponent) { return std::frexp(x, exponent); }
+inline float lgamma_r(float x, int* sign) { return ::lgammaf_r(x, sign); }
+inline double lgamma_r(double x, int* sign) { return ::lgamma_r(x, sign); }
+
+/// Two calls vectorise, and in scalar code the compiler joins them.
+template <class T> void sincos(T x, T* sine, T* cosine) {
+  *sine = math::sin(x);
+  *cosine = math::cos(x);
+}
+
+/// `x` less the nearest even integer, which is exact and lies in [-1, 1].
+template <class T> T reduce_half_turns(T x) { return x - (2 * math::rint(x / 2)); }
+
+template <class T> T sinpi(T x) {
+  const T reduced = reduce_half_turns(x);
+  const T turns = math::fabs(reduced);
+  const T value = math::sin(static_cast<T>(M_PI) * (turns > T{0.5} ? 1 - turns : turns));
+  return math::copysign(value, value == 0 ? x : reduced);
+}
+
+template <class T> T cospi(T x) {
+  return math::sin(static_cast<T>(M_PI) * (T{0.5} - math::fabs(reduce_half_turns(x))));
+}
+
+namespace native {
+
+using math::cos;
+using math::exp;
+using math::exp10;
+using math::exp2;
+using math::log;
+using math::log10;
+using math::log2;
+using math::rsqrt;
+using math::sin;
+using math::sqrt;
+using math::tan;
+
+inline float divide(float x, float y) { return x / y; }
+inline float powr(float x, float y) { return math::pow(x, y); }
+
+} // namespace native
+} // namespace falx::detail::math
