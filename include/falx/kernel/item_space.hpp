@@ -1,0 +1,61 @@
+// The items of a `range` kernel, by linear id.
+#pragma once
+
+#include <falx/core/config.hpp>
+#include <falx/core/divisor.hpp>
+#include <falx/kernel/item.hpp>
+
+#include <array>
+#include <cstddef>
+
+namespace falx::detail {
+
+template <int Dimensions> class item_space {
+public:
+  explicit item_space(sycl::range<Dimensions> extent, sycl::id<Dimensions> offset = {})
+      : m_extent(extent), m_offset(offset) {
+    for (int d = 1; d < Dimensions; ++d) m_divisors[d - 1] = divisor(extent[d]);
+  }
+
+  std::size_t size() const { return m_extent.size(); }
+
+  FALX_DETAIL_INLINE sycl::item<Dimensions> operator[](std::size_t linear) const { return item_at(index_of(linear)); }
+
+  /// Calls `visit` with the items [begin, end) in order, as inner loops along the last dimension that can vectorise.
+  template <class Visit> FALX_DETAIL_INLINE void for_each(std::size_t begin, std::size_t end, Visit&& visit) const {
+    constexpr int last = Dimensions - 1;
+    while (begin < end) {
+      sycl::id<Dimensions> index = index_of(begin);
+      const std::size_t first = index[last];
+      const std::size_t rest_of_row = m_extent[last] - first;
+      const std::size_t count = Dimensions == 1 || end - begin < rest_of_row ? end - begin : rest_of_row;
+      for (std::size_t column = first; column < first + count; ++column) {
+        index[last] = column;
+        visit(item_at(index));
+      }
+      begin += count;
+    }
+  }
+
+private:
+  FALX_DETAIL_INLINE sycl::id<Dimensions> index_of(std::size_t linear) const {
+    sycl::id<Dimensions> index;
+    for (int d = Dimensions - 1; d > 0; --d) {
+      const std::size_t outer = linear / m_divisors[d - 1];
+      index[d] = linear - outer * m_extent[d];
+      linear = outer;
+    }
+    index[0] = linear;
+    return index;
+  }
+
+  FALX_DETAIL_INLINE sycl::item<Dimensions> item_at(sycl::id<Dimensions> index) const {
+    return sycl::item<Dimensions>({index + m_offset, m_extent, m_offset});
+  }
+
+  sycl::range<Dimensions> m_extent;
+  sycl::id<Dimensions> m_offset;
+  std::array<divisor, Dimensions - 1> m_divisors;
+};
+
+} // namespace falx::detail

@@ -1,0 +1,97 @@
+// A kernel launch with its types erased: what the headers hand to libfalx.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <variant>
+
+namespace falx::detail {
+
+/// The GPU code of one source file. falx++ embeds it.
+struct device_image {
+  const char* ptx;             ///< ends with a zero byte
+  const unsigned char* cubin;  ///< or null
+  unsigned cubin_architecture; ///< 90 for sm_90
+  bool exports;                ///< defines SYCL_EXTERNAL functions
+  bool imports;                ///< calls SYCL_EXTERNAL functions of other files
+};
+
+/// Offers the functions that `image` exports to the images that import them, until it is withdrawn.
+void register_image(const device_image& image);
+
+/// Forgets `image` before its shared library is unloaded.
+void withdraw_image(const device_image& image);
+
+struct loaded_kernel;
+
+/// One per kernel type and program.
+struct gpu_kernel {
+  const char* symbol;
+  const device_image* image;
+  std::atomic<const loaded_kernel*> loaded{nullptr}; ///< libfalx's cache
+};
+
+/// Device memory that one launch has to itself. Both parts are aligned to 128 bytes.
+struct scratch_memory {
+  std::byte* uninitialized;
+  std::byte* zeroed; ///< all zero when the kernel starts; the kernel must leave it all zero
+};
+
+struct scratch_size {
+  std::size_t uninitialized = 0;
+  std::size_t zeroed = 0;
+};
+
+/// Tasks for the CPU's threads.
+struct cpu_work {
+  /// Runs tasks [begin, end). Calls for disjoint parts of [0, count) overlap, and their bounds vary from run to run.
+  void (*run)(const void* object, std::size_t begin, std::size_t end, scratch_memory scratch);
+  /// If not null, runs once after all tasks, even if there are none.
+  void (*finish)(const void* object, scratch_memory scratch);
+  std::size_t count;
+  std::size_t grain; ///< the fewest tasks that are worth giving to another thread
+};
+
+/// The first member of every GPU kernel's parameter. libfalx fills it in.
+struct gpu_header {
+  std::size_t first_group[3]; ///< x, y, z: a grid over the hardware's limits runs as several
+  scratch_memory scratch;
+};
+
+/// The most that PTX lets a kernel take as its parameter.
+inline constexpr std::size_t gpu_parameter_limit = 4096;
+
+/// A grid for a GPU. Dimensions are CUDA's: x, y, z.
+struct gpu_work {
+  gpu_kernel* kernel;
+  std::array<std::size_t, 3> groups;
+  std::array<unsigned, 3> threads;
+  std::size_t local_bytes;
+};
+
+struct kernel_launch {
+  const char* signature;        ///< kernel_name() makes it readable
+  std::shared_ptr<void> object; ///< the kernel object; it may be patched until the launch is submitted
+  std::size_t object_bytes;
+  scratch_size scratch;
+  std::variant<cpu_work, gpu_work> work;
+};
+
+/// Takes over `object`, which `destroy` deletes.
+std::shared_ptr<void> adopt_object(void* object, void (*destroy)(void*));
+
+/// A copy of a kernel object on the heap. Unlike std::make_shared it instantiates almost nothing per kernel.
+template <class Object> std::shared_ptr<void> share_object(const Object& object) {
+  return adopt_object(new Object(object), [](void* copy) { delete static_cast<Object*>(copy); });
+}
+
+/// Text that holds the spelling of `Name`, which may be incomplete.
+template <class Name> constexpr const char* signature_of() { return __PRETTY_FUNCTION__; }
+
+/// The type that a result of signature_of() spells.
+std::string kernel_name(const char* signature);
+
+} // namespace falx::detail

@@ -1,0 +1,44 @@
+// What a work-item of a grid can ask of its target.
+#pragma once
+
+#include <falx/core/config.hpp>
+#include <falx/target/grid.hpp>
+
+#if FALX_DETAIL_GPU_PASS
+#include <falx/target/cuda/work_item.hpp>
+#else
+#include <falx/target/cpu/work_item.hpp>
+#endif
+
+namespace falx::detail {
+
+template <class T>
+concept WorkItemTarget = requires {
+  { T::local_linear_id() } -> std::same_as<std::uint32_t>;
+  { T::local_size() } -> std::same_as<std::uint32_t>;
+  /// local_linear_id() % 32
+  { T::lane() } -> std::same_as<std::uint32_t>;
+  /// The same as the body was given, for code that has no item at hand.
+  { T::template current_position<2>() } -> std::same_as<position<2>>;
+  /// grid::local_bytes of memory for the work-group, aligned to 128 bytes.
+  { T::local_memory() } -> std::same_as<std::byte*>;
+  /// Uninitialised room for one value per work-group, and per pair of value type and tag type.
+  { T::template static_local<int, void>() } -> std::same_as<int*>;
+  /// Waits for the team and orders its memory accesses. Items that have returned are not waited for.
+  T::barrier(work_group_team{});
+  T::barrier(sub_group_team{});
+  T::barrier(lane_team{});
+  /// Orders the memory accesses of the caller as its work-group sees them.
+  T::work_group_fence();
+};
+
+namespace target {
+#if FALX_DETAIL_GPU_PASS
+using work_item = cuda::work_item;
+#else
+using work_item = cpu::work_item;
+#endif
+static_assert(WorkItemTarget<work_item>);
+} // namespace target
+
+} // namespace falx::detail
