@@ -1,0 +1,2 @@
+// Reduction variables for parallel_for.
+#pragma once
