@@ -1,0 +1,82 @@
+// Who waits for whom in one work-group, and who runs next. A state machine that knows nothing of stacks.
+#pragma once
+
+#include <falx/core/config.hpp>
+#include <falx/target/cpu/scheduler.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace falx::detail::cpu {
+
+/// What an item waits for. It lives on that item's stack.
+struct wait_request {
+  team_kind kind = team_kind::work_group;
+  std::uint32_t mask = 0;
+  bool gathering = false; ///< waits for no one in particular; `mask` gets the lanes that were at `site`
+  const void* site = nullptr;
+
+  // An exchange; `size` is 0 for a plain barrier.
+  void* value = nullptr;
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+  fold_function function = nullptr;
+  void* fold = nullptr;
+  std::uint32_t pick = 0;
+};
+
+class rendezvous {
+public:
+  /// Items before `first` have returned, and none of the others has started.
+  void begin(std::uint32_t size, std::uint32_t first);
+
+  /// Takes the next item to start or resume. There is none when all have returned or wait.
+  std::optional<std::uint32_t> next();
+
+  // The two ways in which an item stops running. Each releases the teams that are then complete.
+  void wait(std::uint32_t item, wait_request& request);
+  void retire(std::uint32_t item);
+
+  bool all_returned() const { return m_live == 0; }
+
+  /// Names the waiting items and what they wait for.
+  std::string describe_waiting() const;
+
+private:
+  static constexpr std::uint32_t width = sub_group_size;
+
+  struct sub_group_state {
+    std::uint32_t live;      ///< lanes that have not returned
+    std::uint32_t waiting;   ///< for anything
+    std::uint32_t for_lanes; ///< those of `waiting` that do not wait for the work-group
+  };
+
+  void settle_work_group();
+  void settle_lane(std::uint32_t item);
+  void settle_sub_group(std::uint32_t first);
+  void release_lanes(std::uint32_t first, std::uint32_t lanes, std::uint32_t team);
+  void release(std::span<const std::uint16_t> items, std::span<const std::uint16_t> ranks);
+  void exchange(std::span<const std::uint16_t> items, std::span<const std::uint16_t> ranks);
+
+  std::uint32_t m_size = 0;
+  std::uint32_t m_started = 0;
+  std::uint32_t m_live = 0;
+  std::uint32_t m_at_work_group = 0;
+  std::array<sub_group_state, max_work_group_size / width> m_sub_groups{};
+  std::array<wait_request*, max_work_group_size> m_requests{};
+
+  // A ring of the items that may resume.
+  std::array<std::uint16_t, max_work_group_size> m_ready{};
+  std::uint32_t m_ready_head = 0;
+  std::uint32_t m_ready_tail = 0;
+
+  std::array<std::uint16_t, max_work_group_size> m_members{};
+  std::vector<std::byte> m_values;
+};
+
+} // namespace falx::detail::cpu
