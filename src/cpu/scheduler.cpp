@@ -35,9 +35,6 @@ public:
   void wait(wait_request& request) noexcept;
   void* keyed_memory(const void* key, std::size_t size, std::size_t alignment);
 
-  /// Ends the call of run() with `error`. The stacks of the unfinished items are dropped, not unwound.
-  [[noreturn]] void abandon(std::exception_ptr error) noexcept;
-
 private:
   [[noreturn]] static void fiber_main();
   void run_group();
@@ -46,9 +43,11 @@ private:
   std::optional<std::uint32_t> next_item() noexcept;
   fiber& idle_fiber() noexcept;
   void switch_to(fiber& next) noexcept;
+
+  /// Ends the call of run() with `m_error`. The stacks of the unfinished items are dropped, not unwound.
   [[noreturn]] void leave() noexcept;
 
-  /// If `step` throws, abandons.
+  /// If `step` throws, leaves with that error.
   template <class Step> void attempt(Step step) noexcept {
     try {
       step();
@@ -185,11 +184,6 @@ void scheduler::switch_to(fiber& next) noexcept {
   if (&next == m_running) return;
   std::exchange(m_running, &next)->switch_to(next);
   if (m_error) leave();
-}
-
-void scheduler::abandon(std::exception_ptr error) noexcept {
-  m_error = std::move(error);
-  leave();
 }
 
 void scheduler::leave() noexcept {

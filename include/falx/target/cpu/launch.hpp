@@ -67,21 +67,36 @@ template <int Dimensions, class Body>
   }
 }
 
-/// One task per work-group.
-template <int Dimensions, class Body> struct grid_tasks {
-  Body body;
-  const char* signature;
-  group_place place;
-  std::size_t local_bytes;
-
-  void operator()(std::size_t begin, std::size_t end, scratch_memory scratch) const {
-    run_groups({&run_items<Dimensions, Body>, &body, signature, place, local_bytes, checked}, begin, end, scratch);
+/// A LoopBody with one task per work-group. `signature` names the kernel in errors.
+template <int Dimensions, class Body> class grid_loop {
+public:
+  grid_loop(const grid<Dimensions>& shape, const Body& body, const char* signature = signature_of<Body>())
+      : m_body(body), m_signature(signature), m_local_bytes(shape.local_bytes) {
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      const int d = Dimensions - 1 - axis;
+      m_place.group_range[axis] = shape.groups[d];
+      m_place.local_range[axis] = shape.local[d];
+      m_place.offset[axis] = shape.offset[d];
+    }
   }
+
+  /// Runs the work-groups with linear ids [begin, end), in that order, on the calling thread.
+  void operator()(std::size_t begin, std::size_t end, scratch_memory scratch) const {
+    run_groups({&run_items<Dimensions, Body>, &m_body, m_signature, m_place, m_local_bytes, checked}, begin, end,
+               scratch);
+  }
+
   void finish(scratch_memory scratch) const
     requires Finishing<Body>
   {
-    body.finish(scratch);
+    m_body.finish(scratch);
   }
+
+private:
+  Body m_body;
+  const char* m_signature;
+  std::size_t m_local_bytes;
+  group_place m_place{{0, 0, 0}, {1, 1, 1}, {1, 1, 1}, {0, 0, 0}};
 };
 
 template <class Name, int Dimensions, GridBody<Dimensions> Body>
@@ -89,15 +104,8 @@ kernel_launch make_grid_launch([[maybe_unused]] const grid<Dimensions>& shape, [
   if constexpr (gpu_pass) {
     return {};
   } else {
-    group_place place{{0, 0, 0}, {1, 1, 1}, {1, 1, 1}, {0, 0, 0}};
-    for (int axis = 0; axis < Dimensions; ++axis) {
-      const int d = Dimensions - 1 - axis;
-      place.group_range[axis] = shape.groups[d];
-      place.local_range[axis] = shape.local[d];
-      place.offset[axis] = shape.offset[d];
-    }
-    const grid_tasks<Dimensions, Body> tasks{body, signature_of<Name>(), place, shape.local_bytes};
-    return make_loop_launch<Name>(shape.groups.size(), 1, shape.scratch, tasks);
+    return cpu::make_loop_launch<Name>(shape.groups.size(), 1, shape.scratch,
+                                       grid_loop<Dimensions, Body>(shape, body, signature_of<Name>()));
   }
 }
 
@@ -122,7 +130,7 @@ kernel_launch make_range_launch([[maybe_unused]] const Items& items, [[maybe_unu
     // Whole vectors where there are enough items, and single items where there are few: those may be heavy.
     const std::size_t size = items.size();
     const std::size_t block = size >= 4096 ? 64 : (size >= 512 ? 16 : 1);
-    return make_loop_launch<Name>(ceil_div(size, block), 1, {}, range_tasks<Items, Kernel>{kernel, items, block});
+    return cpu::make_loop_launch<Name>(ceil_div(size, block), 1, {}, range_tasks<Items, Kernel>{kernel, items, block});
   }
 }
 
