@@ -78,6 +78,9 @@ struct kernel_launch {
   std::size_t object_bytes;
   scratch_size scratch;
   std::variant<cpu_work, gpu_work> work;
+  /// If not null, runs next as part of the same command, even after an empty launch. It has the same scratch memory,
+  /// whose zeroed part need be zero again only when the last launch ends.
+  std::shared_ptr<kernel_launch> follow_up{};
 };
 
 /// Takes over `object`, which `destroy` deletes.

@@ -1,0 +1,113 @@
+#include "cpu/parallel.hpp"
+
+#include "runtime/environment.hpp"
+
+#include <falx/core/exception.hpp>
+
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <atomic>
+#include <charconv>
+#include <exception>
+
+namespace falx::detail::cpu {
+namespace {
+
+constexpr unsigned max_threads = 4096;
+
+thread_local bool in_parallel_loop = false;
+
+struct threads {
+  // TBB obeys the lowest limit in force, so this one only ever raises its default.
+  tbb::global_control limit{tbb::global_control::max_allowed_parallelism,
+                            std::max(thread_count(), static_cast<unsigned>(tbb::info::default_concurrency()))};
+  tbb::task_arena arena{static_cast<int>(thread_count())};
+};
+
+/// One loop. Threads claim parts that shrink as the loop drains: long contiguous runs first, an even finish last.
+class shared_loop {
+public:
+  using function = void (*)(const void*, std::size_t, std::size_t);
+
+  shared_loop(std::size_t count, std::size_t grain, function run, const void* closure)
+      : m_count(count), m_grain(grain), m_run(run), m_closure(closure) {
+    m_next.store(0, std::memory_order_release);
+  }
+
+  void work() noexcept {
+    in_parallel_loop = true;
+    for (std::size_t begin = m_next.load(std::memory_order_acquire); begin < m_count;) {
+      const std::size_t rest = m_count - begin;
+      const std::size_t grains = std::max<std::size_t>(rest / m_grain / (std::size_t{4} * thread_count()), 1);
+      const std::size_t end = begin + std::min(rest, grains * m_grain);
+      if (!m_next.compare_exchange_weak(begin, end)) continue;
+      run_part(begin, end);
+      begin = end;
+    }
+    in_parallel_loop = false;
+    m_departures.fetch_add(1, std::memory_order_release);
+  }
+
+  /// After every call of work() has returned.
+  void finish() const {
+    // TBB has ordered the threads already, but in code that ThreadSanitizer does not see.
+    static_cast<void>(m_departures.load(std::memory_order_acquire));
+    if (m_error) std::rethrow_exception(m_error);
+  }
+
+private:
+  void run_part(std::size_t begin, std::size_t end) noexcept {
+    try {
+      m_run(m_closure, begin, end);
+    } catch (...) {
+      m_next = m_count;
+      if (!m_failed.test_and_set()) m_error = std::current_exception();
+    }
+  }
+
+  std::size_t m_count;
+  std::size_t m_grain;
+  function m_run;
+  const void* m_closure;
+  std::atomic<std::size_t> m_next;
+  std::atomic<unsigned> m_departures{0};
+  std::atomic_flag m_failed;
+  std::exception_ptr m_error;
+};
+
+} // namespace
+
+unsigned thread_count() {
+  static const unsigned count = [] {
+    const std::string text = setting("FALX_CPU_THREADS");
+    if (text.empty()) return static_cast<unsigned>(tbb::info::default_concurrency());
+    unsigned value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || *end != '\0' || value < 1 || value > max_threads)
+      fail(sycl::errc::invalid, "FALX_CPU_THREADS is \"%s\". Set it to a number from 1 to %u, or unset it.",
+           text.c_str(), max_threads);
+    return value;
+  }();
+  return count;
+}
+
+void parallel_for(std::size_t count, std::size_t grain, void (*run)(const void*, std::size_t, std::size_t),
+                  const void* closure) {
+  if (count == 0) return;
+  grain = std::max<std::size_t>(grain, 1);
+  if (count <= grain || thread_count() == 1) return run(closure, 0, count);
+
+  static threads& all = *new threads; // commands may run while static objects are destroyed
+  shared_loop loop(count, grain, run, closure);
+  const auto helpers = static_cast<unsigned>(std::min<std::size_t>(thread_count(), (count - 1) / grain + 1));
+  all.arena.execute([&] { tbb::parallel_for(0U, helpers, [&](unsigned) { loop.work(); }, tbb::simple_partitioner{}); });
+  loop.finish();
+}
+
+bool is_in_parallel_loop() { return in_parallel_loop; }
+
+} // namespace falx::detail::cpu

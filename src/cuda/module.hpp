@@ -1,0 +1,13 @@
+// Loads the images that falx++ embedded.
+#pragma once
+
+#include "cuda/gpu.hpp"
+
+#include <falx/runtime/kernel.hpp>
+
+namespace falx::detail::cuda {
+
+/// `image` on `where`, loaded on first use. `max_registers` limits each thread, unless it is 0. Throws errc::build.
+module_handle load_module(const gpu& where, const device_image& image, unsigned max_registers);
+
+} // namespace falx::detail::cuda

@@ -1,0 +1,57 @@
+#include <falx/runtime/command.hpp>
+
+#include "runtime/executor.hpp"
+#include "runtime/graph.hpp"
+
+#include <algorithm>
+
+namespace falx::detail {
+
+command_status status(command& subject) {
+  if (subject.state == phase::issued) {
+    bool reached = true; // also after a fault
+    executor::deferring_errors(*subject.queue, [&] { reached = subject.point->is_reached(); });
+    if (reached) subject.state = phase::complete;
+  }
+  const phase now = subject.state;
+  if (now == phase::complete) return command_status::complete;
+  return now >= phase::claimed ? command_status::running : command_status::submitted;
+}
+
+void wait(command& subject) {
+  executor::await_settled(subject);
+  if (subject.state == phase::complete) return;
+  executor::deferring_errors(*subject.queue, [&] { subject.point->wait(); });
+  subject.state = phase::complete;
+}
+
+void report_errors(command& subject) {
+  if (subject.queue) report_errors(*subject.queue);
+}
+
+command_times profile(command& subject) {
+  if (!subject.queue || !subject.queue->options.profiling)
+    fail(sycl::errc::invalid,
+         "get_profiling_info: the event's queue does no profiling. Make it with property::queue::enable_profiling.");
+  wait(subject);
+  command_times times = subject.times;
+  if (subject.point) subject.point->read_times(times);
+  // The device's clock is matched to the host's only roughly.
+  const std::uint64_t early = std::max(times.submitted, times.started) - times.started;
+  return {times.submitted, times.started + early, times.ended + early};
+}
+
+command_ptr make_gate() {
+  auto gate = std::make_shared<command>();
+  gate->state = phase::ready;
+  return gate;
+}
+
+void open_gate(command& gate) {
+  if (!gate.claim()) return;
+  std::vector<command_ptr> ready;
+  graph::settle(gate, ready);
+  executor::start(std::move(ready));
+}
+
+} // namespace falx::detail

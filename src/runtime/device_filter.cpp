@@ -1,0 +1,69 @@
+#include "runtime/device_filter.hpp"
+
+#include <falx/core/exception.hpp>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <sstream>
+#include <string>
+
+namespace falx::detail {
+namespace {
+
+[[noreturn]] void reject(const std::string& part) {
+  fail(sycl::errc::invalid,
+       "ONEAPI_DEVICE_SELECTOR: cannot read \"%s\". Write backend:devices, as in cuda:0, *:cpu or !cuda:*, "
+       "with ',' between devices and ';' between terms.",
+       part.c_str());
+}
+
+bool backend_matches(const std::string& name, const device& candidate) {
+  if (name == "*") return true;
+  if (name == "cuda") return candidate.is_gpu();
+  if (name == "opencl" || name == "native_cpu") return !candidate.is_gpu();
+  if (name == "level_zero" || name == "hip") return false;
+  reject(name);
+}
+
+bool device_matches(const std::string& name, const device& candidate) {
+  if (name == "*") return true;
+  if (name == "cpu" || name == "gpu") return candidate.is_gpu() == (name == "gpu");
+  if (name == "fpga" || name == "acc") return false;
+  unsigned ordinal = 0;
+  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), ordinal);
+  if (error != std::errc{} || *end != '\0') reject(name);
+  return ordinal == candidate.ordinal;
+}
+
+/// Reads the whole term, so that a mistake shows whatever the devices of this machine are.
+bool term_matches(const std::string& term, const device& candidate) {
+  const std::size_t colon = term.find(':');
+  if (colon == std::string::npos || colon + 1 == term.size()) reject(term);
+  bool any = false;
+  std::istringstream names(term.substr(colon + 1));
+  for (std::string name; std::getline(names, name, ',');) any = device_matches(name, candidate) || any;
+  return backend_matches(term.substr(0, colon), candidate) && any;
+}
+
+} // namespace
+
+bool passes_filter(std::string_view selector, const device& candidate) {
+  std::string lower(selector);
+  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  bool has_accepting_term = false;
+  bool accepted = false;
+  bool discarded = false;
+  std::istringstream terms(lower);
+  for (std::string term; std::getline(terms, term, ';');) {
+    if (term.starts_with('!')) {
+      discarded = term_matches(term.substr(1), candidate) || discarded;
+    } else {
+      has_accepting_term = true;
+      accepted = term_matches(term, candidate) || accepted;
+    }
+  }
+  return (accepted || !has_accepting_term) && !discarded;
+}
+
+} // namespace falx::detail

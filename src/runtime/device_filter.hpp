@@ -1,0 +1,13 @@
+// The language of ONEAPI_DEVICE_SELECTOR.
+#pragma once
+
+#include <falx/runtime/device.hpp>
+
+#include <string_view>
+
+namespace falx::detail {
+
+/// Whether `selector`, such as "cuda:0,1;*:cpu" or "!cuda:*", leaves `candidate` visible. Throws if it is malformed.
+bool passes_filter(std::string_view selector, const device& candidate);
+
+} // namespace falx::detail

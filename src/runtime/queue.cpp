@@ -1,0 +1,82 @@
+#include <falx/runtime/queue.hpp>
+
+#include "runtime/executor.hpp"
+#include "runtime/graph.hpp"
+#include "runtime/validate.hpp"
+
+#include <cstdio>
+#include <utility>
+
+namespace falx::detail {
+namespace {
+
+[[noreturn]] void default_handler(const sycl::exception_list& errors) {
+  for (const std::exception_ptr& error : errors) {
+    try {
+      std::rethrow_exception(error);
+    } catch (const std::exception& known) {
+      static_cast<void>(std::fprintf(stderr, "falx: asynchronous error: %s\n", known.what()));
+    } catch (...) {
+      static_cast<void>(std::fputs("falx: asynchronous error of an unknown type\n", stderr));
+    }
+  }
+  static_cast<void>(std::fputs("falx: give the queue an async_handler to go on after such errors\n", stderr));
+  std::terminate();
+}
+
+} // namespace
+
+std::shared_ptr<command_queue> make_queue(const device& target, queue_options options) {
+  auto queue = std::make_shared<command_queue>();
+  queue->target = &target;
+  queue->line = backend_of(target).make_stream(options.profiling);
+  queue->options = std::move(options);
+  return queue;
+}
+
+command_ptr submit(command_queue& queue, action work, std::span<const command_ptr> after) {
+  validate(work, *queue.target);
+  if (queue.line) queue.line->admit(work);
+
+  auto added = std::make_shared<command>();
+  added->queue = queue.shared_from_this();
+  added->is_host_action = std::holds_alternative<host_action>(work);
+  added->work = std::move(work);
+  if (queue.options.profiling) added->times.submitted = now_ns();
+  if (graph::add(added, after)) executor::start_submitted(added);
+  return added;
+}
+
+void wait(command_queue& queue) {
+  const command_ptr last = graph::backlog_of(queue).newest;
+  while (last) {
+    const command_ptr oldest = graph::backlog_of(queue).oldest;
+    if (!oldest || oldest->number > last->number) break;
+    // Another thread is at work: sleep through to the end, not from one command to the next.
+    if (!executor::try_run(*oldest)) executor::await_settled(last->is_settled() ? *oldest : *last);
+  }
+  if (queue.line) executor::deferring_errors(queue, [&] { queue.line->wait(); });
+}
+
+bool is_idle(command_queue& queue) {
+  if (graph::backlog_of(queue).oldest) return false;
+  bool idle = true; // also after a fault
+  if (queue.line) executor::deferring_errors(queue, [&] { idle = queue.line->is_idle(); });
+  return idle;
+}
+
+void report_errors(command_queue& queue) {
+  sycl::exception_list errors(graph::take_errors(queue));
+  if (errors.size() == 0) return;
+  if (!queue.options.handler) default_handler(errors);
+  queue.options.handler(std::move(errors));
+}
+
+void* native_stream(command_queue& queue) {
+  if (!queue.line)
+    fail(sycl::errc::backend_mismatch, "get_native: the queue is on %s, which has no CUDA stream.",
+         queue.target->name.c_str());
+  return queue.line->native();
+}
+
+} // namespace falx::detail
