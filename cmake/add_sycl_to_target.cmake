@@ -1,0 +1,22 @@
+# add_sycl_to_target(TARGET target [SOURCES file...] [OPTIONS flag...])
+#
+# Compiles the C++ files of `target` with falx++, whichever compiler the project has, and links it with libfalx.
+# OPTIONS are for falx++ alone, such as --falx-targets=cpu. SOURCES is accepted as other SYCL implementations have it:
+# falx++ itself finds which files need GPU code.
+function(add_sycl_to_target)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "TARGET" "SOURCES;OPTIONS")
+  if(NOT TARGET "${arg_TARGET}" OR arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "add_sycl_to_target(${ARGV}): expected TARGET and the name of an existing target")
+  endif()
+  get_property(prefix GLOBAL PROPERTY FALX_PREFIX)
+  set_property(TARGET ${arg_TARGET} PROPERTY CXX_COMPILER_LAUNCHER "${prefix}/bin/falx++" ${arg_OPTIONS} --falx-launch)
+  # A precompiled header would be made for one pass of one compiler.
+  set_property(TARGET ${arg_TARGET} PROPERTY DISABLE_PRECOMPILE_HEADERS ON)
+  set_property(TARGET ${arg_TARGET} PROPERTY CXX_SCAN_FOR_MODULES OFF)
+  # target_link_libraries would tie the caller to its keyword or its plain form.
+  set_property(TARGET ${arg_TARGET} APPEND PROPERTY LINK_LIBRARIES Falx::falx)
+  set_property(TARGET ${arg_TARGET} APPEND PROPERTY INTERFACE_LINK_LIBRARIES Falx::falx)
+  if(TARGET falx_toolchain)
+    add_dependencies(${arg_TARGET} falx_toolchain)
+  endif()
+endfunction()

@@ -1,0 +1,160 @@
+# Tests, examples and benchmarks, which the falx++ of this build compiles.
+#
+# All functions take SOURCES, OPTIONS (flags for falx++) and LIBRARIES (CMake targets, paths, or names for -l).
+# The target <name> builds the file programs/<name> of the build folder.
+
+set(FALX_TEST_CXX "" CACHE STRING "The host compiler of tests, examples and benchmarks; empty for falx++'s default")
+set(FALX_TEST_FLAGS "" CACHE STRING "More falx++ flags for tests and examples, such as --falx-check")
+set(FALX_TEST_ARCHITECTURE 90 CACHE STRING "The GPU of tests and benchmarks: 90 is sm_90")
+
+find_package(GTest REQUIRED)
+find_package(benchmark QUIET)
+find_program(FALX_NVCC nvcc PATHS /usr/local/cuda/bin)
+find_program(FALX_MPICXX mpicxx)
+find_library(FALX_OPENMP_LIBRARY omp PATHS "${llvm_bindir}/../lib" NO_DEFAULT_PATH)
+
+set(FALX_PROGRAMS "${PROJECT_BINARY_DIR}/programs")
+file(MAKE_DIRECTORY "${FALX_PROGRAMS}")
+set(FALX_COMMAND "${FALX_PREFIX}/bin/falx++" --offload-arch=sm_${FALX_TEST_ARCHITECTURE})
+if(FALX_TEST_CXX)
+  list(APPEND FALX_COMMAND "--falx-cxx=${FALX_TEST_CXX}")
+endif()
+separate_arguments(falx_test_flags UNIX_COMMAND "-O2 -Wall -Wextra -Werror ${FALX_TEST_FLAGS}")
+if(FALX_SANITIZER)
+  list(APPEND falx_test_flags -fsanitize=${FALX_SANITIZER} -g)
+endif()
+
+# Compiles each source with `COMMAND`, and appends the objects to the list `objects`.
+function(falx_compile name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;COMMAND;DEPENDS")
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source FILENAME file)
+    set(object "${CMAKE_CURRENT_BINARY_DIR}/${name}.${file}.o")
+    add_custom_command(OUTPUT "${object}"
+      COMMAND ${arg_COMMAND} -MD -MF "${object}.d" -c "${source}" -o "${object}"
+      DEPENDS "${source}" ${arg_DEPENDS} DEPFILE "${object}.d" COMMENT "Compiling ${file} for ${name}" VERBATIM)
+    list(APPEND objects "${object}")
+  endforeach()
+  set(objects "${objects}" PARENT_SCOPE)
+endfunction()
+
+# falx_add_program(name SOURCES file... [OPTIONS flag...] [LIBRARIES library...] [OBJECTS file...] [EXCLUDE_FROM_ALL])
+function(falx_add_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EXCLUDE_FROM_ALL" "" "SOURCES;OPTIONS;LIBRARIES;OBJECTS")
+  get_property(compiler GLOBAL PROPERTY FALX_COMPILER_PARTS)
+  set(objects ${arg_OBJECTS})
+  falx_compile(${name} SOURCES ${arg_SOURCES} COMMAND ${FALX_COMMAND} ${arg_OPTIONS} DEPENDS ${compiler})
+
+  set(libraries "")
+  foreach(library IN LISTS arg_LIBRARIES)
+    if(TARGET "${library}")
+      list(APPEND libraries "$<TARGET_LINKER_FILE:${library}>")
+    elseif(library MATCHES "^[-/]")
+      list(APPEND libraries "${library}")
+    else()
+      list(APPEND libraries "-l${library}")
+    endif()
+  endforeach()
+
+  set(program "${FALX_PROGRAMS}/${name}")
+  add_custom_command(OUTPUT "${program}"
+    COMMAND ${FALX_COMMAND} ${arg_OPTIONS} ${objects} ${libraries} -o "${program}"
+    DEPENDS ${objects} falx COMMENT "Linking ${name}" VERBATIM)
+  if(arg_EXCLUDE_FROM_ALL)
+    add_custom_target(${name} DEPENDS "${program}")
+  else()
+    add_custom_target(${name} ALL DEPENDS "${program}")
+  endif()
+  add_dependencies(${name} falx_toolchain)
+endfunction()
+
+# Has ctest run a program on the CPU, and on the GPU if this machine has one and the program has code for it.
+function(falx_run_on_devices name)
+  set(devices cpu)
+  if(EXISTS /dev/nvidiactl AND FALX_CLANG AND FALX_NVCC AND NOT FALX_TEST_CXX)
+    list(APPEND devices gpu)
+  endif()
+  foreach(device IN LISTS devices)
+    add_test(NAME ${name}.${device} COMMAND "${FALX_PROGRAMS}/${name}")
+    set_tests_properties(${name}.${device} PROPERTIES ENVIRONMENT FALX_DEVICE=${device} LABELS ${device} TIMEOUT 600)
+  endforeach()
+endfunction()
+
+# falx_add_test(name SOURCES file... [OPTIONS flag...] [LIBRARIES library...] [SEPARATE])
+#
+# A GoogleTest program, built at -O2 with warnings as errors, with tests/ on its include path. Its sources are compiled
+# as one file, so that the headers are parsed once, unless SEPARATE is given. GoogleTest's main() serves where the
+# sources have none.
+function(falx_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SEPARATE" "" "SOURCES;OPTIONS;LIBRARIES")
+  list(TRANSFORM arg_SOURCES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
+  if(NOT arg_SEPARATE)
+    list(TRANSFORM arg_SOURCES REPLACE "(.+)" "#include \"\\1\" // NOLINT(bugprone-suspicious-include)\n")
+    string(JOIN "" includes ${arg_SOURCES})
+    set(arg_SOURCES "${CMAKE_CURRENT_BINARY_DIR}/${name}_unity.cpp")
+    file(CONFIGURE OUTPUT "${arg_SOURCES}" CONTENT "// The sources of a Falx test.\n@includes@" @ONLY)
+  endif()
+  falx_add_program(${name} SOURCES ${arg_SOURCES}
+    OPTIONS ${falx_test_flags} "-I${PROJECT_SOURCE_DIR}/tests" ${arg_OPTIONS}
+    LIBRARIES ${arg_LIBRARIES} GTest::gtest_main GTest::gmock GTest::gtest)
+  falx_run_on_devices(${name})
+endfunction()
+
+# falx_add_compile_fail_test(name SOURCE file [DEFINE macro] MESSAGE regex [OPTIONS flag...])
+#
+# Passes if the host pass rejects the file, with `macro` defined, with a message that matches `regex`.
+function(falx_add_compile_fail_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SOURCE;DEFINE;MESSAGE" "OPTIONS")
+  cmake_path(ABSOLUTE_PATH arg_SOURCE)
+  list(TRANSFORM arg_DEFINE PREPEND -D)
+  add_test(NAME ${name} COMMAND ${FALX_COMMAND} --falx-targets=cpu -fsyntax-only
+                                ${arg_DEFINE} ${arg_OPTIONS} "${arg_SOURCE}")
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "error.*(${arg_MESSAGE})" LABELS compile_fail)
+endfunction()
+
+# An example is a test too: it checks its result and returns 0. One that includes MPI gets MPI's flags.
+function(falx_add_example source)
+  cmake_path(GET source STEM name)
+  file(STRINGS "${source}" uses_mpi REGEX "#include <.*mpi")
+  if(uses_mpi AND NOT FALX_MPICXX)
+    return()
+  elseif(uses_mpi)
+    set(mpi_flag --falx-mpi)
+  endif()
+  falx_add_program(example_${name} SOURCES "${source}" OPTIONS -O3 ${falx_test_flags} ${mpi_flag})
+  falx_run_on_devices(example_${name})
+endfunction()
+
+# falx_add_benchmark(name SOURCES file... [CUDA_SOURCES file...] [OPENMP_SOURCES file...] [OPTIONS ...] [LIBRARIES ...])
+#
+# A Google Benchmark program, linked with benchmarks/support/*.cpp and built by the target falx_benchmarks or its own.
+# The peers are built by nvcc and by clang -fopenmp. Where these are installed, FALX_BENCH_CUDA and FALX_BENCH_OPENMP
+# are defined.
+function(falx_add_benchmark name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;CUDA_SOURCES;OPENMP_SOURCES;OPTIONS;LIBRARIES")
+  if(NOT benchmark_FOUND)
+    return()
+  endif()
+  set(objects "")
+  set(options -O3 "-I${PROJECT_SOURCE_DIR}/benchmarks")
+  if(FALX_NVCC AND arg_CUDA_SOURCES)
+    list(APPEND options -DFALX_BENCH_CUDA=1)
+    falx_compile(${name} SOURCES ${arg_CUDA_SOURCES}
+      COMMAND "${FALX_NVCC}" -std=c++20 -arch=sm_${FALX_TEST_ARCHITECTURE} --extended-lambda --expt-relaxed-constexpr
+              -Xcompiler -fPIE ${options})
+    find_library(FALX_CUDART cudart_static HINTS "${FALX_NVCC}/../../lib64" REQUIRED)
+    list(APPEND arg_LIBRARIES "${FALX_CUDART}" dl rt)
+  endif()
+  if(FALX_CLANG AND FALX_OPENMP_LIBRARY AND arg_OPENMP_SOURCES)
+    list(APPEND options -DFALX_BENCH_OPENMP=1)
+    falx_compile(${name} SOURCES ${arg_OPENMP_SOURCES}
+      COMMAND "${FALX_PREFIX}/bin/falx++" --falx-targets=cpu --falx-passes=off -fopenmp ${options} ${arg_OPTIONS}
+      DEPENDS falx++)
+    list(APPEND arg_LIBRARIES "${FALX_OPENMP_LIBRARY}" "-Wl,-rpath,${llvm_bindir}/../lib")
+  endif()
+  file(GLOB support CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/benchmarks/support/*.cpp")
+  falx_add_program(${name} EXCLUDE_FROM_ALL SOURCES ${arg_SOURCES} ${support} OBJECTS ${objects}
+    OPTIONS ${options} -Wall -Wextra ${arg_OPTIONS} LIBRARIES ${arg_LIBRARIES} benchmark::benchmark)
+  add_dependencies(falx_benchmarks ${name})
+endfunction()

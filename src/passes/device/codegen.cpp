@@ -1,0 +1,80 @@
+// LLVM's optimiser and back ends.
+#include "passes/device/stages.hpp"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/TargetParser/Host.h>
+
+namespace falx::detail::device_link {
+namespace {
+
+std::unique_ptr<llvm::TargetMachine> make_machine(const llvm::Triple& triple, const std::string& processor,
+                                                  const char* features, llvm::CodeGenOptLevel level) {
+  std::string error;
+  const llvm::Target* target = llvm::TargetRegistry::lookupTarget(triple, error);
+  if (target == nullptr) fail(error);
+  llvm::TargetOptions options;
+  options.MCOptions.MCUseDwarfDirectory = llvm::MCTargetOptions::DisableDwarfDirectory; // PTX has no such directive
+  return std::unique_ptr<llvm::TargetMachine>(
+      target->createTargetMachine(triple, processor, features, options, llvm::Reloc::PIC_, std::nullopt, level));
+}
+
+} // namespace
+
+std::unique_ptr<llvm::TargetMachine> make_gpu_machine(unsigned architecture) {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+  // The oldest PTX that will do asks the least of the user's driver.
+  const char* version = architecture <= 90 ? "+ptx80" : architecture == 110 ? "+ptx90" : "+ptx88";
+  return make_machine(llvm::Triple("nvptx64-nvidia-cuda"), "sm_" + std::to_string(architecture), version,
+                      llvm::CodeGenOptLevel::Aggressive);
+}
+
+std::unique_ptr<llvm::TargetMachine> make_host_machine() {
+  llvm::InitializeNativeTarget();
+  llvm::InitializeNativeTargetAsmPrinter();
+  return make_machine(llvm::Triple(llvm::sys::getDefaultTargetTriple()), "", "", llvm::CodeGenOptLevel::None);
+}
+
+void optimise(llvm::Module& module, llvm::TargetMachine& machine, const std::vector<std::string>& plugins) {
+  llvm::LoopAnalysisManager loops;
+  llvm::FunctionAnalysisManager functions;
+  llvm::CGSCCAnalysisManager components;
+  llvm::ModuleAnalysisManager modules;
+  llvm::PipelineTuningOptions tuning;
+  tuning.SLPVectorization = false; // the back end merges loads and stores, and arithmetic is scalar
+  tuning.LoopVectorization = false;
+  tuning.LoopInterleaving = false;
+  llvm::PassBuilder builder(&machine, tuning);
+  for (const std::string& file : plugins) {
+    llvm::Expected<llvm::PassPlugin> plugin = llvm::PassPlugin::Load(file);
+    if (!plugin) fail(llvm::toString(plugin.takeError()));
+    plugin->registerPassBuilderCallbacks(builder);
+  }
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(components);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, components, modules);
+  builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O3).run(module, modules);
+}
+
+std::string emit(llvm::Module& module, llvm::TargetMachine& machine, llvm::CodeGenFileType type) {
+  llvm::SmallString<0> text;
+  llvm::raw_svector_ostream stream(text);
+  llvm::legacy::PassManager passes;
+  passes.add(new llvm::TargetLibraryInfoWrapperPass(machine.getTargetTriple()));
+  if (machine.addPassesToEmitFile(passes, stream, nullptr, type)) fail("this LLVM cannot emit code for the target");
+  passes.run(module);
+  if (module.getContext().getDiagHandlerPtr()->HasErrors)
+    fail("cannot make the GPU code of " + module.getSourceFileName());
+  return text.str().str();
+}
+
+} // namespace falx::detail::device_link

@@ -1,0 +1,59 @@
+// The stages of the device link, in their order.
+#pragma once
+
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace falx::detail::device_link {
+
+/// A source file has two images. Each holds its own copy of everything that it calls in that file.
+enum class image_kind { kernels, exports };
+
+/// What becomes a falx::detail::device_image.
+struct image {
+  std::string ptx;
+  std::string cubin;
+  unsigned cubin_architecture = 0;
+  bool exports = false;
+  bool imports = false;
+};
+
+/// Prints the error and exits.
+[[noreturn]] void fail(const llvm::Twine& message);
+
+/// Whether `function` is a kernel, or a function that this file exports, as `kind` says.
+bool is_entry(const llvm::Function& function, image_kind kind);
+
+/// Whether `function` is declared SYCL_EXTERNAL.
+bool is_external(const llvm::Function& function);
+
+/// Whether kernels may use `variable` though it is not constant.
+bool lives_on_device(const llvm::GlobalVariable& variable);
+
+/// Supplies the C library's functions from the shim, and mathematics from libdevice.
+void link_libraries(llvm::Module& module, llvm::StringRef shim, llvm::StringRef libdevice);
+
+/// Hides all that is not an entry, so that the optimiser may drop it, and prepares the kernels.
+void prepare_symbols(llvm::Module& module, image_kind kind);
+
+/// Turns each kernel's call of __falx_launch_bounds into attributes, if its arguments are constants by now.
+void apply_launch_bounds(llvm::Module& module);
+
+std::unique_ptr<llvm::TargetMachine> make_gpu_machine(unsigned architecture);
+std::unique_ptr<llvm::TargetMachine> make_host_machine();
+
+void optimise(llvm::Module& module, llvm::TargetMachine& machine, const std::vector<std::string>& plugins);
+
+/// Prints an error for each thing that an entry does and a GPU cannot. Returns whether there was none.
+bool check(const llvm::Module& module, image_kind kind);
+
+std::string emit(llvm::Module& module, llvm::TargetMachine& machine, llvm::CodeGenFileType type);
+
+/// An object file, or bitcode, that defines the array __falx_images of target/cuda/image.hpp.
+std::string define_images(const image& kernels, const image& exports, bool as_bitcode);
+
+} // namespace falx::detail::device_link
