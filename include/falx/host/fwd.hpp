@@ -1,0 +1,47 @@
+// The host classes, declared.
+#pragma once
+
+#include <falx/core/memory_model.hpp>
+
+#include <type_traits>
+
+namespace falx::detail {
+
+/// The way into the host classes for library code. See internals.hpp.
+struct internals;
+
+template <class T>
+inline constexpr sycl::access_mode default_mode =
+    std::is_const_v<T> ? sycl::access_mode::read : sycl::access_mode::read_write;
+
+} // namespace falx::detail
+
+namespace sycl {
+
+/// Falx has the first two. The others let programs that mention them build.
+enum class backend { ext_falx_cpu, ext_oneapi_cuda, opencl, ext_oneapi_level_zero, ext_oneapi_hip };
+
+enum class bundle_state { input, object, executable };
+
+class context;
+class device;
+class event;
+class handler;
+class interop_handle;
+class kernel;
+class kernel_id;
+class platform;
+class queue;
+
+template <bundle_state State> class kernel_bundle;
+
+template <class T> class buffer_allocator;
+template <class T, int Dimensions = 1, class Allocator = buffer_allocator<std::remove_const_t<T>>> class buffer;
+
+template <class T, int Dimensions = 1, access_mode Mode = falx::detail::default_mode<T>, target Target = target::device,
+          access::placeholder IsPlaceholder = access::placeholder::false_t>
+class accessor;
+template <class T, int Dimensions = 1, access_mode Mode = falx::detail::default_mode<T>> class host_accessor;
+template <class T, int Dimensions = 1> class local_accessor;
+
+} // namespace sycl
