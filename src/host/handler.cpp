@@ -21,20 +21,9 @@ local_origin reserve_local_array(sycl::handler& commands, std::span<const std::s
   return {static_cast<std::uint32_t>(reserve_local(commands, size, alignment)), ++serial};
 }
 
-namespace {
-
-void check_pointer(const char* call, const char* role, const void* pointer, std::size_t bytes) {
-  if (pointer == nullptr && bytes != 0)
-    fail(sycl::errc::invalid, "%s: the %s of %zu bytes is null; check that its allocation succeeded", call, role,
-         bytes);
-}
-
-} // namespace
 } // namespace falx::detail
 
 namespace sycl {
-
-using falx::detail::check_pointer;
 
 handler::handler(falx::detail::queue_state& owner) : m_queue(&owner), m_device(owner.target) {}
 handler::~handler() = default;
@@ -45,15 +34,13 @@ void handler::depends_on(falx::detail::event_list events) {
 }
 
 void handler::memcpy(void* to, const void* from, std::size_t bytes) {
-  check_pointer("memcpy", "destination", to, bytes);
-  check_pointer("memcpy", "source", from, bytes);
   set_action(falx::detail::copy_action{.to = to, .from = from, .row_bytes = bytes});
 }
 
 void handler::memset(void* to, int value, std::size_t bytes) { fill(to, static_cast<std::byte>(value), bytes); }
 
 void handler::fill_bytes(void* to, const void* pattern, std::size_t pattern_bytes, std::size_t count) {
-  check_pointer("fill", "destination", to, falx::detail::checked_bytes("fill", count, pattern_bytes));
+  falx::detail::checked_bytes("fill", count, pattern_bytes);
   const auto* bytes = static_cast<const std::byte*>(pattern);
   set_action(falx::detail::fill_action{to, {bytes, bytes + pattern_bytes}, count});
 }

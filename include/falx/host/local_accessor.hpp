@@ -1,6 +1,7 @@
 // sycl::local_accessor
 #pragma once
 
+#include <falx/core/multi_ptr.hpp>
 #include <falx/host/internals.hpp>
 #include <falx/kernel/strided_view.hpp>
 #include <falx/target/work_item.hpp>
@@ -10,10 +11,6 @@
 #include <span>
 #include <type_traits>
 #include <utility>
-
-namespace sycl {
-template <class T, access::address_space Space, access::decorated IsDecorated> class multi_ptr;
-} // namespace sycl
 
 namespace falx::detail {
 
