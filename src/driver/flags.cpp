@@ -151,7 +151,8 @@ arguments device_link_command(const setup& job, const fs::path& bitcode, const f
                     "--architecture=" + std::to_string(job.architecture),
                     "--shim=" + (job.tools.prefix / "lib/falx/shim.bc").string(),
                     "--libdevice=" + job.tools.libdevice.string()};
-  if (job.line.architecture != 0 && !job.tools.ptxas.empty()) command.push_back("--ptxas=" + job.tools.ptxas.string());
+  // The ptxas of CUDA 13 knows nothing older than sm_75.
+  if (job.line.architecture >= 75 && !job.tools.ptxas.empty()) command.push_back("--ptxas=" + job.tools.ptxas.string());
   for (const std::string& flag : job.line.ptxas_flags) command.push_back("--ptxas-flag=" + flag);
   if (!job.line.ptx_file.empty()) command.push_back("--save-ptx=" + job.line.ptx_file);
   for (const plugin& each : job.plugins)

@@ -5,8 +5,8 @@
 namespace falx::detail::driver {
 namespace {
 
-/// PTX for it runs on every later GPU, and it is the first with warp reductions.
-constexpr unsigned default_architecture = 80;
+/// The oldest GPU that libfalx accepts. PTX for it runs on every later one.
+constexpr unsigned default_architecture = 70;
 
 arguments ask_mpi(const std::string& query) {
   if (find_program("mpicxx").empty())

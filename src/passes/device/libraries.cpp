@@ -144,6 +144,7 @@ void link_libraries(llvm::Module& module, llvm::StringRef shim, llvm::StringRef 
   for (llvm::Function& function : module) replace_operations(function);
   if (llvm::none_of(module, is_undefined)) return;
   std::unique_ptr<llvm::Module> library = open_library(libdevice, module);
+  for (llvm::GlobalVariable& table : library->globals()) table.setConstant(true); // it does not say so itself
   redirect_calls(module, *library);
   link_needed(module, std::move(library));
 }

@@ -15,12 +15,14 @@ extern "C" [[gnu::visibility("hidden")]] const device_image __falx_images[2];
 constexpr const device_image* this_image = &__falx_images[0];
 
 // Priority 101 comes before the constructors of globals, which may launch kernels, and after their destructors.
-[[gnu::constructor(101)]] static void offer_exports() {
-  if (__falx_images[1].exports) register_image(__falx_images[1]);
+[[gnu::constructor(101)]] static void register_images() {
+  for (const device_image& image : __falx_images)
+    if (image.ptx[0] != 0) register_image(image);
 }
 
-[[gnu::destructor(101)]] static void withdraw_exports() {
-  if (__falx_images[1].exports) withdraw_image(__falx_images[1]);
+[[gnu::destructor(101)]] static void withdraw_images() {
+  for (const device_image& image : __falx_images)
+    if (image.ptx[0] != 0) withdraw_image(image);
 }
 
 #else
