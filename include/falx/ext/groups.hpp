@@ -1,0 +1,2 @@
+// Extensions that add kinds of group.
+#pragma once

@@ -1,0 +1,86 @@
+// The lanes of a sub-group on the CPU. Each operation is one rendezvous.
+#pragma once
+
+#include <falx/core/config.hpp>
+#include <falx/target/cpu/work_item.hpp>
+#include <falx/target/grid.hpp>
+#include <falx/target/lane_mask.hpp>
+
+#include <concepts>
+#include <cstdint>
+
+namespace falx::detail::cpu {
+
+struct lanes {
+  /// The value of the member of rank `pick`, after `fold` if there is one. See work_item::exchange.
+  template <class T, class Fold = no_fold>
+  FALX_DETAIL_INLINE static T exchange(Team auto team, const T& value, std::uint32_t pick, Fold fold = {}) {
+    return work_item::exchange(team, value, fold, pick);
+  }
+
+  template <class T> FALX_DETAIL_INLINE static T shuffle(Team auto team, const T& value, std::uint32_t lane) {
+    const std::uint32_t source = lane_mask::contains(mask(team), lane) ? lane : work_item::lane();
+    return exchange(team, value, rank(team, source));
+  }
+  template <class T> FALX_DETAIL_INLINE static T shuffle_up(Team auto team, const T& value, std::uint32_t distance) {
+    return shuffle(team, value, work_item::lane() - distance);
+  }
+  template <class T> FALX_DETAIL_INLINE static T shuffle_down(Team auto team, const T& value, std::uint32_t distance) {
+    return shuffle(team, value, work_item::lane() + distance);
+  }
+  template <class T> FALX_DETAIL_INLINE static T shuffle_xor(Team auto team, const T& value, std::uint32_t bits) {
+    return shuffle(team, value, work_item::lane() ^ bits);
+  }
+
+  FALX_DETAIL_INLINE static std::uint32_t ballot(Team auto team, bool vote) {
+    return exchange(team, static_cast<std::uint32_t>(vote) << work_item::lane(), 0, unite{});
+  }
+
+  template <std::unsigned_integral Label> FALX_DETAIL_INLINE static std::uint32_t match(Team auto team, Label label) {
+    const std::uint32_t lane = work_item::lane();
+    return exchange(team, labeled{label, 1U << lane}, rank(team, lane), unite_equals{}).mask;
+  }
+
+  FALX_DETAIL_INLINE static bool any(Team auto team, bool vote) {
+    return exchange(team, static_cast<std::uint32_t>(vote), 0, unite{}) != 0;
+  }
+
+  [[gnu::noinline]] static std::uint32_t present() { return work_item::gather_present(__builtin_return_address(0)); }
+
+private:
+  struct labeled {
+    std::uint64_t label;
+    std::uint32_t mask;
+  };
+
+  struct unite {
+    void operator()(std::uint32_t* masks, std::uint32_t count) const {
+      std::uint32_t all = 0;
+      for (std::uint32_t i = 0; i < count; ++i) all |= masks[i];
+      masks[0] = all;
+    }
+  };
+
+  struct unite_equals {
+    void operator()(labeled* members, std::uint32_t count) const {
+      for (std::uint32_t i = 0; i < count; ++i) {
+        std::uint32_t equals = 0;
+        for (std::uint32_t j = 0; j < count; ++j) equals |= members[j].label == members[i].label ? members[j].mask : 0;
+        members[i].mask = equals;
+      }
+    }
+  };
+
+  FALX_DETAIL_INLINE static std::uint32_t mask(lane_team team) { return team.mask; }
+  FALX_DETAIL_INLINE static std::uint32_t mask(sub_group_team) {
+    const std::uint32_t rest = work_item::local_size() - (work_item::local_linear_id() - work_item::lane());
+    return rest < sub_group_size ? lane_mask::below(rest) : ~0U;
+  }
+
+  FALX_DETAIL_INLINE static std::uint32_t rank(sub_group_team, std::uint32_t lane) { return lane; }
+  FALX_DETAIL_INLINE static std::uint32_t rank(lane_team team, std::uint32_t lane) {
+    return lane_mask::rank(team.mask, lane);
+  }
+};
+
+} // namespace falx::detail::cpu

@@ -1,0 +1,53 @@
+// How the work-items of a sub-group pass values to each other.
+#pragma once
+
+#include <falx/core/config.hpp>
+#include <falx/target/grid.hpp>
+
+#if FALX_DETAIL_GPU_PASS
+#include <falx/target/cuda/lanes.hpp>
+#else
+#include <falx/target/cpu/lanes.hpp>
+#endif
+
+#include <concepts>
+#include <cstdint>
+
+namespace falx::detail {
+
+/// Every member of the team makes the same call, and waits for the others. Values are of any trivially copyable type.
+/// A shuffle from beyond lanes 0 to 31 gives the caller's own value, and one from a lane outside the team gives
+/// unspecified bytes. None of these orders memory accesses.
+template <class T, class Members>
+concept LanesOf = requires(Members team, double value, std::uint32_t n) {
+  /// The value of lane `n`, of the lane `n` below the caller's, `n` above it, and `n` xor the caller's; `n` < 32.
+  { T::shuffle(team, value, n) } -> std::same_as<double>;
+  { T::shuffle_up(team, value, n) } -> std::same_as<double>;
+  { T::shuffle_down(team, value, n) } -> std::same_as<double>;
+  { T::shuffle_xor(team, value, n) } -> std::same_as<double>;
+  /// The lanes of the members that pass true.
+  { T::ballot(team, true) } -> std::same_as<std::uint32_t>;
+  /// The lanes of the members that pass the same 32- or 64-bit label as the caller.
+  { T::match(team, n) } -> std::same_as<std::uint32_t>;
+  { T::any(team, true) } -> std::same_as<bool>;
+};
+
+/// A target may add `reduce(sub_group_team, value, op)` for the types and operators that it has an instruction for.
+template <class T>
+concept LanesTarget = LanesOf<T, sub_group_team> && LanesOf<T, lane_team> && requires {
+  /// Also a barrier.
+  { T::any(work_group_team{}, true) } -> std::same_as<bool>;
+  /// Some of the lanes that are making this call, the caller's among them. All of those get the same answer.
+  { T::present() } -> std::same_as<std::uint32_t>;
+};
+
+namespace target {
+#if FALX_DETAIL_GPU_PASS
+using lanes = cuda::lanes;
+#else
+using lanes = cpu::lanes;
+#endif
+static_assert(LanesTarget<lanes>);
+} // namespace target
+
+} // namespace falx::detail
