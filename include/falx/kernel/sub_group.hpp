@@ -3,6 +3,7 @@
 
 #include <falx/core/config.hpp>
 #include <falx/kernel/group.hpp>
+#include <falx/target/lanes.hpp>
 #include <falx/target/work_item.hpp>
 
 #include <cstdint>
@@ -47,10 +48,14 @@ public:
 
   bool leader() const noexcept { return get_local_linear_id() == 0; }
 
-  /// The oneAPI spelling of group_barrier().
+  // The oneAPI spellings of group_barrier() and the shuffles.
   void barrier(access::fence_space = access::fence_space::global_and_local) const noexcept {
-    falx::detail::target::work_item::barrier(falx::detail::sub_group_team{});
+    falx::detail::target::work_item::barrier(team{});
   }
+  template <class T> T shuffle(T x, id_type from) const { return lanes::shuffle(team{}, x, from[0] % width); }
+  template <class T> T shuffle_down(T x, linear_id_type delta) const { return lanes::shuffle_down(team{}, x, delta); }
+  template <class T> T shuffle_up(T x, linear_id_type delta) const { return lanes::shuffle_up(team{}, x, delta); }
+  template <class T> T shuffle_xor(T x, id_type mask) const { return lanes::shuffle_xor(team{}, x, mask[0]); }
 
   /// Equal for all items of one sub-group.
   friend bool operator==(const sub_group& lhs, const sub_group& rhs) noexcept {
@@ -58,6 +63,9 @@ public:
   }
 
 private:
+  using lanes = falx::detail::target::lanes;
+  using team = falx::detail::sub_group_team;
+
   static constexpr linear_id_type width = falx::detail::sub_group_size;
 
   falx::detail::local_place m_place;

@@ -44,6 +44,19 @@ struct work_item {
     return locate<Dimensions>(facts);
   }
 
+  /// Makes current_position() report `here`, a place in another grid with the same local range. The whole work-group
+  /// calls this, after a barrier.
+  template <int Dimensions> FALX_DETAIL_INLINE static void stand_in_for(const position<Dimensions>& here) {
+    grid_facts facts{};
+    for (int axis = 0; axis < Dimensions; ++axis) {
+      const int d = Dimensions - 1 - axis;
+      facts.first_group[axis] = here.group[d] - block(axis);
+      facts.group_range[axis] = here.group_range[d];
+      facts.offset[axis] = here.offset[d];
+    }
+    enter<Dimensions>(facts);
+  }
+
   template <int Dimensions> FALX_DETAIL_INLINE static position<Dimensions> current_position() {
     return locate<Dimensions>(*static_local<grid_facts, void>());
   }
