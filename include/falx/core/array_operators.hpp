@@ -9,10 +9,16 @@
 
 namespace falx::detail {
 
+/// `Other` is a real number, or an marray of them, beside the marray of complex numbers `Array`.
+template <class Other, class Array>
+concept RealBeside = requires(element_t<Array> z) { z.imag(); } &&
+                     (std::is_same_v<Other, typename element_t<Array>::value_type> ||
+                      SameValue<Other, rebind_t<Array, typename element_t<Array>::value_type>>);
+
 /// `Other` can stand beside the array `Array`: it is such an array, or one value for all elements.
 template <class Other, class Array>
-concept OperandOf =
-    NonScalar<Array> && (SameValue<Other, Array> || std::is_convertible_v<const Other&, element_t<Array>>);
+concept OperandOf = NonScalar<Array> && (SameValue<Other, Array> || RealBeside<Other, Array> ||
+                                         std::is_convertible_v<const Other&, element_t<Array>>);
 
 /// The array type in which `A op B` is computed.
 template <class A, class B>
@@ -21,7 +27,7 @@ using operands_t = value_t<std::conditional_t<OperandOf<B, A>, A, B>>;
 
 /// An operand as `elementwise` takes it.
 template <class Array, class X> FALX_DETAIL_INLINE constexpr decltype(auto) as_operand(const X& x) {
-  if constexpr (SameValue<X, Array>) {
+  if constexpr (SameValue<X, Array> || RealBeside<X, Array>) {
     return (x);
   } else {
     return static_cast<element_t<Array>>(x);

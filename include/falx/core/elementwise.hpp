@@ -42,7 +42,7 @@ template <class T, std::size_t N> struct marray_shape {
 };
 
 // Overloads, not specialisations, so that a class derived from vec or marray counts as its base.
-template <class X> scalar_shape<X> shape_of(...);
+template <class X> scalar_shape<std::remove_cv_t<X>> shape_of(...);
 template <class X, class T, int N> vec_shape<T, N> shape_of(const sycl::vec<T, N>*);
 template <class X, class T, std::size_t N> marray_shape<T, N> shape_of(const sycl::marray<T, N>*);
 template <class X, class T, int... Indices>

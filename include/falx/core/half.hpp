@@ -12,6 +12,10 @@
 #include <type_traits>
 #include <typeindex> // the smallest header that declares std::hash
 
+namespace sycl::ext::oneapi {
+class bfloat16;
+} // namespace sycl::ext::oneapi
+
 namespace falx::detail {
 
 template <class T>
@@ -125,6 +129,8 @@ public:
   template <std::floating_point T> constexpr half(T x) : m_bits(falx::detail::binary16::encode(x)) {}
   /// An integer that float cannot hold is beyond the range of half, so this rounds once.
   template <std::integral T> constexpr half(T x) : half(static_cast<float>(x)) {}
+
+  template <std::same_as<ext::oneapi::bfloat16> T> constexpr half(T x) : half(static_cast<float>(x)) {}
 
   constexpr operator float() const { return falx::detail::binary16::decode(m_bits); }
 

@@ -10,4 +10,8 @@
 #include <falx/core/vec.hpp>
 #include <falx/kernel/atomic.hpp>
 #include <falx/kernel/atomic_ref.hpp>
+#include <falx/kernel/builtins/common.hpp>
+#include <falx/kernel/builtins/geometric.hpp>
+#include <falx/kernel/builtins/integer.hpp>
 #include <falx/kernel/builtins/math.hpp>
+#include <falx/kernel/builtins/relational.hpp>

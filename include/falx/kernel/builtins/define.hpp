@@ -14,6 +14,9 @@ namespace falx::detail {
 /// The type in which functions of `T` are computed.
 template <class T> using compute_t = std::conditional_t<sizeof(T) < sizeof(float), float, T>;
 
+template <class X>
+concept SingleArray = NonScalar<X> && std::is_same_v<element_t<X>, float>;
+
 } // namespace falx::detail
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types

@@ -2,6 +2,8 @@
 // Included by falx/target/math.hpp, which holds the lists.
 #pragma once
 
+#include <falx/core/half.hpp>
+
 #include <cmath>
 
 namespace falx::detail::math {
@@ -16,16 +18,27 @@ FALX_DETAIL_LIBM_UNARY(FALX_DETAIL_UNARY)
 FALX_DETAIL_EXACT_UNARY(FALX_DETAIL_UNARY)
 FALX_DETAIL_LIBM_BINARY(FALX_DETAIL_BINARY)
 FALX_DETAIL_EXACT_BINARY(FALX_DETAIL_BINARY)
+FALX_DETAIL_BINARY(nextafter)
 #undef FALX_DETAIL_UNARY
 #undef FALX_DETAIL_BINARY
 
 template <class T> T fma(T a, T b, T c) { return std::fma(a, b, c); }
+/// Double holds every bit that can decide the rounding.
+inline sycl::half fma(sycl::half a, sycl::half b, sycl::half c) { return (double{a} * double{b}) + double{c}; }
 template <class T> T rsqrt(T x) { return 1 / math::sqrt(x); }
 template <class T> int ilogb(T x) { return std::ilogb(x); }
 template <class T> T ldexp(T x, int exponent) { return std::ldexp(x, exponent); }
 template <class T> T frexp(T x, int* exponent) { return std::frexp(x, exponent); }
 inline float lgamma_r(float x, int* sign) { return ::lgammaf_r(x, sign); }
 inline double lgamma_r(double x, int* sign) { return ::lgamma_r(x, sign); }
+
+inline float cbrt(float x) { return ::cbrtf(x); }
+
+/// glibc's result can be more than the 2 ULP off that SYCL allows. A step of Newton's method mends it.
+inline double cbrt(double x) {
+  const double root = ::cbrt(x);
+  return root != 0 && __builtin_isfinite(root) ? root + (((x / (root * root)) - root) / 3) : root;
+}
 
 /// Two calls vectorise, and in scalar code the compiler joins them.
 template <class T> void sincos(T x, T* sine, T* cosine) {
@@ -47,6 +60,8 @@ template <class T> T cospi(T x) {
   return math::sin(static_cast<T>(M_PI) * (T{0.5} - math::fabs(reduce_half_turns(x))));
 }
 
+using native_bfloat16 = void;
+
 namespace native {
 
 using math::cos;
@@ -62,6 +77,7 @@ using math::sqrt;
 using math::tan;
 
 inline float divide(float x, float y) { return x / y; }
+inline float recip(float x) { return 1 / x; }
 inline float powr(float x, float y) { return math::pow(x, y); }
 
 } // namespace native

@@ -2,6 +2,8 @@
 // Included by falx/target/math.hpp, which holds the lists.
 #pragma once
 
+#include <falx/core/half.hpp>
+
 // NOLINTBEGIN(bugprone-reserved-identifier): these are libdevice's names
 namespace falx::detail::math {
 
@@ -17,11 +19,13 @@ namespace falx::detail::math {
   inline double name(double x, DoubleSecond y) { return __nv_##name(x, y); }
 #define FALX_DETAIL_BINARY(name) FALX_DETAIL_BINARY_WITH(name, float, double)
 FALX_DETAIL_LIBM_UNARY(FALX_DETAIL_UNARY)
+FALX_DETAIL_UNARY(cbrt)
 FALX_DETAIL_UNARY(cospi)
 FALX_DETAIL_UNARY(lgamma)
 FALX_DETAIL_UNARY(rsqrt)
 FALX_DETAIL_UNARY(sinpi)
 FALX_DETAIL_LIBM_BINARY(FALX_DETAIL_BINARY)
+FALX_DETAIL_BINARY(nextafter)
 FALX_DETAIL_BINARY_WITH(frexp, int*, int*)
 FALX_DETAIL_BINARY_WITH(ldexp, int, int)
 #undef FALX_DETAIL_UNARY
@@ -46,6 +50,11 @@ template <class T> T fmax(T x, T y) { return __builtin_elementwise_maxnum(x, y);
 template <class T> T fmin(T x, T y) { return __builtin_elementwise_minnum(x, y); }
 template <class T> T fma(T a, T b, T c) { return __builtin_elementwise_fma(a, b, c); }
 
+inline sycl::half fma(sycl::half a, sycl::half b, sycl::half c) {
+  const auto native = [](sycl::half x) { return __builtin_bit_cast(_Float16, x); };
+  return __builtin_bit_cast(sycl::half, __builtin_elementwise_fma(native(a), native(b), native(c)));
+}
+
 inline int ilogb(float x) { return __nv_ilogbf(x); }
 inline int ilogb(double x) { return __nv_ilogb(x); }
 inline void sincos(float x, float* sine, float* cosine) { __nv_sincosf(x, sine, cosine); }
@@ -58,6 +67,8 @@ template <class T> T lgamma_r(T x, int* sign) {
   *sign = negative ? -1 : 1;
   return math::lgamma(x);
 }
+
+using native_bfloat16 = __bf16;
 
 namespace native {
 
@@ -74,6 +85,7 @@ inline float exp10(float x) { return exp2(x * 3.32192809F); }
 inline float log(float x) { return log2(x) * 0.693147181F; }
 inline float log10(float x) { return log2(x) * 0.301029996F; }
 inline float powr(float x, float y) { return exp2(y * log2(x)); }
+inline float recip(float x) { return __nvvm_rcp_approx_ftz_f(x); }
 inline float tan(float x) { return divide(sin(x), cos(x)); }
 
 } // namespace native

@@ -1,0 +1,118 @@
+// The common functions, and the integer functions of the same names.
+#pragma once
+
+#include <falx/core/elementwise.hpp>
+#include <falx/core/functional.hpp>
+#include <falx/kernel/builtins/define.hpp>
+#include <falx/target/math.hpp>
+
+#include <numbers>
+#include <type_traits>
+
+namespace falx::detail {
+
+template <class X>
+concept GenNumber = GenFloat<X> || GenInteger<X>;
+template <class X>
+concept NumberArray = NonScalar<X> && GenNumber<X>;
+
+/// The type in which scalar min, max and clamp work: `Given` in `sycl::min<Given>(x, y)`, else that of all arguments.
+/// With a type parameter for each argument these functions are less specialised than those of std, which therefore
+/// win when both are in scope.
+template <class Given, class First, class... Rest>
+  requires(std::is_void_v<Given> ? (std::is_same_v<First, Rest> && ...)
+                                 : std::is_convertible_v<First, Given> && (std::is_convertible_v<Rest, Given> && ...))
+using chosen_t = std::conditional_t<std::is_void_v<Given>, First, Given>;
+
+template <class T>
+concept Number = Floating<T> || Integer<T>;
+
+namespace common {
+
+template <class T> T degrees(T radians) { return radians * static_cast<T>(180 / std::numbers::pi); }
+template <class T> T radians(T degrees) { return degrees * static_cast<T>(std::numbers::pi / 180); }
+template <class T> T mix(T x, T y, T a) { return x + ((y - x) * a); }
+template <class T> T step(T edge, T x) { return x < edge ? 0 : 1; }
+
+template <class T> T sign(T x) {
+  if (__builtin_isnan(x)) return 0;
+  return x == 0 ? x : math::copysign(T{1}, x);
+}
+
+template <class T> T smoothstep(T edge0, T edge1, T x) {
+  const T t = math::fmin(math::fmax((x - edge0) / (edge1 - edge0), T{0}), T{1});
+  return t * t * (3 - (2 * t));
+}
+
+} // namespace common
+} // namespace falx::detail
+
+namespace sycl {
+
+template <class Given = void, class X, class Y, falx::detail::Number T = falx::detail::chosen_t<Given, X, Y>>
+constexpr T min(X x, Y y) {
+  return falx::detail::smaller(static_cast<T>(x), static_cast<T>(y));
+}
+
+template <class Given = void, class X, class Y, falx::detail::Number T = falx::detail::chosen_t<Given, X, Y>>
+constexpr T max(X x, Y y) {
+  return falx::detail::larger(static_cast<T>(x), static_cast<T>(y));
+}
+
+template <class Given = void, class X, class Low, class High,
+          falx::detail::Number T = falx::detail::chosen_t<Given, X, Low, High>>
+constexpr T clamp(X x, Low minval, High maxval) {
+  if constexpr (falx::detail::Floating<T>) {
+    const auto wide = [](T value) { return falx::detail::compute_t<T>{value}; };
+    return falx::detail::math::fmin(falx::detail::math::fmax(wide(x), wide(minval)), wide(maxval));
+  } else {
+    return sycl::min<T>(sycl::max<T>(x, minval), maxval);
+  }
+}
+
+template <falx::detail::Number T> constexpr T abs(T x) {
+  if constexpr (falx::detail::Floating<T>) {
+    return falx::detail::math::fabs(falx::detail::compute_t<T>{x});
+  } else if constexpr (std::is_signed_v<T>) {
+    return static_cast<T>(x < 0 ? -x : x);
+  } else {
+    return x;
+  }
+}
+
+FALX_DETAIL_ARRAY_1(NumberArray, ::sycl, abs)
+FALX_DETAIL_ARRAY_2(NumberArray, ::sycl, min)
+FALX_DETAIL_ARRAY_2(NumberArray, ::sycl, max)
+FALX_DETAIL_ARRAY_3(NumberArray, ::sycl, clamp)
+FALX_DETAIL_ARRAY_WITH_SCALAR(NumberArray, min)
+FALX_DETAIL_ARRAY_WITH_SCALAR(NumberArray, max)
+
+FALX_DETAIL_FLOAT_BUILTIN(1, degrees, falx::detail::common::degrees)
+FALX_DETAIL_FLOAT_BUILTIN(1, radians, falx::detail::common::radians)
+FALX_DETAIL_FLOAT_BUILTIN(1, sign, falx::detail::common::sign)
+FALX_DETAIL_FLOAT_BUILTIN(2, step, falx::detail::common::step)
+FALX_DETAIL_FLOAT_BUILTIN(3, mix, falx::detail::common::mix)
+FALX_DETAIL_FLOAT_BUILTIN(3, smoothstep, falx::detail::common::smoothstep)
+
+// The overloads in which some arguments are one scalar for all elements.
+
+template <falx::detail::NumberArray X>
+falx::detail::value_t<X> clamp(const X& x, falx::detail::element_t<X> minval, falx::detail::element_t<X> maxval) {
+  return sycl::clamp(x, falx::detail::value_t<X>(minval), falx::detail::value_t<X>(maxval));
+}
+
+template <falx::detail::FloatArray X, falx::detail::SameValue<X> Y>
+falx::detail::value_t<X> mix(const X& x, const Y& y, falx::detail::element_t<X> a) {
+  return sycl::mix(x, y, falx::detail::value_t<X>(a));
+}
+
+template <falx::detail::FloatArray X> falx::detail::value_t<X> step(falx::detail::element_t<X> edge, const X& x) {
+  return sycl::step(falx::detail::value_t<X>(edge), x);
+}
+
+template <falx::detail::FloatArray X>
+falx::detail::value_t<X> smoothstep(falx::detail::element_t<X> edge0, falx::detail::element_t<X> edge1, const X& x) {
+  return sycl::smoothstep(falx::detail::value_t<X>(edge0), falx::detail::value_t<X>(edge1), x);
+}
+
+} // namespace sycl
