@@ -3,10 +3,6 @@ find_package(Boost REQUIRED CONFIG COMPONENTS context)
 find_package(hwy REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp cpu/*.cpp cuda/*.cpp host/*.cpp algorithm/*.cpp)
-if(NOT sources)
-  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
-  set(sources "${CMAKE_CURRENT_BINARY_DIR}/empty.cpp")
-endif()
 add_library(falx SHARED ${sources})
 add_library(Falx::falx ALIAS falx)
 target_include_directories(falx PRIVATE . PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
@@ -18,10 +14,12 @@ target_link_libraries(falx PRIVATE TBB::tbb Boost::context hwy::hwy_contrib hwy:
 set_target_properties(falx PROPERTIES CXX_VISIBILITY_PRESET default)
 if(FALX_SANITIZER)
   target_compile_options(falx PRIVATE -fsanitize=${FALX_SANITIZER} -g -fno-omit-frame-pointer)
+  target_link_options(falx INTERFACE -fsanitize=${FALX_SANITIZER})
 endif()
 falx_add_to_toolchain(falx lib EXPORT Falx)
 
 add_subdirectory(driver)
+add_subdirectory(info)
 if(FALX_CLANG)
   falx_add_subdirectories("${CMAKE_CURRENT_SOURCE_DIR}/passes")
 endif()

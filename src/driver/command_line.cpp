@@ -14,7 +14,7 @@ bool takes_value(const argument& flag) {
                   "-include", "-include-pch", "-imacros", "-isystem", "-iquote", "-idirafter", "-isysroot", "-iprefix",
                   "-iwithprefix", "-iwithprefixbefore", "-cxx-isystem", "-mllvm", "-target", "-rpath", "--sysroot",
                   "--param", "--serialize-diagnostics", "-dumpdir", "-dumpbase", "-dumpbase-ext", "-Xclang", "-Xlinker",
-                  "-Xassembler", "-Xpreprocessor", "-Xcuda-ptxas", "-Xs", "-Xsycl-target-*"});
+                  "-Xassembler", "-Xpreprocessor", "-Xcuda-ptxas", "-Xs", "-Xsycl-target-*", "-fp-model"});
   // clang-format on
 }
 
@@ -33,11 +33,14 @@ arguments expand_files(const arguments& words, int depth) {
 }
 
 argument::kind role_of(const std::string& file, const std::string& language) {
-  if (!language.empty()) return language == "c++" ? argument::kind::cxx_source : argument::kind::other_source;
+  if (language == "c++") return argument::kind::cxx_source;
+  if (!language.empty())
+    return language.starts_with("c++") ? argument::kind::other_cxx : argument::kind::foreign_source;
   const argument extension{argument::kind::flag, {fs::path(file).extension()}};
-  if (extension.is({".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".CPP", ".c"})) return argument::kind::cxx_source;
-  if (extension.is({".ii", ".i", ".s", ".S", ".ll", ".bc", ".h", ".hh", ".hpp", ".hxx"}))
-    return argument::kind::other_source;
+  if (file == "-" || extension.is({".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".CPP", ".c"}))
+    return argument::kind::cxx_source;
+  if (extension.is({".ii", ".h", ".hh", ".hpp", ".hxx"})) return argument::kind::other_cxx;
+  if (extension.is({".i", ".s", ".S", ".ll", ".bc"})) return argument::kind::foreign_source;
   return argument::kind::linker_input;
 }
 
@@ -79,9 +82,7 @@ command_line::command_line(const arguments& words) {
   std::string language;
   for (auto word = all.begin(); word != all.end(); ++word) {
     if (!word->starts_with('-') || *word == "-") {
-      items.push_back({*word == "-" && language.empty() ? argument::kind::cxx_source : role_of(*word, language),
-                       {*word},
-                       language});
+      items.push_back({role_of(*word, language), {*word}, language});
       continue;
     }
     argument flag{argument::kind::flag, {*word}};
@@ -90,6 +91,8 @@ command_line::command_line(const arguments& words) {
       flag.words.push_back(*word);
     }
     const auto value = [&] { return flag.words.size() == 2 ? flag.words[1] : flag.name().substr(2); };
+    if (flag.is({"-xHost", "-xhost"})) flag.words = {"-march=native"};
+    if (flag.is({"-qopenmp", "-fiopenmp"})) flag.words = {"-fopenmp"};
     if (flag.is({"-o*"}))
       output = value();
     else if (flag.is({"-x*"}))
@@ -132,6 +135,8 @@ bool command_line::take_own_flag(const argument& flag) {
 bool command_line::take_dpcpp_flag(const argument& flag) {
   if (flag.is({"--cuda-gpu-arch=*", "--offload-arch=*"})) {
     take_architecture(value_of(flag));
+  } else if (flag.is({"--cuda-path=*"})) {
+    cuda_path = value_of(flag);
   } else if (flag.is({"-Xcuda-ptxas"})) {
     ptxas_flags.push_back(flag.words[1]);
   } else if (flag.is({"-Xsycl-target-backend*"})) {
@@ -144,7 +149,8 @@ bool command_line::take_dpcpp_flag(const argument& flag) {
       if (target.starts_with("nvidia_gpu_")) take_architecture(target.substr(target.find("gpu_") + 4));
     }
   } else {
-    return flag.is({"-fsycl*", "-fno-sycl*", "-sycl-std=*", "-Xs", "-Xsycl-target-*", "-lsycl"});
+    return flag.is({"-fsycl*", "-fno-sycl*", "-sycl-std=*", "-Xs", "-Xsycl-target-*", "-lsycl", "-fp-model*",
+                    "-fcuda-*", "-fgpu-*"});
   }
   return true;
 }
@@ -163,7 +169,7 @@ void command_line::take_targets(const std::string& list) {
 }
 
 void command_line::take_architecture(const std::string& name) {
-  static constexpr unsigned known[] = {70, 72, 75, 80, 86, 87, 89, 90, 100, 103, 110, 120, 121};
+  static constexpr unsigned known[] = {50, 52, 53, 60, 61, 62, 70, 72, 75, 80, 86, 87, 89, 90, 100, 103, 110, 120, 121};
   std::string choices;
   for (const unsigned number : known) {
     const std::string spelling = "sm_" + std::to_string(number);

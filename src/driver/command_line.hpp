@@ -12,13 +12,15 @@ namespace falx::detail::driver {
 
 /// A flag with its value, or an input file.
 struct argument {
-  enum class kind { flag, cxx_source, other_source, linker_input };
+  /// Only a cxx_source can get GPU code. A header or preprocessed C++ is other_cxx; C or assembly is foreign_source.
+  enum class kind { flag, linker_input, cxx_source, other_cxx, foreign_source };
 
   kind role;
   arguments words;
   std::string language = {}; ///< the -x in force for a source
 
   const std::string& name() const { return words.front(); }
+  bool is_source() const { return role != kind::flag && role != kind::linker_input; }
 
   /// Whether name() is one of `patterns`. A pattern that ends with * matches every name that begins with it.
   bool is(std::initializer_list<std::string_view> patterns) const;
@@ -38,6 +40,7 @@ struct command_line {
   std::vector<argument> items; ///< for the compiler, in their order
   std::string output;
   std::string compiler;
+  std::string cuda_path;
   std::string ptx_file;
   arguments ptxas_flags;
   gpu_request gpu = gpu_request::if_possible;

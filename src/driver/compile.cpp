@@ -72,6 +72,7 @@ void compile_both(const setup& job, const argument& source, const std::string& o
                        (!fs::exists(output) || fs::is_regular_file(output));
   const fs::path images = folder / (overlap ? "images.o" : "images.bc");
   unfinished_file result{output};
+  unfinished_file rules{dependencies};
   background_job device_pass({device, device_link_command(job, folder / "device.bc", images)}, folder / "log");
   if (overlap) {
     run(host);
@@ -84,6 +85,7 @@ void compile_both(const setup& job, const argument& source, const std::string& o
   }
   merge_dependencies(dependencies, folder / "device.d");
   result.file.clear();
+  rules.file.clear();
 }
 
 } // namespace

@@ -49,11 +49,25 @@ bool is_for_host(const argument& flag) {
                   "-ftrapv"});
 }
 
-template <class Predicate> arguments user_flags(const setup& job, Predicate is_left_out) {
+/// A precompiled header suits neither pass of a file with GPU code, so these read the header's text.
+arguments without_precompiled_headers(const arguments& flags) {
+  arguments result;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    if (flags[i] == "-Xclang" && flags[i + 1] == "-include-pch")
+      i += 3;
+    else if (flags[i] == "-include" && (i == 0 || !flags[i - 1].starts_with("-X")))
+      result += {"-Xclang", "-include", "-Xclang", flags[++i]};
+    else
+      result.push_back(flags[i]);
+  }
+  return result;
+}
+
+template <class Predicate> arguments user_flags(const setup& job, bool gpu_code, Predicate is_left_out) {
   arguments flags;
   for (const argument& item : job.line.items)
     if (item.role == argument::kind::flag && !is_left_out(item)) flags += item.words;
-  return flags;
+  return gpu_code ? without_precompiled_headers(flags) : flags;
 }
 
 /// A flag that raises the user's language standard to C++20, where that is needed.
@@ -68,8 +82,9 @@ arguments standard(const command_line& line) {
 /// What both passes get before the user's flags, which may override it.
 arguments defaults(const setup& job, bool gpu_code) {
   arguments flags{job.tools.compiler, "-pthread", "-fno-math-errno"};
-  // A build that uses Falx's own headers as system headers would neither warn in them nor list them with -MMD.
-  if (job.tools.prefix != "/usr") flags += {"-I", job.tools.prefix / "include"};
+  // Warnings in Falx's headers matter only in its build tree, where they are a link to the sources.
+  const fs::path headers = job.tools.prefix / "include";
+  if (headers != "/usr/include") flags += {fs::is_symlink(headers) ? "-I" : "-isystem", headers};
   if (!job.line.has({"-march=*"}) && !cpu_level().empty()) flags.push_back("-march=" + cpu_level());
   if (gpu_code) flags.emplace_back("-DFALX_DETAIL_HAS_GPU_CODE=1");
   if (job.line.check) flags.emplace_back("-DFALX_DETAIL_CHECKED=1");
@@ -94,17 +109,13 @@ bool wants_lines(const command_line& line) {
 } // namespace
 
 arguments host_command(const setup& job, const argument& source, bool gpu_code) {
-  const arguments user = user_flags(job, is_for_linker);
-  const bool other_language =
-      source.role == argument::kind::other_source &&
-      (source.language.empty()
-           ? argument{source.role, {fs::path(source.name()).extension()}}.is({".s", ".S", ".i", ".ll", ".bc"})
-           : !source.language.starts_with("c++"));
-  if (other_language) return arguments{job.tools.compiler} + user + input(source);
+  const arguments user = user_flags(job, gpu_code, is_for_linker);
+  if (source.role == argument::kind::foreign_source) return arguments{job.tools.compiler} + user + input(source);
 
   arguments command = defaults(job, gpu_code);
   if (job.line.check) command.emplace_back("-g1");
   if (gpu_code) command += {"-Xclang", "-fsycl-is-host"};
+  if (job.tools.own_clang && !cpu_level().empty()) command.emplace_back("-fveclib=libmvec");
   for (const plugin& each : job.plugins)
     if (each.host) command.push_back("-fpass-plugin=" + each.file.string());
   return command + user + standard(job.line) + input(source);
@@ -130,8 +141,9 @@ arguments device_command(const setup& job, const argument& source) {
               "-Wno-overriding-option"};
   if (job.line.has({"-Ofast"})) command.emplace_back("-ffast-math");
   if (wants_lines(job.line)) command.emplace_back("-gline-directives-only");
-  command += user_flags(
-      job, [](const argument& flag) { return is_for_linker(flag) || is_about_output(flag) || is_for_host(flag); });
+  command += user_flags(job, true, [](const argument& flag) {
+    return is_for_linker(flag) || is_about_output(flag) || is_for_host(flag);
+  });
   // Both passes must see the same declarations, and clang has no OpenMP in this one.
   if (job.line.has({"-fopenmp", "-fopenmp=*"})) command += {"-D_OPENMP=202011", "-Wno-unused"};
   command += {"-Xpreprocessor", "-U_FORTIFY_SOURCE", "-Wno-source-uses-openmp"};
@@ -140,7 +152,7 @@ arguments device_command(const setup& job, const argument& source) {
 
 arguments scan_command(const setup& job, const argument& source) {
   return defaults(job, true) +
-         user_flags(job, [](const argument& flag) { return is_for_linker(flag) || is_about_output(flag); }) +
+         user_flags(job, true, [](const argument& flag) { return is_for_linker(flag) || is_about_output(flag); }) +
          standard(job.line) + arguments{"-Xclang", "-fsycl-is-host", "-M", "-w", "-Qunused-arguments"} + input(source);
 }
 
@@ -165,7 +177,7 @@ arguments link_command(const setup& job, const arguments& objects) {
   if (job.tools.own_clang) command.emplace_back("-Qunused-arguments");
   auto object = objects.begin();
   for (const argument& item : job.line.items) {
-    if (item.role == argument::kind::cxx_source || item.role == argument::kind::other_source)
+    if (item.is_source())
       command.push_back(*object++);
     else if (!item.is({"-M*"}))
       command += item.words;

@@ -7,9 +7,9 @@
 namespace falx::detail::driver {
 namespace {
 
-std::string environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
+std::string setting(const std::string& flag, const char* variable) {
+  const char* value = std::getenv(variable);
+  return flag.empty() && value != nullptr ? value : flag;
 }
 
 fs::path if_present(const fs::path& file) {
@@ -31,9 +31,8 @@ fs::path find_compiler(const std::string& chosen) {
   return found;
 }
 
-/// The places where the CUDA toolkit may be. CUDA_PATH rules out all others.
-std::vector<fs::path> cuda_folders() {
-  if (const std::string chosen = environment("CUDA_PATH"); !chosen.empty()) return {chosen};
+std::vector<fs::path> find_cuda_folders(const std::string& chosen) {
+  if (!chosen.empty()) return {chosen};
   std::vector<fs::path> folders{"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"};
   if (const fs::path ptxas = find_program("ptxas"); !ptxas.empty())
     folders.insert(folders.begin(), fs::canonical(ptxas).parent_path().parent_path());
@@ -55,17 +54,18 @@ std::vector<plugin> find_plugins(const fs::path& root) {
 
 } // namespace
 
-installation::installation(std::string chosen_compiler)
+installation::installation(const std::string& chosen_compiler, const std::string& chosen_cuda)
     : prefix(fs::read_symlink("/proc/self/exe").parent_path().parent_path()),
-      compiler(find_compiler(chosen_compiler.empty() ? environment("FALX_CXX") : std::move(chosen_compiler))),
-      device_link(if_present(prefix / "lib/falx/falx-device-link")) {
+      compiler(find_compiler(setting(chosen_compiler, "FALX_CXX"))),
+      device_link(if_present(prefix / "lib/falx/falx-device-link")),
+      cuda_folders(find_cuda_folders(setting(chosen_cuda, "CUDA_PATH"))) {
   std::error_code ignored;
   own_clang = fs::equivalent(compiler, FALX_CLANG, ignored);
   if (own_clang) {
     compiler = FALX_CLANG;
     plugins = find_plugins(prefix / "lib/falx/passes");
   }
-  for (const fs::path& folder : cuda_folders()) {
+  for (const fs::path& folder : cuda_folders) {
     libdevice = if_present(folder / "nvvm/libdevice/libdevice.10.bc");
     if (libdevice.empty()) continue;
     ptxas = if_present(folder / "bin/ptxas");
@@ -81,7 +81,7 @@ std::string installation::gpu_obstacle() const {
     return "GPU code needs clang 22 (" FALX_CLANG "), and the host compiler is " + compiler.string() +
            ": install clang-22, and name no other compiler in FALX_CXX or --falx-cxx";
   if (libdevice.empty())
-    return "libdevice (nvvm/libdevice/libdevice.10.bc) is not in " + cuda_folders().front().string() +
+    return "libdevice (nvvm/libdevice/libdevice.10.bc) is not in " + cuda_folders.front().string() +
            ": install the CUDA toolkit, or set CUDA_PATH to its folder";
   return {};
 }

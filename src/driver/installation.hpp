@@ -18,8 +18,8 @@ struct plugin {
 
 /// A path is empty where the tool is missing.
 struct installation {
-  /// `chosen_compiler` comes before FALX_CXX, unless it is empty. Throws if that compiler does not exist.
-  explicit installation(std::string chosen_compiler = {});
+  /// The arguments come before FALX_CXX and CUDA_PATH, unless they are empty. Throws if the compiler does not exist.
+  explicit installation(const std::string& chosen_compiler = {}, const std::string& chosen_cuda = {});
 
   /// What is missing for GPU code and how to get it, or an empty string.
   std::string gpu_obstacle() const;
@@ -28,6 +28,7 @@ struct installation {
   fs::path compiler;
   bool own_clang = false; ///< `compiler` is the clang that the device link and the plugins were built for
   fs::path device_link;
+  std::vector<fs::path> cuda_folders; ///< where the toolkit was looked for
   fs::path libdevice;
   fs::path ptxas;
   std::vector<plugin> plugins;

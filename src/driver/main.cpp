@@ -67,9 +67,7 @@ void build(const setup& job, const arguments& words) {
   }
 
   std::vector<argument> sources;
-  std::ranges::copy_if(line.items, std::back_inserter(sources), [](const argument& item) {
-    return item.role == argument::kind::cxx_source || item.role == argument::kind::other_source;
-  });
+  std::ranges::copy_if(line.items, std::back_inserter(sources), &argument::is_source);
   protect_inputs(line);
   if (line.report && !sources.empty()) {
     setenv("FALX_DETAIL_REPORT", "1", 1);

@@ -1,12 +1,13 @@
 #include "driver/setup.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace falx::detail::driver {
 namespace {
 
 /// The oldest GPU that libfalx accepts. PTX for it runs on every later one.
-constexpr unsigned default_architecture = 70;
+constexpr unsigned oldest_architecture = 70;
 
 arguments ask_mpi(const std::string& query) {
   if (find_program("mpicxx").empty())
@@ -22,8 +23,9 @@ arguments ask_mpi(const std::string& query) {
 } // namespace
 
 setup::setup(const arguments& words)
-    : line(words), tools(line.compiler), gpu(line.gpu != gpu_request::no && tools.gpu_obstacle().empty()),
-      architecture(line.architecture != 0 ? line.architecture : default_architecture), plugins(tools.plugins) {
+    : line(words), tools(line.compiler, line.cuda_path),
+      gpu(line.gpu != gpu_request::no && tools.gpu_obstacle().empty()),
+      architecture(std::max(line.architecture, oldest_architecture)), plugins(tools.plugins) {
   if (line.gpu == gpu_request::yes && !gpu)
     throw std::runtime_error("cannot make GPU code: " + tools.gpu_obstacle() +
                              ". With --falx-targets=cpu the program has the CPU device alone");

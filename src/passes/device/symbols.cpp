@@ -26,6 +26,7 @@ void prepare_function(llvm::Function& function, image_kind kind) {
   // The target machine knows the architecture, and the libraries were built for others.
   function.removeFnAttr("target-cpu");
   function.removeFnAttr("target-features");
+  function.removeFnAttr("no-builtins"); // the shim has it, and it would stop inlining
   if (function.isDeclaration()) {
     if (function.getName() == bounds_function) function.setOnlyAccessesInaccessibleMemory();
     return;

@@ -1,0 +1,5 @@
+add_executable(falx-info main.cpp)
+target_link_libraries(falx-info PRIVATE falx falx_installation)
+target_compile_definitions(falx-info PRIVATE FALX_VERSION="${PROJECT_VERSION}")
+set_target_properties(falx-info PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
+falx_add_to_toolchain(falx-info bin)
