@@ -14,7 +14,11 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-Wall -Wextra $<$<BOOL:${FALX_WERROR}>:-Werror>)
+add_compile_options(-Wall -Wextra)
+if(FALX_WERROR)
+  # GCC 12 reports an overlap in std::string's own operator+.
+  add_compile_options(-Werror $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+endif()
 
 include(cmake/toolchain.cmake)
 add_subdirectory(src)
