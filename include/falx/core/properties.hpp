@@ -1,0 +1,65 @@
+// oneAPI's lists of compile-time properties.
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+
+namespace falx::detail {
+
+/// The base of every compile-time property's key.
+struct static_property_key {};
+
+} // namespace falx::detail
+
+namespace sycl::ext::oneapi::experimental {
+
+template <class Key, class... Arguments> struct property_value {
+  using key_t = Key;
+
+  template <class... Others> constexpr bool operator==(property_value<Key, Others...>) const {
+    return std::same_as<property_value, property_value<Key, Others...>>;
+  }
+};
+
+template <class T> struct is_property_key : std::is_base_of<falx::detail::static_property_key, T> {};
+template <class T> inline constexpr bool is_property_key_v = is_property_key<T>::value;
+
+template <class T> struct is_property_value : std::false_type {};
+template <class Key, class... Arguments>
+struct is_property_value<property_value<Key, Arguments...>> : is_property_key<Key> {};
+template <class T> inline constexpr bool is_property_value_v = is_property_value<std::remove_cv_t<T>>::value;
+
+template <class... Values> class properties {
+  static_assert((is_property_value_v<Values> && ...), "A properties list takes property values, such as deterministic");
+
+  template <class Key> static constexpr int m_count = (int{std::same_as<Key, typename Values::key_t>} + ... + 0);
+  static_assert(((m_count<typename Values::key_t> == 1) && ...), "A properties list may name each property once");
+
+  struct all : Values... {};
+  template <class Key, class... Arguments>
+  static constexpr property_value<Key, Arguments...> find(property_value<Key, Arguments...> value) {
+    return value;
+  }
+
+public:
+  constexpr properties() = default;
+  constexpr properties(Values...)
+    requires(sizeof...(Values) > 0)
+  {}
+
+  template <class Key> static constexpr bool has_property() { return m_count<Key> != 0; }
+
+  template <class Key>
+    requires(m_count<Key> != 0)
+  static constexpr auto get_property() {
+    return find<Key>(all{});
+  }
+};
+
+using empty_properties_t = properties<>;
+
+template <class T> struct is_property_list : std::false_type {};
+template <class... Values> struct is_property_list<properties<Values...>> : std::true_type {};
+template <class T> inline constexpr bool is_property_list_v = is_property_list<std::remove_cv_t<T>>::value;
+
+} // namespace sycl::ext::oneapi::experimental
