@@ -13,7 +13,7 @@
 namespace falx::detail {
 
 template <operation Kind, class T>
-concept HasIdentity = requires { identity<Kind, T>::value; };
+concept KnownIdentity = requires { identity<Kind, T>::value; };
 
 /// Float's identity, held within the range of `Narrow` where it is finite.
 template <operation Kind, class Narrow> struct narrow_float_identity {
@@ -25,17 +25,17 @@ template <operation Kind, class Narrow> struct narrow_float_identity {
 };
 
 template <operation Kind>
-  requires HasIdentity<Kind, float>
+  requires KnownIdentity<Kind, float>
 struct identity<Kind, sycl::half> : narrow_float_identity<Kind, sycl::half> {};
 
 template <operation Kind, class T, int N>
-  requires HasIdentity<Kind, T>
+  requires KnownIdentity<Kind, T>
 struct identity<Kind, sycl::vec<T, N>> {
   static constexpr sycl::vec<T, N> value{identity<Kind, T>::value};
 };
 
 template <operation Kind, class T, std::size_t N>
-  requires HasIdentity<Kind, T>
+  requires KnownIdentity<Kind, T>
 struct identity<Kind, sycl::marray<T, N>> {
   static constexpr sycl::marray<T, N> value{identity<Kind, T>::value};
 };

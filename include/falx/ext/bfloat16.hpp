@@ -66,7 +66,7 @@ struct std::hash<sycl::ext::oneapi::bfloat16> : falx::detail::narrow_float_hash<
 namespace falx::detail {
 
 template <operation Kind>
-  requires HasIdentity<Kind, float>
+  requires KnownIdentity<Kind, float>
 struct identity<Kind, sycl::ext::oneapi::bfloat16> : narrow_float_identity<Kind, sycl::ext::oneapi::bfloat16> {};
 
 template <class X>

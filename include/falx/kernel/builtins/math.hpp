@@ -16,17 +16,17 @@
 
 namespace falx::detail {
 
-template <class Pointer> using pointee_t = std::remove_reference_t<decltype(*std::declval<Pointer>())>;
+template <class Pointer> using output_t = std::remove_reference_t<decltype(*std::declval<Pointer>())>;
 
 /// A plain pointer or a multi_ptr through which a `T` can be written.
 template <class Pointer, class T>
-concept PointerTo = std::is_same_v<pointee_t<Pointer>, T>;
+concept PointerTo = std::is_same_v<output_t<Pointer>, T>;
 
 /// Applies `f(elements..., Second*)`, which has two results, and writes the second ones to `*out`.
 template <class Result, class Pointer, class F, class... Xs> Result with_output(Pointer out, F f, const Xs&... xs) {
-  using second = element_t<pointee_t<Pointer>>;
+  using second = element_t<output_t<Pointer>>;
   Result result{};
-  pointee_t<Pointer> seconds{};
+  output_t<Pointer> seconds{};
   for (std::size_t i = 0; i < shape<Result>::size; ++i) {
     compute_t<second> value{};
     element_at(result, i) = f(compute_t<element_t<Result>>{element_at(xs, i)}..., &value);
@@ -116,17 +116,17 @@ auto nan(X nancode) {
 
 // The functions with a second result. Where that has the type of the first, the pointer chooses the overload.
 
-template <class Pointer, falx::detail::GenFloat X = falx::detail::pointee_t<Pointer>>
+template <class Pointer, falx::detail::GenFloat X = falx::detail::output_t<Pointer>>
 X fract(const std::type_identity_t<X>& x, Pointer iptr) {
   return falx::detail::with_output<X>(iptr, FALX_DETAIL_LIFT(falx::detail::math::fract<falx::detail::element_t<X>>), x);
 }
 
-template <class Pointer, falx::detail::GenFloat X = falx::detail::pointee_t<Pointer>>
+template <class Pointer, falx::detail::GenFloat X = falx::detail::output_t<Pointer>>
 X modf(const std::type_identity_t<X>& x, Pointer iptr) {
   return falx::detail::with_output<X>(iptr, FALX_DETAIL_LIFT(falx::detail::math::modf), x);
 }
 
-template <class Pointer, falx::detail::GenFloat X = falx::detail::pointee_t<Pointer>>
+template <class Pointer, falx::detail::GenFloat X = falx::detail::output_t<Pointer>>
 X sincos(const std::type_identity_t<X>& x, Pointer cosval) {
   const auto sine_and_cosine = []<class T>(T angle, T* cosine) {
     T sine = 0;
