@@ -1,0 +1,85 @@
+// The scan pattern in one pass. A tile waits in local memory, not in registers, for the tiles before it: more bytes
+// fit there, and the bytes in flight decide the speed.
+#pragma once
+
+#include <falx/algorithm/cuda/cell.hpp>
+#include <falx/algorithm/cuda/tile.hpp>
+#include <falx/algorithm/cuda/tile_chain.hpp>
+#include <falx/algorithm/cuda/tuning.hpp>
+#include <falx/algorithm/pattern.hpp>
+
+#include <cstddef>
+#include <optional>
+
+namespace falx::detail::cuda {
+
+template <class T, scan_kind Kind, tile_shape Shape, class In, class Out, class Op>
+struct scan_body : tiled_body<Shape> {
+  using chain_type = tile_chain<T, Shape.warps()>;
+
+  struct storage {
+    cell<T> items[Shape.size()];
+    typename chain_type::storage chain;
+  };
+
+  chain_type chain;
+  std::size_t count;
+  running_fold<T> init;
+  In in;
+  Out out;
+  Op op;
+
+  FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory) const {
+    auto& local = local_storage<storage>();
+    const thread_place me(here);
+    const std::size_t tile = chain.take_tile(me, local.chain);
+    const std::size_t first = tile * Shape.size() + me.warp * Shape.slice();
+    const unsigned size = count_within(first, Shape.slice(), count);
+    cell<T>* slice = local.items + me.warp * Shape.slice();
+    cuda::load_slice<Shape>(me.lane, in, first, size, slice);
+
+    // Each lane takes a run of consecutive elements.
+    cell<T>* run = slice + me.lane * Shape.items;
+    const unsigned length = count_within(me.lane * Shape.items, Shape.items, size);
+    cell<T> total{};
+    if (length > 0) total = run[0];
+    cuda::repeat<1, Shape.items>(length, [&](unsigned i) { total = cuda::combine(op, total, run[i]); });
+    total = cuda::scan_lanes(op, total, me.lane, length > 0);
+    if (me.lane == sub_group_size - 1) local.chain.warp_totals[me.warp] = total;
+    const cell<T> earlier_lanes = target::lanes::shuffle_up(sub_group_team{}, total, 1);
+
+    running_fold<T> prefix = init;
+    chain.look_back(me, local.chain, tile, size > 0, op, prefix);
+    if (length > 0) {
+      if (me.lane > 0) prefix.append(op, earlier_lanes);
+      scan_run(run, length, prefix);
+    }
+    cuda::store_slice<Shape>(me.lane, out, first, size, slice);
+  }
+
+  FALX_DETAIL_INLINE void scan_run(cell<T>* run, unsigned length, running_fold<T> prefix) const {
+    cell<T> previous = run[0];
+    if constexpr (Kind == scan_kind::inclusive) prefix.append(op, previous);
+    cell<T> sum = prefix.value;
+    run[0] = sum;
+    cuda::repeat<1, Shape.items>(length, [&](unsigned i) {
+      const cell<T> current = run[i];
+      sum = cuda::combine(op, sum, Kind == scan_kind::inclusive ? current : previous);
+      run[i] = sum;
+      previous = current;
+    });
+  }
+};
+
+/// See pattern.hpp. The same input gives the same bits in every run.
+template <class T, scan_kind Kind, class Tuning = gpu_tuning, Source In, Sink<T> Out, class Op>
+void scan(pattern_context& context, std::size_t count, In in, Out out, Op op, const std::optional<T>& init) {
+  if (count == 0) return;
+  constexpr tile_shape shape = Tuning::scan(sizeof(T));
+  const std::size_t tiles = shape.tiles(count);
+  const running_fold<T> start = init ? running_fold<T>{cell<T>::of(*init), true} : running_fold<T>{};
+  cuda::submit_groups<Tuning>(context, tiles,
+                              scan_body<T, Kind, shape, In, Out, Op>{{}, {context, tiles}, count, start, in, out, op});
+}
+
+} // namespace falx::detail::cuda
