@@ -2,7 +2,7 @@
 #pragma once
 
 #include <falx/core/config.hpp>
-#include <falx/core/divisor.hpp>
+#include <falx/core/id.hpp>
 #include <falx/runtime/device.hpp>
 #include <falx/target/cuda/launch.hpp>
 #include <falx/target/grid.hpp>

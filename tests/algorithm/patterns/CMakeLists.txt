@@ -1,0 +1,1 @@
+falx_add_test(test_gpu_patterns SOURCES scan.cpp compact.cpp merge.cpp radix_sort.cpp)
