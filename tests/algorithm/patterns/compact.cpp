@@ -28,8 +28,9 @@ TEST_F(gpu_compact, keeps_none_some_or_all_in_place) {
       std::ranges::copy(kept, expected.begin());
 
       std::uint32_t* data = upload(values, random() % 2);
-      ASSERT_EQ(context.fetch(detail::cuda::compact<std::uint32_t, real_tiles>(context, count, data, below{limit}, data)),
-                kept.size());
+      ASSERT_EQ(
+          context.fetch(detail::cuda::compact<std::uint32_t, real_tiles>(context, count, data, below{limit}, data)),
+          kept.size());
       ASSERT_TRUE(holds(data, expected));
     }
   }

@@ -8,6 +8,7 @@
 #include <falx/algorithm/pattern.hpp>
 
 #include <cstddef>
+#include <type_traits>
 
 namespace falx::detail::cuda {
 
@@ -27,31 +28,42 @@ FALX_DETAIL_INLINE Index merge_path(Index left_count, Index right_count, Index o
 }
 
 /// Merges the sorted ranges items[0, middle) and items[middle, end) of local memory, and leaves in `run` the outputs
-/// from `first` on. It may read, but never compares, `Items` cells beyond the end.
+/// from `first` < `end` on. A side that has run out goes on with some other element, so that nothing branches.
 template <class T, unsigned Items, class Less>
 FALX_DETAIL_INLINE void merge_run(const Less& less, const cell<T>* items, unsigned middle, unsigned end, unsigned first,
                                   cell<T> (&run)[Items]) {
-  if (first > end) first = end;
+  const auto item = [items, last = end - 1](unsigned i) { return items[i < last ? i : last]; };
   unsigned l = cuda::merge_path(middle, end - middle, first, [&](unsigned left, unsigned right) {
     return cuda::precedes(less, items[middle + right], items[left]);
   });
   unsigned r = middle + first - l;
-  cell<T> left = items[l];
-  cell<T> right = items[r];
+  cell<T> left = item(l);
+  cell<T> right = item(r);
   FALX_DETAIL_GPU_UNROLLED
   for (unsigned i = 0; i < Items; ++i) {
-    const bool from_right = r < end && (l >= middle || cuda::precedes(less, right, left));
-    run[i] = from_right ? right : left;
-    if (from_right)
-      right = items[++r];
-    else
-      left = items[++l];
+    const bool right_first = cuda::precedes(less, right, left);
+    const bool from_right = (r < end) & ((l >= middle) | right_first);
+    run[i] = cuda::choose(from_right, right, left);
+    const unsigned next = (from_right ? r : l) + 1;
+    const cell<T> loaded = item(next);
+    r = from_right ? next : r;
+    l = from_right ? l : next;
+    right = cuda::choose(from_right, loaded, right);
+    left = cuda::choose(from_right, left, loaded);
   }
 }
 
 template <class T, unsigned Items> FALX_DETAIL_INLINE void put_run(const cell<T> (&run)[Items], cell<T>* to) {
   FALX_DETAIL_GPU_UNROLLED
   for (unsigned i = 0; i < Items; ++i) to[i] = run[i];
+}
+
+/// The source that begins at in[first], which need not exist.
+template <class T, class In> FALX_DETAIL_INLINE auto advanced(const In& in, std::size_t first) {
+  if constexpr (std::is_pointer_v<In>)
+    return in + first;
+  else
+    return [&in, first](std::size_t i) { return detail::load_at<T>(in, first + i); };
 }
 
 /// Pairs of sorted runs. Pair p has its output and both its inputs from index p * (left_run + right_run) on, and
@@ -105,7 +117,7 @@ template <class Pairs> struct merge_split_body {
 
 template <class T, tile_shape Shape, class Pairs, class Out> struct merge_body : tiled_body<Shape> {
   struct storage {
-    cell<T> items[Shape.size() + Shape.items + 1];
+    cell<T> items[Shape.size()];
     std::size_t splits[2];
   };
 
@@ -136,16 +148,25 @@ template <class T, tile_shape Shape, class Pairs, class Out> struct merge_body :
     const unsigned start = me.warp * Shape.slice();
     const unsigned slice_size = count_within(start, Shape.slice(), size);
     cell<T>* slice = local.items + start;
-    const auto both_inputs = [&](std::size_t i) {
-      return static_cast<unsigned>(i) < middle ? detail::load_at<T>(pairs.left, left_first + i)
-                                               : detail::load_at<T>(pairs.right, right_first + i);
-    };
-    cuda::load_slice<Shape>(me.lane, both_inputs, start, slice_size, slice);
+    const auto left = cuda::advanced<T>(pairs.left, left_first + start + me.lane);
+    const auto right = cuda::advanced<T>(pairs.right, right_first + start + me.lane);
+    const int left_rest = static_cast<int>(middle - start - me.lane);
+    cuda::for_each_row<Shape>(
+        me.lane, slice_size,
+        [&](unsigned i) {
+          const unsigned step = i - me.lane;
+          return static_cast<int>(step) < left_rest ? cell<T>::of(detail::load_at<T>(left, step))
+                                                    : cell<T>::of(detail::load_at<T>(right, step));
+        },
+        [&](unsigned i, cell<T> value, bool present) {
+          if (present) slice[i] = value;
+        });
     sync_group();
     cell<T> run[Shape.items];
-    cuda::merge_run(pairs.less, local.items, middle, size, me.thread * Shape.items, run);
+    const unsigned mine = me.thread * Shape.items;
+    if (mine < size) cuda::merge_run(pairs.less, local.items, middle, size, mine, run);
     sync_group();
-    cuda::put_run(run, slice + me.lane * Shape.items);
+    if (mine < size) cuda::put_run(run, local.items + mine);
     cuda::store_slice<Shape>(me.lane, out, first + start, slice_size, slice);
   }
 };

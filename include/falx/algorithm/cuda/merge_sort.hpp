@@ -16,7 +16,7 @@ namespace falx::detail::cuda {
 
 template <class T, tile_shape Shape, class In, class Less> struct tile_sort_body : tiled_body<Shape> {
   struct storage {
-    cell<T> items[Shape.size() + Shape.items + 1];
+    cell<T> items[Shape.size()];
   };
 
   std::size_t count;
@@ -46,10 +46,11 @@ template <class T, tile_shape Shape, class In, class Less> struct tile_sort_body
       const unsigned origin = (me.thread & ~(2 * width - 1)) * Shape.items;
       cell<T> run[Shape.items];
       sync_threads(2 * width);
-      cuda::merge_run(less, local.items + origin, count_within(origin, width * Shape.items, size),
-                      count_within(origin, 2 * width * Shape.items, size), mine - origin, run);
+      if (length > 0)
+        cuda::merge_run(less, local.items + origin, count_within(origin, width * Shape.items, size),
+                        count_within(origin, 2 * width * Shape.items, size), mine - origin, run);
       sync_threads(2 * width);
-      cuda::put_run(run, local.items + mine);
+      if (length > 0) cuda::put_run(run, local.items + mine);
     }
     cuda::store_slice<Shape>(me.lane, out, first + start, slice_size, local.items + start);
   }
@@ -73,8 +74,8 @@ template <class T, tile_shape Shape, class In, class Less> struct tile_sort_body
         const cell<T> a = run[i];
         const cell<T> b = run[i + 1];
         const bool swap = cuda::precedes(less, b, a);
-        run[i] = swap ? b : a;
-        run[i + 1] = swap ? a : b;
+        run[i] = cuda::choose(swap, b, a);
+        run[i + 1] = cuda::choose(swap, a, b);
       }
     }
     cuda::put_run(run, items);

@@ -38,11 +38,6 @@ template <class Bits, bool Floating> struct key_format {
   }
 };
 
-template <std::size_t Bytes>
-using unsigned_of_size = std::conditional_t<
-    Bytes == 1, std::uint8_t,
-    std::conditional_t<Bytes == 2, std::uint16_t, std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
-
 template <RadixKey Key> using format_of = key_format<unsigned_of_size<sizeof(Key)>, std::is_floating_point_v<Key>>;
 
 /// What a digit at `place` is xor-ed with to give its rank in the order.

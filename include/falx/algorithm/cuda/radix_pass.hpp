@@ -30,8 +30,10 @@ struct radix_pass_state {
   std::uint64_t* tickets;
   std::uint64_t* totals; ///< of each digit, over all keys
   std::uint64_t* board;  ///< for each tile and digit a count, under a mark that grows from pass to pass
+  unsigned flip;         ///< see digit_flip()
   unsigned place;
-  unsigned flip; ///< see digit_flip()
+  /// The same, but the compiler cannot tell: it would keep each key's digit in a register, and run out of them.
+  unsigned place_again;
 };
 
 /// `Shape.batch` is how many tiles a thread looks back over at a time.
@@ -42,10 +44,10 @@ template <class Format, class Value, tile_shape Shape> struct radix_pass_body : 
   static constexpr unsigned mark_shift = 59;
 
   struct storage {
-    bits keys[Shape.size()];
-    cell<Value> values[has_values ? Shape.size() : 1];
     std::uint32_t cursors[Shape.warps()][radix]; ///< first counts, then where a warp's next such key goes
     std::size_t shifts[radix];                   ///< from the place of a key in the tile to its place in the output
+    bits keys[Shape.size()];
+    cell<Value> values[has_values ? Shape.size() : 1];
     std::size_t warp_totals[radix / sub_group_size];
     std::size_t ticket;
   };
@@ -92,7 +94,7 @@ template <class Format, class Value, tile_shape Shape> struct radix_pass_body : 
 
     FALX_DETAIL_GPU_UNROLLED
     for (unsigned row = 0; row < Shape.items; ++row) {
-      const unsigned place = claim_place(me, cursors, Format::digit(keys[row], pass.place));
+      const unsigned place = claim_place(me, cursors, Format::digit(keys[row], pass.place_again));
       local.keys[place] = keys[row];
       if constexpr (has_values) local.values[place] = values[row];
     }

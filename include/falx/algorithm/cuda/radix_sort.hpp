@@ -44,8 +44,12 @@ public:
     submit_clear(m_context, m_state, board_start + m_tiles * radix);
     cuda::submit_digit_count<format, Tuning>(m_context, m_count, from.keys, m_state + totals_start);
     for (unsigned place = 0; place < places; ++place) {
-      const radix_pass_state pass{m_state + place, m_state + totals_start + std::size_t{place} * radix,
-                                  m_state + board_start, place, digit_flip<Key>(place, order)};
+      const radix_pass_state pass{m_state + place,
+                                  m_state + totals_start + std::size_t{place} * radix,
+                                  m_state + board_start,
+                                  digit_flip<Key>(place, order),
+                                  place,
+                                  place};
       if (m_large)
         submit_pass<large>(from, to, pass);
       else

@@ -50,7 +50,9 @@ FALX_DETAIL_INLINE std::size_t take_ticket(const thread_place& me, std::uint64_t
 template <class T, unsigned Warps> class tile_chain {
   static constexpr unsigned level_bits = 5;
   static constexpr unsigned max_levels = 9;
-  static constexpr unsigned words = cell<T>::size;
+  /// A word of the state carries 32 bits of a cell at most.
+  static constexpr unsigned parts = sizeof(typename cell<T>::word) == 8 ? 2 : 1;
+  static constexpr unsigned words = cell<T>::size * parts;
   static constexpr std::uint64_t ready = std::uint64_t{1} << 32;
   /// The ticket counter has a cache line to itself.
   static constexpr std::size_t header_words = 16;
@@ -125,17 +127,18 @@ private:
 
   FALX_DETAIL_INLINE static void publish(std::uint64_t* slot, cell<T> value) {
     FALX_DETAIL_GPU_UNROLLED
-    for (std::size_t i = 0; i < words; ++i) post(slot + i * sub_group_size, ready | value.words[i]);
+    for (std::size_t i = 0; i < words; ++i)
+      post(slot + i * sub_group_size, ready | ((std::uint64_t{value.words[i / parts]} >> (i % parts * 32)) % ready));
   }
 
   FALX_DETAIL_INLINE static cell<T> await(std::uint64_t* slot) {
     for (;; target::tile_ops::pause()) {
-      cell<T> value;
+      cell<T> value{};
       std::uint64_t marks = ready;
       FALX_DETAIL_GPU_UNROLLED
       for (std::size_t i = 0; i < words; ++i) {
         const std::uint64_t word = peek(slot + i * sub_group_size);
-        value.words[i] = static_cast<typename cell<T>::word>(word);
+        value.words[i / parts] |= static_cast<typename cell<T>::word>((word % ready) << (i % parts * 32));
         marks &= word;
       }
       if (marks != 0) return value;

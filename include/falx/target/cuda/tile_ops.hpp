@@ -29,29 +29,34 @@ struct tile_ops {
 #endif
   }
 
-  /// Volatile, so that the optimiser works a byte out again where it would otherwise keep it in a register.
   FALX_DETAIL_INLINE static std::uint32_t byte_of(std::uint32_t word, std::uint32_t index) {
-    std::uint32_t byte = 0;
-    asm volatile("prmt.b32 %0, %1, 0, %2;" : "=r"(byte) : "r"(word), "r"(index | 0x4440U));
-    return byte;
+    return static_cast<std::uint32_t>(__nvvm_prmt(static_cast<int>(word), 0, static_cast<int>(index | 0x4440U)));
   }
 
   /// One vote for each bit: match.any takes longer the more values differ.
   FALX_DETAIL_INLINE static std::uint32_t match_byte(std::uint32_t byte) {
-    std::uint32_t peers = ~0U;
+    std::uint32_t peers = agree(byte & 1U) & agree(byte & 2U);
 #pragma unroll
-    for (unsigned bit = 0; bit < 8; ++bit) {
-      std::uint32_t alike = 0;
-      asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1;"
-                   "  @!set not.b32 %0, %0; }"
-                   : "=r"(alike)
-                   : "r"(byte & (1U << bit)));
-      peers &= alike;
-    }
+    for (unsigned bit = 2; bit < 8; bit += 2)
+      asm("lop3.b32 %0, %0, %1, %2, 0x80;"
+          : "+r"(peers)
+          : "r"(agree(byte & (1U << bit))), "r"(agree(byte & (2U << bit))));
     return peers;
   }
 
   FALX_DETAIL_INLINE static void pause() { asm volatile("nanosleep.u32 64;"); }
+
+private:
+  /// The lanes whose `bit` is zero or not as the caller's is. Inverting by a multiplication spares the busy logic unit.
+  FALX_DETAIL_INLINE static std::uint32_t agree(std::uint32_t bit) {
+    const std::uint32_t minus_one = __nvvm_read_ptx_sreg_lanemask_le() | __nvvm_read_ptx_sreg_lanemask_gt();
+    std::uint32_t alike = 0;
+    asm volatile("{ .reg .pred set; setp.ne.u32 set, %1, 0; vote.sync.ballot.b32 %0, set, -1;"
+                 "  @!set mad.lo.s32 %0, %0, %2, %2; }"
+                 : "=r"(alike)
+                 : "r"(bit), "r"(minus_one));
+    return alike;
+  }
 };
 
 } // namespace falx::detail::cuda
