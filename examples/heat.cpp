@@ -1,5 +1,6 @@
-// Heat spreads through a square plate whose edges are held at zero: explicit finite differences on a five-point stencil.
-// The plate starts as one sine wave, which the scheme damps by a known factor, so the result has an exact check.
+// Heat spreads through a square plate whose edges are held at zero: explicit finite differences on a five-point
+// stencil. The plate starts as one sine wave, which the scheme damps by a known factor, so the result has an exact
+// check.
 #include <sycl/sycl.hpp>
 
 #include <chrono>

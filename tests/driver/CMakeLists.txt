@@ -1,0 +1,22 @@
+# Kernels across files and libraries, and what they may use of the C and C++ libraries.
+falx_add_library(driver_external SOURCES external.cpp OPTIONS ${falx_test_flags})
+falx_add_test(driver_files SEPARATE SOURCES files_test.cpp other_file.cpp LIBRARIES driver_external)
+falx_add_test(driver_shim SOURCES shim_test.cpp)
+
+# These try the toolchain with compilers of their own choice, so FALX_TEST_CXX means nothing to them.
+add_executable(driver_commands commands_test.cpp device_link_test.cpp)
+target_link_libraries(driver_commands PRIVATE falx_installation GTest::gmock_main)
+target_compile_definitions(driver_commands PRIVATE FALX_PREFIX="${FALX_PREFIX}"
+                                                   FALX_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")
+set_target_properties(driver_commands PROPERTIES UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY "${FALX_PROGRAMS}")
+target_compile_options(driver_commands PRIVATE -O0)
+add_dependencies(driver_commands falx_toolchain)
+add_test(NAME driver_commands COMMAND driver_commands)
+set_tests_properties(driver_commands PROPERTIES LABELS toolchain)
+
+if(NOT FALX_SANITIZER)
+  foreach(route packages fetch_content)
+    add_test(NAME ship_${route} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/ship" ${route} "${FALX_PREFIX}")
+    set_tests_properties(ship_${route} PROPERTIES LABELS toolchain TIMEOUT 900 COST 100)
+  endforeach()
+endif()

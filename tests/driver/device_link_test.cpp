@@ -1,0 +1,101 @@
+// What the device link refuses, and the PTX that it makes.
+#include "workspace.hpp"
+
+namespace falx::detail::driver {
+namespace {
+
+class DeviceLink : public gpu_workspace {
+protected:
+  /// The command for a file with `declarations`, and a kernel my_kernel with `body`, which may use `float* p`.
+  arguments build(const std::string& declarations, const std::string& body) const {
+    write("a.cpp", "#include <falx/core/config.hpp>\n#include \"kernel.hpp\"\nclass my_kernel;\n" + declarations +
+                       "\nvoid go(float* p) { kernel<my_kernel>([=] { " + body + " }); }");
+    return {falx, "--falx-targets=cpu,cuda:sm_90", "-c", "a.cpp"};
+  }
+
+  std::string error(const std::string& declarations, const std::string& body) const {
+    std::string text = fail(build(declarations, body) + arguments{"-MD"});
+    EXPECT_THAT(text, HasSubstr("a.cpp: error: kernel 'my_kernel'"));
+    return text;
+  }
+
+  std::string ptx(const std::string& declarations, const std::string& body, const arguments& flags = {}) const {
+    succeed(build(declarations, body) + flags + arguments{"--falx-ptx=a.ptx"});
+    return read_file("a.ptx");
+  }
+};
+
+TEST_F(DeviceLink, RefusesWhatAGpuCannotDo) {
+  EXPECT_THAT(error("", "if (*p < 0) throw 1;"), HasSubstr("throws an exception"));
+  EXPECT_THAT(error("", "*(int**)p = new int;"), HasSubstr("operator new"));
+  EXPECT_THAT(error("", "*(void**)p = __builtin_malloc(4);"), HasSubstr("allocates memory, through 'malloc'"));
+  EXPECT_THAT(error("int far(float); [[gnu::noinline]] int near(float x) { return far(x); }", "*p = near(*p);"),
+              AllOf(HasSubstr("undefined function 'far(float)'"), HasSubstr("SYCL_EXTERNAL")));
+  EXPECT_THAT(error("extern const float table[];", "*p = table[1];"), HasSubstr("undefined constant 'table'"));
+}
+
+TEST_F(DeviceLink, RefusesEveryKindOfMutableGlobal) {
+  for (const char* declaration : {"float scale = 2;", "static float scale = 2;", "inline float scale = 2;",
+                                  "extern float scale;", "float read(); const float scale = read();"})
+    EXPECT_THAT(error(declaration, "*p = scale;"), HasSubstr("mutable global 'scale'")) << declaration;
+  EXPECT_THAT(error("", "static int calls; *p = ++calls;"), HasSubstr("calls'"));
+  EXPECT_THAT(error("float a, b; float* const both[] = {&a, &b};", "*p = *both[int(*p)];"), HasSubstr("global 'b'"));
+}
+
+TEST_F(DeviceLink, ChecksExternalFunctionsToo) {
+  EXPECT_THAT(fail(build("int count; SYCL_EXTERNAL int next() { return ++count; }", "*p = 0;")),
+              HasSubstr("SYCL_EXTERNAL function 'next()' uses the mutable global 'count'"));
+}
+
+TEST_F(DeviceLink, AcceptsConstantsAndCodeThatNeverRuns) {
+  EXPECT_THAT(ptx("const float table[] = {1, 2, 4}; void host_only(); inline bool on_host() { return false; }",
+                  "if (on_host()) host_only(); *p = table[int(*p)];"),
+              HasSubstr("table"));
+}
+
+TEST_F(DeviceLink, LeavesExternalFunctionsForLibfalx) {
+  EXPECT_THAT(ptx("extern \"C\" { SYCL_EXTERNAL float far(float); SYCL_EXTERNAL float here(float x) { return x; } }",
+                  "*p = far(here(*p));"),
+              AllOf(::testing::ContainsRegex(R"(\.extern \.func [^;]* far)"),
+                    ::testing::ContainsRegex(R"(\.visible \.func [^;]* here)")));
+}
+
+TEST_F(DeviceLink, MakesFastCodeAtEveryLevel) {
+  for (const char* level : {"-O0", "-O3"})
+    EXPECT_THAT(
+        ptx("struct alignas(16) four { float x, y, z, w; };",
+            "four v = *(four*)p; v.x = v.x * v.y; v.x += v.z; ((four*)p)[1] = v;", {level}),
+        AllOf(HasSubstr("ld.global.v4"), HasSubstr("st.global.v4"), HasSubstr("fma.rn"), Not(HasSubstr("call"))));
+  EXPECT_THAT(ptx("", "*p = p[0] * p[1] + p[2];", {"-ffp-contract=off"}), Not(HasSubstr("fma.rn")));
+}
+
+TEST_F(DeviceLink, ReadsTheParameterInPlace) {
+  write("a.cpp", R"(#include "kernel.hpp"
+    struct table { float values[64]; };
+    [[gnu::noinline]] float pick(const table& t, int i) { return t.values[i]; }
+    void go(float* p, table t) { kernel<class k>([=] { *p = pick(t, int(*p)); }); })");
+  succeed({falx, "-c", "a.cpp", "--falx-ptx=a.ptx"});
+  EXPECT_THAT(read_file("a.ptx"), AllOf(HasSubstr("cvta.param"), Not(HasSubstr(".local"))));
+}
+
+TEST_F(DeviceLink, AppliesLaunchBounds) {
+  EXPECT_THAT(
+      ptx("extern \"C\" void __falx_launch_bounds(unsigned, unsigned);", "__falx_launch_bounds(256, 3); *p = 1;"),
+      AllOf(HasSubstr(".maxntid 256"), HasSubstr(".minnctapersm 3"), Not(HasSubstr("__falx_launch_bounds"))));
+}
+
+TEST_F(DeviceLink, MathematicsIsApproximateOnlyWithFastMath) {
+  const std::string body = "p[0] = __builtin_sinf(p[0]); p[1] = __builtin_sqrtf(p[1]); p[2] /= p[3];";
+  EXPECT_THAT(ptx("", body), AllOf(HasSubstr("sqrt.rn"), HasSubstr("div.rn"), Not(HasSubstr("sin.approx"))));
+  EXPECT_THAT(ptx("", body, {"-ffast-math"}), AllOf(HasSubstr("sin.approx"), HasSubstr("div.approx")));
+}
+
+TEST_F(DeviceLink, MathematicsCoversHalvesAndVectors) {
+  EXPECT_THAT(
+      ptx("using pair = float __attribute__((ext_vector_type(2)));",
+          "*(pair*)p = __builtin_elementwise_exp(*(pair*)p); p[2] = __builtin_elementwise_cos(_Float16(p[2]));"),
+      Not(HasSubstr(".extern")));
+}
+
+} // namespace
+} // namespace falx::detail::driver
