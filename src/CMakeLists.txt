@@ -2,7 +2,7 @@ find_package(TBB REQUIRED)
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 find_package(hwy REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp cpu/*.cpp cuda/*.cpp host/*.cpp algorithm/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS runtime/*.cpp cpu/*.cpp cuda/*.cpp host/*.cpp algorithm/*.cpp check/*.cpp)
 add_library(falx SHARED ${sources})
 add_library(Falx::falx ALIAS falx)
 target_include_directories(falx PRIVATE . PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
@@ -11,6 +11,17 @@ target_compile_features(falx PUBLIC cxx_std_20)
 target_compile_options(falx PRIVATE -fno-semantic-interposition)
 target_link_libraries(falx PRIVATE TBB::tbb Boost::context hwy::hwy_contrib hwy::hwy ${CMAKE_DL_LIBS}
                            INTERFACE mvec m -pthread)
+target_link_options(falx INTERFACE LINKER:--wrap=__assert_fail)
+
+# libbacktrace comes with GCC's run-time libraries, which clang uses too.
+execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libbacktrace.a OUTPUT_VARIABLE backtrace
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+cmake_path(REPLACE_FILENAME backtrace include OUTPUT_VARIABLE backtrace_headers)
+target_link_libraries(falx PRIVATE "${backtrace}")
+target_link_options(falx PRIVATE LINKER:--exclude-libs,libbacktrace.a)
+list(FILTER sources INCLUDE REGEX "/check/[^/]*$")
+set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-idirafter;${backtrace_headers}")
+
 set_target_properties(falx PROPERTIES CXX_VISIBILITY_PRESET default)
 if(FALX_SANITIZER)
   target_compile_options(falx PRIVATE -fsanitize=${FALX_SANITIZER} -g -fno-omit-frame-pointer)

@@ -113,7 +113,7 @@ arguments host_command(const setup& job, const argument& source, bool gpu_code) 
   if (source.role == argument::kind::foreign_source) return arguments{job.tools.compiler} + user + input(source);
 
   arguments command = defaults(job, gpu_code);
-  if (job.line.check) command.emplace_back("-g1");
+  if (job.line.check) command += {"-gdwarf-4", "-g1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"};
   if (gpu_code) command += {"-Xclang", "-fsycl-is-host"};
   if (job.tools.own_clang && !cpu_level().empty()) command.emplace_back("-fveclib=libmvec");
   for (const plugin& each : job.plugins)
@@ -185,8 +185,9 @@ arguments link_command(const setup& job, const arguments& objects) {
   if (!job.line.output.empty()) command += {"-o", job.line.output};
   if (job.line.has({"-r"})) return command;
   const fs::path folder = job.tools.prefix / "lib";
-  return command + job.mpi_link_flags +
-         arguments{"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-lfalx", "-lmvec", "-lm", "-pthread"};
+  return command + job.mpi_link_flags + arguments{"-L",       folder, "-Xlinker", "-rpath",
+                                                  "-Xlinker", folder, "-lfalx",   "-Wl,--wrap=__assert_fail",
+                                                  "-lmvec",   "-lm",  "-pthread"};
 }
 
 } // namespace falx::detail::driver

@@ -34,9 +34,11 @@ void protect_inputs(const command_line& line) {
       throw std::runtime_error("the output '" + line.output + "' is also an input: give -o another name");
 }
 
-/// With a link, a dependency file is named after the program, not after the temporary object.
-arguments dependency_names(const command_line& line, const argument& source) {
+/// With a link, the files that come with an object are named after the program, since the object is temporary.
+arguments side_file_names(const command_line& line, const argument& source) {
   arguments flags;
+  if (line.has({"--coverage", "-ftest-coverage", "-fprofile-arcs", "-gsplit-dwarf*", "-ftime-trace"}))
+    flags += {"-dumpdir", (line.output.empty() ? "a" : line.output) + '-'};
   if (!line.has({"-MD", "-MMD"})) return flags;
   fs::path target = line.output.empty() ? fs::path(source.name()).stem().string() + ".o" : line.output;
   if (!line.has({"-MT*", "-MQ*"})) flags += {"-MQ", target};
@@ -49,7 +51,7 @@ void compile_and_link(const setup& job, const std::vector<argument>& sources) {
   arguments objects;
   for (const argument& source : sources) {
     objects.push_back(folder / (std::to_string(objects.size()) + '-' + fs::path(source.name()).stem().string() + ".o"));
-    compile(job, source, objects.back(), arguments{"-c"} + dependency_names(job.line, source));
+    compile(job, source, objects.back(), arguments{"-c"} + side_file_names(job.line, source));
   }
   run(link_command(job, objects));
 }

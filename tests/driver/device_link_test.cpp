@@ -78,6 +78,17 @@ TEST_F(DeviceLink, ReadsTheParameterInPlace) {
   EXPECT_THAT(read_file("a.ptx"), AllOf(HasSubstr("cvta.param"), Not(HasSubstr(".local"))));
 }
 
+TEST_F(DeviceLink, KeepsPrivateVariablesInRegisters) {
+  const std::string declarations = R"(
+    namespace inner { inline struct { int unused, count; } __falx_private_state; }
+    [[gnu::noinline]] int next() { return ++inner::__falx_private_state.count; }
+    [[gnu::noinline]] int twice() { next(); return next(); }
+    int deep(int n) { return n == 0 ? next() : deep(n - 1) + deep(n / 2); })";
+  EXPECT_THAT(ptx(declarations, "*(int*)p = 1000000 * twice() + next();"),
+              AllOf(HasSubstr("2000003"), Not(HasSubstr(".local")), Not(HasSubstr("ld.global"))));
+  EXPECT_THAT(ptx(declarations, "*p = deep(int(*p));"), HasSubstr("call"));
+}
+
 TEST_F(DeviceLink, AppliesLaunchBounds) {
   EXPECT_THAT(
       ptx("extern \"C\" void __falx_launch_bounds(unsigned, unsigned);", "__falx_launch_bounds(256, 3); *p = 1;"),

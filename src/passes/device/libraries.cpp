@@ -137,10 +137,18 @@ void redirect_calls(llvm::Module& module, const llvm::Module& libdevice) {
   }
 }
 
+/// Falx's headers report a failed assertion better than the shim can.
+void redirect_assertions(llvm::Module& module) {
+  llvm::Function* standard = module.getFunction("__assert_fail");
+  llvm::Function* own = module.getFunction("__falx_assert_fail");
+  if (standard != nullptr && own != nullptr && !own->isDeclaration()) standard->replaceAllUsesWith(own);
+}
+
 } // namespace
 
 void link_libraries(llvm::Module& module, llvm::StringRef shim, llvm::StringRef libdevice) {
   if (llvm::any_of(module, is_undefined)) link_needed(module, open_library(shim, module));
+  redirect_assertions(module);
   for (llvm::Function& function : module) replace_operations(function);
   if (llvm::none_of(module, is_undefined)) return;
   std::unique_ptr<llvm::Module> library = open_library(libdevice, module);

@@ -61,6 +61,7 @@ image make_image(llvm::Module& module, image_kind kind) {
   module.setDataLayout(machine->createDataLayout());
   link_libraries(module, shim_file, libdevice_file);
   prepare_symbols(module, kind);
+  localise_private_variables(module);
   apply_launch_bounds(module);
   optimise(module, *machine, plugin_files);
   apply_launch_bounds(module);

@@ -34,11 +34,18 @@ bool is_external(const llvm::Function& function);
 /// Whether kernels may use `variable` though it is not constant.
 bool lives_on_device(const llvm::GlobalVariable& variable);
 
+/// Whether each work-item has a `variable` of its own.
+bool is_private(const llvm::GlobalVariable& variable);
+
 /// Supplies the C library's functions from the shim, and mathematics from libdevice.
 void link_libraries(llvm::Module& module, llvm::StringRef shim, llvm::StringRef libdevice);
 
 /// Hides all that is not an entry, so that the optimiser may drop it, and prepares the kernels.
 void prepare_symbols(llvm::Module& module, image_kind kind);
+
+/// Inlines the users of private variables into the kernels, and puts the variables on the kernels' stacks. Users that
+/// cannot be inlined (recursive, external, called through a pointer) see the global, with its initial value.
+void localise_private_variables(llvm::Module& module);
 
 /// Turns each kernel's call of __falx_launch_bounds into attributes, if its arguments are constants by now.
 void apply_launch_bounds(llvm::Module& module);

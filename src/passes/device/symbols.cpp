@@ -70,7 +70,7 @@ bool is_entry(const llvm::Function& function, image_kind kind) {
 
 bool lives_on_device(const llvm::GlobalVariable& variable) {
   return variable.getAddressSpace() == local_memory_space || variable.getName().starts_with("__falx_") ||
-         is_device_global(variable);
+         is_private(variable) || is_device_global(variable);
 }
 
 void prepare_symbols(llvm::Module& module, image_kind kind) {
