@@ -11,7 +11,6 @@ target_compile_features(falx PUBLIC cxx_std_20)
 target_compile_options(falx PRIVATE -fno-semantic-interposition)
 target_link_libraries(falx PRIVATE TBB::tbb Boost::context hwy::hwy_contrib hwy::hwy ${CMAKE_DL_LIBS}
                            INTERFACE mvec m -pthread)
-target_link_options(falx INTERFACE LINKER:--wrap=__assert_fail)
 
 # libbacktrace comes with GCC's run-time libraries, which clang uses too.
 execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libbacktrace.a OUTPUT_VARIABLE backtrace
