@@ -34,14 +34,13 @@ struct kernel_tag {};
 /// Clang 23 looks this name up for an entry point.
 template <class Tag, class... Arguments> void sycl_kernel_launch(const char*, const Arguments&...) {}
 
-/// The parameter is plain bytes: an object with a copy constructor of its own would be passed by address.
-template <class Tag, int Dimensions, class Body>
-[[clang::sycl_kernel_entry_point(Tag)]] void entry(storage_for<kernel_object<Dimensions, Body>> parameter) {
+template <int Dimensions, class Body>
+FALX_DETAIL_INLINE void run_kernel(const kernel_object<Dimensions, Body>& object) {
   if constexpr (requires { Body::min_groups_per_unit; })
     __falx_launch_bounds(Body::max_threads, Body::min_groups_per_unit);
   else if constexpr (requires { Body::max_threads; })
     __falx_launch_bounds(Body::max_threads, 1);
-  const auto& object = reinterpret_cast<const kernel_object<Dimensions, Body>&>(parameter);
+
   grid_facts facts{};
   for (int axis = 0; axis < Dimensions; ++axis) {
     facts.first_group[axis] = object.header.first_group[axis];
@@ -49,6 +48,13 @@ template <class Tag, int Dimensions, class Body>
     facts.offset[axis] = object.offset[Dimensions - 1 - axis];
   }
   [[clang::always_inline]] object.body(work_item::enter<Dimensions>(facts), object.header.scratch);
+}
+
+/// The parameter is plain bytes: an object with a copy constructor of its own would be passed by address.
+/// Clang 22 miscompiles a variable here whose initialiser names the parameter, so this only passes it on.
+template <class Tag, int Dimensions, class Body>
+[[clang::sycl_kernel_entry_point(Tag)]] void entry(storage_for<kernel_object<Dimensions, Body>> parameter) {
+  run_kernel(reinterpret_cast<const kernel_object<Dimensions, Body>&>(parameter));
 }
 
 #elif FALX_DETAIL_HAS_GPU_CODE
