@@ -1,4 +1,4 @@
-#include "fiber.hpp"
+#include "cpu/fiber.hpp"
 
 #include <falx/core/exception.hpp>
 

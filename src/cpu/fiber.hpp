@@ -24,6 +24,11 @@ public:
   /// Suspends this fiber, which must be the running one, until another switches to it.
   void switch_to(fiber& next) noexcept;
 
+  /// The end of the stack, or null for the thread's own.
+  const void* stack_end() const {
+    return m_mapping == nullptr ? nullptr : static_cast<const std::byte*>(m_stack_bottom) + stack_bytes;
+  }
+
 private:
   static void start(boost::context::detail::transfer_t from);
   void arrive(boost::context::detail::transfer_t from) noexcept;

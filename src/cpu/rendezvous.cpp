@@ -1,19 +1,13 @@
-#include "rendezvous.hpp"
+#include "cpu/rendezvous.hpp"
+
+#include "cpu/lane_values.hpp"
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
-#include <memory>
 #include <sstream>
 
 namespace falx::detail::cpu {
 namespace {
-
-constexpr std::uint32_t lanes_below(std::uint32_t lane) { return lane >= sub_group_size ? ~0U : (1U << lane) - 1; }
-
-template <class Visit> void for_each_lane(std::uint32_t lanes, Visit visit) {
-  for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::uint32_t>(std::countr_zero(lanes)));
-}
 
 std::uint32_t team_of(const wait_request& request) { return request.kind == team_kind::lanes ? request.mask : ~0U; }
 
@@ -21,14 +15,6 @@ bool same_meeting(const wait_request& a, const wait_request& b) {
   if (a.gathering || b.gathering) return a.gathering == b.gathering && a.site == b.site;
   return (a.kind == team_kind::work_group) == (b.kind == team_kind::work_group) && team_of(a) == team_of(b) &&
          a.size == b.size;
-}
-
-void copy_value(void* to, const void* from, std::size_t size) {
-  switch (size) {
-  case 4: std::memcpy(to, from, 4); break;
-  case 8: std::memcpy(to, from, 8); break;
-  default: std::memcpy(to, from, size);
-  }
 }
 
 } // namespace
@@ -131,10 +117,7 @@ void rendezvous::release(std::span<const std::uint16_t> items, std::span<const s
 void rendezvous::exchange(std::span<const std::uint16_t> items, std::span<const std::uint16_t> ranks) {
   const wait_request& leader = *m_requests[items[0]];
   const std::size_t size = leader.size;
-  std::size_t room = (items.size() * size) + leader.alignment;
-  if (m_values.size() < room) m_values.resize(room);
-  void* start = m_values.data();
-  auto* values = static_cast<std::byte*>(std::align(leader.alignment, items.size() * size, start, room));
+  std::byte* const values = m_values.reserve(items.size() * size, leader.alignment);
 
   for (std::size_t i = 0; i < items.size(); ++i) copy_value(values + (i * size), m_requests[items[i]]->value, size);
   leader.function(leader.fold, values, static_cast<std::uint32_t>(items.size()));

@@ -1,6 +1,8 @@
 // Who waits for whom in one work-group, and who runs next. A state machine that knows nothing of stacks.
 #pragma once
 
+#include "cpu/aligned_buffer.hpp"
+
 #include <falx/core/config.hpp>
 #include <falx/target/cpu/scheduler.hpp>
 
@@ -10,7 +12,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace falx::detail::cpu {
 
@@ -76,7 +77,7 @@ private:
   std::uint32_t m_ready_tail = 0;
 
   std::array<std::uint16_t, max_work_group_size> m_members{};
-  std::vector<std::byte> m_values;
+  aligned_buffer m_values;
 };
 
 } // namespace falx::detail::cpu

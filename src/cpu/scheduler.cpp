@@ -1,7 +1,9 @@
 // Runs work-groups. The items of one run in a plain loop until one of them waits; that one keeps the thread's stack,
 // and those after it get fibers.
-#include "fiber.hpp"
-#include "rendezvous.hpp"
+#include "cpu/aligned_buffer.hpp"
+#include "cpu/compiled_groups.hpp"
+#include "cpu/fiber.hpp"
+#include "cpu/rendezvous.hpp"
 
 #include <falx/core/exception.hpp>
 #include <falx/target/cpu/scheduler.hpp>
@@ -25,7 +27,7 @@ namespace {
 struct keyed_block {
   const void* key;
   void* memory;
-  std::vector<std::byte> storage;
+  aligned_buffer storage;
 };
 
 /// One per thread.
@@ -34,6 +36,9 @@ public:
   void run(const grid_program& program, std::size_t begin, std::size_t end, scratch_memory scratch);
   void wait(wait_request& request) noexcept;
   void* keyed_memory(const void* key, std::size_t size, std::size_t alignment);
+
+  bool is_local(const void* address) const;
+  const fiber& running_fiber() const { return *m_running; }
 
 private:
   [[noreturn]] static void fiber_main();
@@ -195,12 +200,16 @@ void* scheduler::keyed_memory(const void* key, std::size_t size, std::size_t ali
   for (const keyed_block& block : m_keyed)
     if (block.key == key) return block.memory;
   attempt([&] {
-    std::size_t room = size + alignment;
-    keyed_block& block = m_keyed.emplace_back(keyed_block{key, nullptr, std::vector<std::byte>(room)});
-    block.memory = block.storage.data();
-    std::align(alignment, size, block.memory, room);
+    keyed_block& block = m_keyed.emplace_back(keyed_block{key, nullptr, {}});
+    block.memory = block.storage.reserve(size, alignment);
   });
   return m_keyed.back().memory;
+}
+
+bool scheduler::is_local(const void* address) const {
+  return lies_in(address, m_local_memory.get(), m_local_memory.get() + 1) ||
+         std::any_of(m_keyed.begin(), m_keyed.end(),
+                     [&](const keyed_block& block) { return block.storage.contains(address); });
 }
 
 scheduler& running_scheduler() {
@@ -239,6 +248,15 @@ std::uint32_t gather_lanes(const void* site) noexcept {
 
 void* keyed_local_memory(const void* key, std::size_t size, std::size_t alignment) noexcept {
   return running_scheduler().keyed_memory(key, size, alignment);
+}
+
+sycl::access::address_space space_of(const void* address) noexcept {
+  using enum sycl::access::address_space;
+  if (active != nullptr && active->is_local(address)) return local_space;
+  const void* const fiber_end = active != nullptr ? active->running_fiber().stack_end() : nullptr;
+  const bool on_stack =
+      lies_in(address, __builtin_frame_address(0), fiber_end != nullptr ? fiber_end : this_item.entry_frame);
+  return on_stack || is_in_workspace(address) ? private_space : global_space;
 }
 
 } // namespace falx::detail::cpu

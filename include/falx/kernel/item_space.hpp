@@ -4,6 +4,7 @@
 #include <falx/core/config.hpp>
 #include <falx/core/divisor.hpp>
 #include <falx/kernel/item.hpp>
+#include <falx/target/work_item.hpp>
 
 #include <array>
 #include <cstddef>
@@ -12,6 +13,8 @@ namespace falx::detail {
 
 template <int Dimensions> class item_space {
 public:
+  static constexpr int dimensions = Dimensions;
+
   explicit item_space(sycl::range<Dimensions> extent, sycl::id<Dimensions> offset = {})
       : m_extent(extent), m_offset(offset) {
     for (int d = 1; d < Dimensions; ++d) m_divisors[d - 1] = divisor(extent[d]);
@@ -19,18 +22,37 @@ public:
 
   std::size_t size() const { return m_extent.size(); }
 
-  FALX_DETAIL_INLINE sycl::item<Dimensions> operator[](std::size_t linear) const { return item_at(index_of(linear)); }
+  FALX_DETAIL_INLINE sycl::item<Dimensions> operator[](std::size_t linear) const {
+    target::work_item::note_item(linear);
+    return item_at(index_of(linear));
+  }
+
+  /// `index` is without the offset.
+  FALX_DETAIL_INLINE sycl::item<Dimensions> item_at(sycl::id<Dimensions> index) const {
+    return sycl::item<Dimensions>({index + m_offset, m_extent, m_offset});
+  }
+
+  /// Items that differ only in the last dimension.
+  struct row {
+    sycl::id<Dimensions> first; ///< without the offset
+    std::size_t count;
+  };
+
+  /// The longest row that the items [begin, end) start with.
+  FALX_DETAIL_INLINE row row_at(std::size_t begin, std::size_t end) const {
+    const sycl::id<Dimensions> first = index_of(begin);
+    const std::size_t rest = m_extent[Dimensions - 1] - first[Dimensions - 1];
+    return {first, Dimensions == 1 || end - begin < rest ? end - begin : rest};
+  }
 
   /// Calls `visit` with the items [begin, end) in order, as inner loops along the last dimension that can vectorise.
   template <class Visit> FALX_DETAIL_INLINE void for_each(std::size_t begin, std::size_t end, Visit&& visit) const {
-    constexpr int last = Dimensions - 1;
     while (begin < end) {
-      sycl::id<Dimensions> index = index_of(begin);
-      const std::size_t first = index[last];
-      const std::size_t rest_of_row = m_extent[last] - first;
-      const std::size_t count = Dimensions == 1 || end - begin < rest_of_row ? end - begin : rest_of_row;
+      auto [index, count] = row_at(begin, end);
+      const std::size_t first = index[Dimensions - 1];
       for (std::size_t column = first; column < first + count; ++column) {
-        index[last] = column;
+        index[Dimensions - 1] = column;
+        target::work_item::note_item(begin + (column - first));
         visit(item_at(index));
       }
       begin += count;
@@ -47,10 +69,6 @@ private:
     }
     index[0] = linear;
     return index;
-  }
-
-  FALX_DETAIL_INLINE sycl::item<Dimensions> item_at(sycl::id<Dimensions> index) const {
-    return sycl::item<Dimensions>({index + m_offset, m_extent, m_offset});
   }
 
   sycl::range<Dimensions> m_extent;

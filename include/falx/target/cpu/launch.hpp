@@ -3,6 +3,7 @@
 
 #include <falx/core/config.hpp>
 #include <falx/runtime/kernel.hpp>
+#include <falx/target/cpu/pass_protocol.hpp>
 #include <falx/target/cpu/scheduler.hpp>
 #include <falx/target/cpu/work_item.hpp>
 #include <falx/target/grid.hpp>
@@ -21,6 +22,7 @@ using held =
 template <class Body>
 [[gnu::flatten]] void run_tasks(const void* __restrict object, std::size_t begin, std::size_t end,
                                 scratch_memory scratch) {
+  this_item.entry_frame = __builtin_frame_address(0);
   held<Body> body = *static_cast<const Body*>(object);
   body(begin, end, scratch);
 }
@@ -44,28 +46,52 @@ kernel_launch make_loop_launch([[maybe_unused]] std::size_t count, [[maybe_unuse
   }
 }
 
+/// `x` is SYCL's last dimension.
+template <int Dimensions> FALX_DETAIL_INLINE sycl::id<Dimensions> id_of(std::size_t x, std::size_t y, std::size_t z) {
+  sycl::id<Dimensions> id;
+  id[Dimensions - 1] = x;
+  if constexpr (Dimensions > 1) id[Dimensions - 2] = y;
+  if constexpr (Dimensions > 2) id[0] = z;
+  return id;
+}
+
+template <int Dimensions, class Body>
+[[gnu::flatten]] void run_group_item(const Body& __restrict body, std::size_t x, std::size_t y, std::size_t z,
+                                     std::byte* uninitialized, std::byte* zeroed) {
+  position<Dimensions> here = first_position<Dimensions>(this_item.place);
+  here.local = id_of<Dimensions>(x, y, z);
+  body(here, scratch_memory{uninitialized, zeroed});
+}
+
 /// See grid_program::run_items.
 template <int Dimensions, class Body>
 [[gnu::flatten]] void run_items(const void* __restrict object, scratch_memory scratch) {
-  constexpr int last = Dimensions - 1;
   held<Body> body = *static_cast<const Body*>(object);
-  position<Dimensions> here = work_item::current_position<Dimensions>();
-  const std::size_t width = here.local_range[last];
-  const std::size_t size = here.local_range.size();
-  for (std::size_t row = work_item::local_linear_id() - here.local[last]; row < size; row += width) {
-    for (std::size_t column = here.local[last]; column < width; ++column) {
-      here.local[last] = column;
-      this_item.number = static_cast<item_number>(row + column);
-      body(here, scratch);
+  const position<Dimensions> start = work_item::current_position<Dimensions>();
+  const std::size_t width = start.local_range[Dimensions - 1];
+  const std::size_t size = start.local_range.size();
+  std::size_t x = start.local[Dimensions - 1];
+  std::size_t y = Dimensions > 1 ? start.local[Dimensions / 3] : 0;
+  std::size_t z = Dimensions > 2 ? start.local[0] : 0;
+  for (std::size_t row = work_item::local_linear_id() - x; row < size; row += width, x = 0) {
+    for (; x < width; ++x) {
+      this_item.number = static_cast<item_number>(row + x);
+      cpu::run_group_item<Dimensions, Body>(body, x, y, z, scratch.uninitialized, scratch.zeroed);
       if (this_item.order != item_order::in_a_loop) return;
     }
-    here.local[last] = 0;
-    if constexpr (Dimensions > 1) ++here.local[last - 1];
-    if constexpr (Dimensions > 2) {
-      if (here.local[1] == here.local_range[1]) here.local = {here.local[0] + 1, 0, 0};
+    if (++y == this_item.place.local_range[1]) {
+      y = 0;
+      ++z;
     }
   }
 }
+
+/// A grid body whose items update the same plain memory between two barriers must say so, with
+/// `static constexpr bool items_share_memory = true`. The items of any other may run side by side in vector lanes.
+template <class Body>
+constexpr item_freedom freedom_of = checked                                           ? item_freedom::checked
+                                    : requires { requires Body::items_share_memory; } ? item_freedom::one_at_a_time
+                                                                                      : item_freedom::any;
 
 /// A LoopBody with one task per work-group. `signature` names the kernel in errors.
 template <int Dimensions, class Body> class grid_loop {
@@ -82,8 +108,9 @@ public:
 
   /// Runs the work-groups with linear ids [begin, end), in that order, on the calling thread.
   void operator()(std::size_t begin, std::size_t end, scratch_memory scratch) const {
-    run_groups({&run_items<Dimensions, Body>, &m_body, m_signature, m_place, m_local_bytes, checked}, begin, end,
-               scratch);
+    const auto items =
+        compiled<Body, &run_group_item<Dimensions, Body>, &run_items<Dimensions, Body>, Dimensions, freedom_of<Body>>();
+    run_groups({items, &m_body, m_signature, m_place, m_local_bytes, checked}, begin, end, scratch);
   }
 
   void finish(scratch_memory scratch) const
@@ -115,9 +142,31 @@ template <class Items, class Kernel> struct range_tasks {
   Items items;
   std::size_t block;
 
+  [[gnu::flatten]] static void run_item(const range_tasks& __restrict tasks, std::size_t x, std::size_t y,
+                                        std::size_t z, std::byte*, std::byte*) {
+    tasks.kernel(tasks.items.item_at(id_of<Items::dimensions>(x, y, z)));
+  }
+
+  static void run_row(const range_tasks& __restrict tasks, std::size_t x, std::size_t end, std::size_t y,
+                      std::size_t z) {
+    const auto origin = static_cast<std::size_t>(this_item.range_item);
+    for (; x < end; ++x) {
+      work_item::note_item(origin + x);
+      run_item(tasks, x, y, z, nullptr, nullptr);
+    }
+  }
+
   FALX_DETAIL_INLINE void operator()(std::size_t begin, std::size_t end, scratch_memory) const {
-    const std::size_t size = items.size();
-    items.for_each(begin * block, end > size / block ? size : end * block, kernel);
+    constexpr int dimensions = Items::dimensions;
+    const auto row = compiled<Kernel, &run_item, &run_row, 0, freedom_of<void>>();
+    const std::size_t stop = end == ceil_div(items.size(), block) ? items.size() : end * block;
+    for (std::size_t linear = begin * block; linear < stop;) {
+      const auto [first, count] = items.row_at(linear, stop);
+      const std::size_t x = first[dimensions - 1];
+      work_item::note_item(linear - x);
+      row(*this, x, x + count, first[dimensions / 3], first[0]);
+      linear += count;
+    }
   }
 };
 

@@ -1,6 +1,7 @@
 // What libfalx does for the work-groups of the CPU: it walks a grid, and suspends the items that wait for others.
 #pragma once
 
+#include <falx/core/memory_model.hpp>
 #include <falx/runtime/kernel.hpp>
 
 #include <cstddef>
@@ -20,6 +21,7 @@ struct group_place {
 
 // No kernel stores values of these types, so the compiler can keep them in registers in a loop over the items.
 enum class item_number : std::uint32_t {};
+enum class range_item_number : std::size_t {};
 enum class item_order : std::uint32_t {
   in_a_loop, ///< no item of the work-group has had to wait
   scheduled  ///< libfalx chooses the next item
@@ -32,6 +34,8 @@ struct running_item {
   item_order order;
   local_arena* local_memory;
   group_place place;
+  range_item_number range_item; ///< the linear id, in a kernel over a range
+  const void* entry_frame;      ///< the thread's stack below this belongs to the running kernel
 };
 
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local running_item this_item;
@@ -56,7 +60,8 @@ enum class team_kind : std::uint8_t { work_group, sub_group, lanes };
 /// Rewrites the `count` contributions at `values`.
 using fold_function = void (*)(void* fold, void* values, std::uint32_t count);
 
-// In these two, `mask` counts only for team_kind::lanes. See work_item for their contracts.
+// The passes recognise calls of the next three, and read their parameters by position.
+// In the first two, `mask` counts only for team_kind::lanes. See work_item for their contracts.
 void wait_for_team(team_kind kind, std::uint32_t mask) noexcept;
 void exchange_in_team(team_kind kind, std::uint32_t mask, void* value, std::size_t size, std::size_t alignment,
                       fold_function function, void* fold, std::uint32_t pick) noexcept;
@@ -66,5 +71,8 @@ std::uint32_t gather_lanes(const void* site) noexcept;
 /// The same uninitialised memory for every call with this `key` in a work-group.
 [[gnu::const, gnu::returns_nonnull]] void* keyed_local_memory(const void* key, std::size_t size,
                                                               std::size_t alignment) noexcept;
+
+/// Where `address` lies, as the calling work-item sees it.
+[[gnu::pure]] sycl::access::address_space space_of(const void* address) noexcept;
 
 } // namespace falx::detail::cpu

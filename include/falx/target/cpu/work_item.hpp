@@ -49,6 +49,9 @@ struct work_item {
     return here;
   }
 
+  /// Tells errors which item of a range is running.
+  FALX_DETAIL_INLINE static void note_item(std::size_t linear) { this_item.range_item = range_item_number{linear}; }
+
   FALX_DETAIL_INLINE static std::byte* local_memory() { return reinterpret_cast<std::byte*>(this_item.local_memory); }
 
   template <class T, class Tag> FALX_DETAIL_INLINE static T* static_local() {

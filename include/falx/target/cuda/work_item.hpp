@@ -61,6 +61,8 @@ struct work_item {
     return locate<Dimensions>(*static_local<grid_facts, void>());
   }
 
+  FALX_DETAIL_INLINE static void note_item(std::size_t) {}
+
   FALX_DETAIL_INLINE static std::byte* local_memory() { return generic<std::byte>(__falx_local_memory); }
   template <class T, class Tag> FALX_DETAIL_INLINE static T* static_local() { return generic<T>(&shared<T, Tag>); }
 
