@@ -31,10 +31,10 @@ public:
 
   constexpr explicit(NumElements > 1) vec(const DataT& value) : m_data{} { *this = value; }
 
-  template <class... Parts>
-    requires(sizeof...(Parts) > 1 && falx::detail::MadeOf<vec, Parts...>)
-  constexpr vec(const Parts&... parts) : m_data{} {
-    falx::detail::concatenate<vec>(m_data, parts...);
+  template <class First, class... Rest>
+    requires(sizeof...(Rest) > 0 && falx::detail::MadeOf<vec, First, Rest...>)
+  constexpr vec(const First& first, const Rest&... rest) : m_data{} {
+    falx::detail::concatenate<vec>(m_data, first, rest...);
   }
 
   template <class Element, int... Indices>

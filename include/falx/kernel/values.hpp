@@ -8,6 +8,7 @@
 #include <falx/core/multi_ptr.hpp>
 #include <falx/core/span.hpp>
 #include <falx/core/vec.hpp>
+#include <falx/kernel/address_space_cast.hpp>
 #include <falx/kernel/atomic.hpp>
 #include <falx/kernel/atomic_ref.hpp>
 #include <falx/kernel/builtins/common.hpp>

@@ -87,6 +87,13 @@ FALX_DETAIL_ARRAY_3(NumberArray, ::sycl, clamp)
 FALX_DETAIL_ARRAY_WITH_SCALAR(NumberArray, min)
 FALX_DETAIL_ARRAY_WITH_SCALAR(NumberArray, max)
 
+// std's versions cannot compare arrays. These have the same parameters and more constraints, so they win.
+template <falx::detail::NumberArray X> auto min(const X& x, const X& y) { return sycl::min<X, X>(x, y); }
+template <falx::detail::NumberArray X> auto max(const X& x, const X& y) { return sycl::max<X, X>(x, y); }
+template <falx::detail::NumberArray X> auto clamp(const X& x, const X& minval, const X& maxval) {
+  return sycl::clamp<X, X, X>(x, minval, maxval);
+}
+
 FALX_DETAIL_FLOAT_BUILTIN(1, degrees, falx::detail::common::degrees)
 FALX_DETAIL_FLOAT_BUILTIN(1, radians, falx::detail::common::radians)
 FALX_DETAIL_FLOAT_BUILTIN(1, sign, falx::detail::common::sign)

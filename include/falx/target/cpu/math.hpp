@@ -4,7 +4,9 @@
 
 #include <falx/core/half.hpp>
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
 
 namespace falx::detail::math {
 
@@ -31,6 +33,26 @@ template <class T> T ldexp(T x, int exponent) { return std::ldexp(x, exponent); 
 template <class T> T frexp(T x, int* exponent) { return std::frexp(x, exponent); }
 inline float lgamma_r(float x, int* sign) { return ::lgammaf_r(x, sign); }
 inline double lgamma_r(double x, int* sign) { return ::lgamma_r(x, sign); }
+
+inline double log(double x) { return ::log(x); }
+
+/// libmvec's logf is up to 4 ULP off, and SYCL allows 3. This one vectorises too: with x = 2^k (1 + f) and
+/// s = f / (2 + f), log(1 + f) is 2 atanh s, whose series needs five terms.
+inline float log(float x) {
+  constexpr std::int32_t sqrt_half = 0x3f35'04f3;
+  const bool subnormal = x < 0x1p-126F;
+  const auto bits = std::bit_cast<std::int32_t>(math::fabs(x) * (subnormal ? 0x1p23F : 1.0F));
+  const std::int32_t shift = (bits - sqrt_half) >> 23;
+  const float f = std::bit_cast<float>(bits - (shift << 23)) - 1;
+  const float s = f / (2 + f);
+  const float z = s * s;
+  const float tail = z * ((2.0F / 3) + (z * ((2.0F / 5) + (z * ((2.0F / 7) + (z * (2.0F / 9)))))));
+  const auto k = static_cast<float>(shift - (subnormal ? 23 : 0));
+  const float value = (k * static_cast<float>(M_LN2)) + (f - (s * (f - tail)));
+  const float not_positive = x == 0 ? -__builtin_inff() : __builtin_nanf("");
+  const float positive = __builtin_isinf(x) ? x : value;
+  return x > 0 ? positive : not_positive;
+}
 
 inline float cbrt(float x) { return ::cbrtf(x); }
 
@@ -71,10 +93,24 @@ using math::exp2;
 using math::log;
 using math::log10;
 using math::log2;
-using math::rsqrt;
 using math::sin;
 using math::sqrt;
 using math::tan;
+
+/// Clang makes this the processor's estimate and one step of Newton's method.
+inline float estimate_rsqrt(float x) {
+#ifdef __clang__
+#pragma float_control(precise, off)
+#endif
+  return 1 / __builtin_sqrtf(x);
+}
+
+/// Subnormal numbers count as zero.
+inline float rsqrt(float x) {
+  const float estimate = estimate_rsqrt(x);
+  const float of_large = x == __builtin_inff() ? 0 : estimate;
+  return math::fabs(x) < 0x1p-126F ? __builtin_inff() : of_large;
+}
 
 inline float divide(float x, float y) { return x / y; }
 inline float recip(float x) { return 1 / x; }
