@@ -1,0 +1,1 @@
+falx_add_test(complex_test SOURCES complex_test.cpp complex_math_test.cpp)
