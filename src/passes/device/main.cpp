@@ -104,9 +104,8 @@ void fail(const llvm::Twine& message) {
 
 int main(int argc, char** argv) {
   std::vector<const char*> words(argv, argv + argc);
-  // 32-bit pointers to local memory, and correctly rounded roots and quotients inside libdevice, as nvcc has them.
-  words.insert(words.end(),
-               {"--nvptx-short-ptr", "--nvvm-reflect-add=__CUDA_PREC_SQRT=1", "--nvvm-reflect-add=__CUDA_PREC_DIV=1"});
+  // Correctly rounded roots and quotients inside libdevice, as nvcc has them.
+  words.insert(words.end(), {"--nvvm-reflect-add=__CUDA_PREC_SQRT=1", "--nvvm-reflect-add=__CUDA_PREC_DIV=1"});
   llvm::cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data());
   falx::detail::device_link::link();
 }
