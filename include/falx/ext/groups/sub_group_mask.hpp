@@ -1,0 +1,115 @@
+// sycl_ext_oneapi_sub_group_mask: one bit for each work-item of a sub-group.
+#pragma once
+
+#include <falx/core/config.hpp>
+#include <falx/core/id.hpp>
+#include <falx/core/marray.hpp>
+#include <falx/kernel/group_functions.hpp>
+#include <falx/kernel/sub_group.hpp>
+#include <falx/target/lane_mask.hpp>
+#include <falx/target/lanes.hpp>
+
+#include <climits>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+
+#define SYCL_EXT_ONEAPI_SUB_GROUP_MASK 2
+
+namespace sycl::ext::oneapi {
+
+/// Bits beyond size() read as zero, and writes to them are dropped.
+struct sub_group_mask {
+  static constexpr std::size_t max_bits = falx::detail::sub_group_size;
+
+  class reference {
+  public:
+    reference(const reference&) = default;
+    reference& operator=(bool value) {
+      m_mask->set(m_id, value);
+      return *this;
+    }
+    reference& operator=(const reference& other) { return *this = static_cast<bool>(other); }
+    operator bool() const { return m_mask->test(m_id); }
+    bool operator~() const { return !m_mask->test(m_id); }
+    reference& flip() { return *this = ~*this; }
+
+  private:
+    friend struct sub_group_mask;
+    reference(sub_group_mask& mask, id<1> position) : m_mask(&mask), m_id(position) {}
+
+    sub_group_mask* m_mask;
+    id<1> m_id;
+  };
+
+  sub_group_mask() = default;
+  sub_group_mask(unsigned long long bits) : m_bits(static_cast<std::uint32_t>(bits)) {}
+  template <std::integral T, std::size_t Count> sub_group_mask(const marray<T, Count>& bits) { insert_bits(bits); }
+
+  bool operator[](id<1> position) const { return test(position); }
+  reference operator[](id<1> position) { return {*this, position}; }
+  bool test(id<1> position) const { return (m_bits & up(1, position[0])) != 0; }
+  bool all() const { return m_bits == ~0U; }
+  bool any() const { return m_bits != 0; }
+  bool none() const { return m_bits == 0; }
+  std::uint32_t count() const { return falx::detail::lane_mask::count(m_bits); }
+  std::uint32_t size() const { return max_bits; }
+  id<1> find_low() const { return any() ? falx::detail::lane_mask::lowest(m_bits) : size(); }
+  id<1> find_high() const { return any() ? falx::detail::lane_mask::highest(m_bits) : size(); }
+
+  template <std::integral T> void insert_bits(T bits, id<1> position = 0) {
+    const std::uint32_t field = up(~up(~0U, bits_in<T>), position[0]);
+    m_bits = (m_bits & ~field) | (up(static_cast<std::uint32_t>(bits), position[0]) & field);
+  }
+  template <std::integral T, std::size_t Count> void insert_bits(const marray<T, Count>& bits, id<1> position = 0) {
+    for (std::size_t i = 0; i < Count; ++i) insert_bits(bits[i], position[0] + (i * bits_in<T>));
+  }
+
+  template <std::integral T> void extract_bits(T& out, id<1> position = 0) const {
+    out = static_cast<T>(down(m_bits, position[0]) & ~up(~0U, bits_in<T>));
+  }
+  template <std::integral T, std::size_t Count> void extract_bits(marray<T, Count>& out, id<1> position = 0) const {
+    for (std::size_t i = 0; i < Count; ++i) extract_bits(out[i], position[0] + (i * bits_in<T>));
+  }
+
+  void set() { m_bits = ~0U; }
+  void set(id<1> position, bool value = true) {
+    m_bits = value ? m_bits | up(1, position[0]) : m_bits & ~up(1, position[0]);
+  }
+  void reset() { m_bits = 0; }
+  void reset(id<1> position) { set(position, false); }
+  void reset_low() { reset(find_low()); }
+  void reset_high() { reset(find_high()); }
+  void flip() { m_bits = ~m_bits; }
+  void flip(id<1> position) { m_bits ^= up(1, position[0]); }
+
+  friend bool operator==(const sub_group_mask&, const sub_group_mask&) = default;
+  friend sub_group_mask operator&(const sub_group_mask& a, const sub_group_mask& b) { return a.m_bits & b.m_bits; }
+  friend sub_group_mask operator|(const sub_group_mask& a, const sub_group_mask& b) { return a.m_bits | b.m_bits; }
+  friend sub_group_mask operator^(const sub_group_mask& a, const sub_group_mask& b) { return a.m_bits ^ b.m_bits; }
+  sub_group_mask operator~() const { return ~m_bits; }
+  sub_group_mask operator<<(std::size_t shift) const { return up(m_bits, shift); }
+  sub_group_mask operator>>(std::size_t shift) const { return down(m_bits, shift); }
+
+  sub_group_mask& operator&=(const sub_group_mask& other) { return *this = *this & other; }
+  sub_group_mask& operator|=(const sub_group_mask& other) { return *this = *this | other; }
+  sub_group_mask& operator^=(const sub_group_mask& other) { return *this = *this ^ other; }
+  sub_group_mask& operator<<=(std::size_t shift) { return *this = *this << shift; }
+  sub_group_mask& operator>>=(std::size_t shift) { return *this = *this >> shift; }
+
+private:
+  template <class T> static constexpr std::size_t bits_in = sizeof(T) * CHAR_BIT;
+
+  // Shifts by any distance.
+  static std::uint32_t up(std::uint32_t bits, std::size_t shift) { return shift < max_bits ? bits << shift : 0; }
+  static std::uint32_t down(std::uint32_t bits, std::size_t shift) { return shift < max_bits ? bits >> shift : 0; }
+
+  std::uint32_t m_bits = 0;
+};
+
+/// Bit i is the `predicate` of the item with local id i.
+FALX_DETAIL_INLINE sub_group_mask group_ballot(sub_group g, bool predicate = true) {
+  return falx::detail::target::lanes::ballot(falx::detail::meeting_of(g).team(), predicate);
+}
+
+} // namespace sycl::ext::oneapi

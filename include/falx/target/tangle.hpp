@@ -1,0 +1,62 @@
+// The lanes that came to a call by the same control flow. src/passes/tangle rewrites the code that leads here.
+#pragma once
+
+#include <falx/core/config.hpp>
+#include <falx/core/exception.hpp>
+#include <falx/target/grid.hpp>
+#include <falx/target/lanes.hpp>
+
+#include <cstdint>
+
+// NOLINTBEGIN(bugprone-reserved-identifier)
+/// The pass replaces a call with the tangle's mask, or with 0 if it has not followed the caller from its kernel.
+extern "C" std::uint32_t __falx_tangle(std::uint32_t (*take_turn)(std::uint32_t&, std::uint32_t,
+                                                                  std::uint32_t) noexcept) noexcept;
+#if FALX_DETAIL_GPU_PASS
+extern "C" [[noreturn]] void __assert_fail(const char*, const char*, unsigned, const char*) noexcept;
+#endif
+// NOLINTEND(bugprone-reserved-identifier)
+
+namespace falx::detail::target {
+
+/// `inside` holds the lanes that entered a function together and have not left it. Each of them calls this at its next
+/// numbered `stop`, a number of `bits` bits. Those at the lowest stop go on and get their mask; the others wait for
+/// them to catch up. Stop 0 is the way out of the function.
+inline std::uint32_t take_turn(std::uint32_t& inside, std::uint32_t stop, std::uint32_t bits) noexcept {
+  for (;;) {
+    std::uint32_t lowest_stop = 0;
+    std::uint32_t lanes_there = inside;
+    for (std::uint32_t bit = 1U << (bits - 1); bit != 0; bit /= 2) {
+      const std::uint32_t lower = lanes::ballot(lane_team{inside}, (stop & bit) == 0) & lanes_there;
+      if (lower != 0)
+        lanes_there = lower;
+      else
+        lowest_stop |= bit;
+    }
+    if (lowest_stop == stop) return lanes_there;
+    if (lowest_stop == 0) inside &= ~lanes_there;
+  }
+}
+
+[[noreturn]] inline void refuse_tangle(const char* reason) {
+#if FALX_DETAIL_GPU_PASS
+  __assert_fail(reason, "", 0, "entangle");
+#else
+  fail(sycl::errc::kernel_not_supported, "entangle: %s", reason);
+#endif
+}
+
+/// May also hold lanes that a partial sub-group lacks.
+FALX_DETAIL_INLINE std::uint32_t tangle_mask() {
+#ifdef FALX_DETAIL_PASS_TANGLE
+  const std::uint32_t mask = __falx_tangle(&take_turn);
+  if (mask == 0)
+    refuse_tangle("the call is in another file than its kernel; define the function that makes it in a header");
+  return mask;
+#else
+  refuse_tangle("this file was built without aspect::ext_oneapi_tangle; build it with falx++ and clang 22, or use "
+                "binary_partition");
+#endif
+}
+
+} // namespace falx::detail::target
