@@ -21,7 +21,7 @@ template <class Ptr> FALX_DETAIL_INLINE auto plain_iterator(const Ptr& position)
     return position;
 }
 
-template <class Ptr> using pointee_t = std::remove_cvref_t<decltype(*std::declval<Ptr>())>;
+template <class Ptr> using element_type_t = std::remove_cvref_t<decltype(*std::declval<Ptr>())>;
 
 template <class Ptr> FALX_DETAIL_INLINE std::size_t elements_between(const Ptr& first, const Ptr& last) {
   return static_cast<std::size_t>(plain_iterator(last) - plain_iterator(first));
@@ -73,8 +73,9 @@ FALX_DETAIL_INLINE T joint_reduce(Group g, Ptr first, Ptr last, T init, BinaryOp
 
 /// An empty range gives the operator's known identity, or else a value-initialised element.
 template <falx::detail::Group Group, class Ptr, class BinaryOperation>
-FALX_DETAIL_INLINE falx::detail::pointee_t<Ptr> joint_reduce(Group g, Ptr first, Ptr last, BinaryOperation binary_op) {
-  using value = falx::detail::pointee_t<Ptr>;
+FALX_DETAIL_INLINE falx::detail::element_type_t<Ptr> joint_reduce(Group g, Ptr first, Ptr last,
+                                                                  BinaryOperation binary_op) {
+  using value = falx::detail::element_type_t<Ptr>;
   if (const std::size_t count = falx::detail::elements_between(first, last); count != 0)
     return falx::detail::collectives::joint_reduce<value>(falx::detail::meeting_of<value>(g),
                                                           falx::detail::plain_iterator(first), count, binary_op);
@@ -94,7 +95,7 @@ FALX_DETAIL_INLINE OutPtr joint_exclusive_scan(Group g, InPtr first, InPtr last,
 template <falx::detail::Group Group, class InPtr, class OutPtr, class BinaryOperation>
 FALX_DETAIL_INLINE OutPtr joint_exclusive_scan(Group g, InPtr first, InPtr last, OutPtr result,
                                                BinaryOperation binary_op) {
-  const auto init = falx::detail::scan_identity<BinaryOperation, falx::detail::pointee_t<OutPtr>>();
+  const auto init = falx::detail::scan_identity<BinaryOperation, falx::detail::element_type_t<OutPtr>>();
   return sycl::joint_exclusive_scan(g, first, last, result, init, binary_op);
 }
 
@@ -107,7 +108,7 @@ FALX_DETAIL_INLINE OutPtr joint_inclusive_scan(Group g, InPtr first, InPtr last,
 template <falx::detail::Group Group, class InPtr, class OutPtr, class BinaryOperation>
 FALX_DETAIL_INLINE OutPtr joint_inclusive_scan(Group g, InPtr first, InPtr last, OutPtr result,
                                                BinaryOperation binary_op) {
-  return falx::detail::joint_scan<true, falx::detail::pointee_t<OutPtr>>(g, first, last, result, binary_op);
+  return falx::detail::joint_scan<true, falx::detail::element_type_t<OutPtr>>(g, first, last, result, binary_op);
 }
 
 } // namespace sycl

@@ -1,0 +1,158 @@
+// Reductions and scans over each kind of group, against cooperative groups and CUB.
+#include "../support/bench.hpp"
+#include "peers.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <vector>
+
+namespace falx::bench::groups {
+namespace {
+
+namespace ex = sycl::ext::oneapi::experimental;
+
+// A kind of group holds the items with the same label among `span` consecutive ones. There are `labels` labels.
+
+struct binary_fragments {
+  static constexpr unsigned span = 32, labels = 2;
+  static auto make(sycl::nd_item<1> item, std::uint32_t label) {
+    return ex::binary_partition(item.get_sub_group(), label != 0);
+  }
+};
+
+struct labeled_fragments {
+  static constexpr unsigned span = 32, labels = 8;
+  static auto make(sycl::nd_item<1> item, std::uint32_t label) {
+    return labeled_partition(item.get_sub_group(), label);
+  }
+};
+
+struct sub_groups {
+  static constexpr unsigned span = 32, labels = 1;
+  static auto make(sycl::nd_item<1> item, std::uint32_t) { return item.get_sub_group(); }
+};
+
+struct chunks {
+  static constexpr unsigned span = chunk_size, labels = 1;
+  static auto make(sycl::nd_item<1> item, std::uint32_t) { return ex::chunked_partition<span>(item.get_sub_group()); }
+};
+
+struct work_groups {
+  static constexpr unsigned span = work_group_size, labels = 1;
+  static auto make(sycl::nd_item<1> item, std::uint32_t) { return item.get_group(); }
+};
+
+enum class collective : std::uint8_t { reduce, scan };
+
+std::uint32_t input_at(std::size_t i) { return mix(i) >> 29U; }
+template <class Kind> std::uint32_t label_at(std::size_t i) { return mix(i) % Kind::labels; }
+
+/// As in the peers.
+template <class Kind, collective What> bool writes(bool leader) {
+  return leader || What == collective::scan || Kind::labels > 1;
+}
+
+template <class Kind, collective What, class T> void run_falx(sycl::queue& queue, arrays<T> data) {
+  queue.parallel_for(sycl::nd_range<1>(data.size, work_group_size), [=](sycl::nd_item<1> item) {
+    const std::size_t i = item.get_global_id(0);
+    const auto group = Kind::make(item, data.labels[i]);
+    const T x = data.in[i];
+    T total = 0;
+    for (int round = 0; round < rounds; ++round) {
+      if constexpr (What == collective::reduce)
+        total += sycl::reduce_over_group(group, x + static_cast<T>(round), sycl::plus<>{});
+      else
+        total += sycl::inclusive_scan_over_group(group, x + static_cast<T>(round), sycl::plus<>{});
+    }
+    if (writes<Kind, What>(group.leader())) data.out[i] = total;
+  });
+}
+
+/// Checks a sample that takes in every place of a work-group. All sums are exact in a float.
+template <class Kind, collective What, class T> bool is_right(const std::vector<T>& out) {
+  for (std::size_t i = 0; i < out.size(); i += 257) {
+    const std::size_t first = i - (i % Kind::span);
+    if (!writes<Kind, What>(i == first)) continue;
+    std::uint32_t expected = 0;
+    for (std::size_t j = first; j < (What == collective::scan ? i + 1 : first + Kind::span); ++j)
+      if (label_at<Kind>(j) == label_at<Kind>(i)) expected += (rounds * input_at(j)) + (rounds * (rounds - 1) / 2);
+    if (out[i] != static_cast<T>(expected)) return false;
+  }
+  return true;
+}
+
+struct rival {
+  const char* name;
+  peer kernel;
+  double limit;
+};
+
+template <class Kind, collective What, class T>
+void compare(contest& c, [[maybe_unused]] std::initializer_list<rival> rivals) {
+  const arrays<T> data{c.array(c.size, [](std::size_t i) { return static_cast<T>(input_at(i)); }),
+                       c.array(c.size, label_at<Kind>), c.allocate<T>(c.size), c.size};
+  const auto check = [&] { return is_right<Kind, What>(c.read(data.out, c.size)); };
+  const auto spoil = [&] { c.queue.memset(data.out, 0, c.size * sizeof(T)).wait(); };
+  std::vector<contender> contenders{{"falx", [&] { run_falx<Kind, What>(c.queue, data); }, check, spoil}};
+#ifdef FALX_BENCH_CUDA
+  for (const rival& other : rivals) {
+    contenders.push_back({other.name, [&] { run_peer(other.kernel, data); }, check, spoil});
+    c.target("falx", other.name, other.limit);
+  }
+#endif
+  c.time(contenders);
+}
+
+template <class T> void binary_reduce(contest& c) {
+  compare<binary_fragments, collective::reduce, T>(c,
+                                                   {{"CG", peer::binary_partition, std::is_integral_v<T> ? 0 : 0.2}});
+}
+template <class T> void labeled_reduce(contest& c) {
+  compare<labeled_fragments, collective::reduce, T>(
+      c, {{"CG", peer::labeled_partition, std::is_integral_v<T> ? 0 : 0.25}});
+}
+template <class T> void sub_group_reduce(contest& c) {
+  compare<sub_groups, collective::reduce, T>(c, {{"CUB", peer::warp_reduce, 1.05}});
+}
+template <class T> void sub_group_scan(contest& c) {
+  compare<sub_groups, collective::scan, T>(c, {{"CUB", peer::warp_scan, 1.05}});
+}
+template <class T> void chunk_reduce(contest& c) {
+  compare<chunks, collective::reduce, T>(c, {{"CUB", peer::chunk_reduce, 1.05}});
+}
+template <class T> void chunk_scan(contest& c) {
+  compare<chunks, collective::scan, T>(c, {{"CUB", peer::chunk_scan, 1.05}});
+}
+template <class T> void work_group_reduce(contest& c) {
+  compare<work_groups, collective::reduce, T>(
+      c, {{"CUB", peer::block_reduce, 1.05}, {"CUB raking", peer::block_reduce_raking, 0}});
+}
+template <class T> void work_group_scan(contest& c) {
+  compare<work_groups, collective::scan, T>(
+      c, {{"CUB", peer::block_scan, 1.05}, {"CUB warp scans", peer::block_scan_warps, 1.05}});
+}
+
+constexpr std::size_t items = std::size_t{1} << 24U;
+
+const workload workloads[] = {
+    {"binary_partition_reduce_float", gpu, {items}, binary_reduce<float>},
+    {"binary_partition_reduce_int", gpu, {items}, binary_reduce<int>},
+    {"labeled_partition_reduce_float", gpu, {items}, labeled_reduce<float>},
+    {"labeled_partition_reduce_int", gpu, {items}, labeled_reduce<int>},
+    {"sub_group_reduce_float", gpu, {items}, sub_group_reduce<float>},
+    {"sub_group_reduce_int", gpu, {items}, sub_group_reduce<int>},
+    {"sub_group_scan_float", gpu, {items}, sub_group_scan<float>},
+    {"sub_group_scan_int", gpu, {items}, sub_group_scan<int>},
+    {"chunk_reduce_float", gpu, {items}, chunk_reduce<float>},
+    {"chunk_reduce_int", gpu, {items}, chunk_reduce<int>},
+    {"chunk_scan_float", gpu, {items}, chunk_scan<float>},
+    {"chunk_scan_int", gpu, {items}, chunk_scan<int>},
+    {"work_group_reduce_float", gpu, {items}, work_group_reduce<float>},
+    {"work_group_reduce_int", gpu, {items}, work_group_reduce<int>},
+    {"work_group_scan_float", gpu, {items}, work_group_scan<float>},
+    {"work_group_scan_int", gpu, {items}, work_group_scan<int>},
+};
+
+} // namespace
+} // namespace falx::bench::groups

@@ -1,0 +1,94 @@
+#include "peers.hpp"
+
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+#include <cub/warp/warp_reduce.cuh>
+#include <cub/warp/warp_scan.cuh>
+
+namespace falx::bench::groups {
+namespace {
+
+namespace cg = cooperative_groups;
+
+__device__ std::size_t global_id() { return (std::size_t{blockIdx.x} * work_group_size) + threadIdx.x; }
+
+template <class T, class Collective> __device__ void repeat(arrays<T> data, bool writes, Collective collective) {
+  const T x = data.in[global_id()];
+  T total = 0;
+  for (int round = 0; round < rounds; ++round) total += collective(x + static_cast<T>(round));
+  if (writes) data.out[global_id()] = total;
+}
+
+template <class T, bool Binary> __global__ void partition_reduce(arrays<T> data) {
+  const auto warp = cg::tiled_partition<32>(cg::this_thread_block());
+  const std::uint32_t label = data.labels[global_id()];
+  const cg::coalesced_group part = Binary ? cg::binary_partition(warp, label != 0) : cg::labeled_partition(warp, label);
+  repeat(data, true, [&](T x) { return cg::reduce(part, x, cg::plus<T>()); });
+}
+
+template <class T, int Width> __global__ void warp_reduce(arrays<T> data) {
+  using method = cub::WarpReduce<T, Width>;
+  __shared__ typename method::TempStorage storage[work_group_size / Width];
+  repeat(data, threadIdx.x % Width == 0, [&](T x) { return method(storage[threadIdx.x / Width]).Sum(x); });
+}
+
+template <class T, int Width> __global__ void warp_scan(arrays<T> data) {
+  using method = cub::WarpScan<T, Width>;
+  __shared__ typename method::TempStorage storage[work_group_size / Width];
+  repeat(data, true, [&](T x) {
+    method(storage[threadIdx.x / Width]).InclusiveSum(x, x);
+    return x;
+  });
+}
+
+// CUB asks for a barrier before its storage is used again.
+
+template <class T, cub::BlockReduceAlgorithm Algorithm> __global__ void block_reduce(arrays<T> data) {
+  using method = cub::BlockReduce<T, work_group_size, Algorithm>;
+  __shared__ typename method::TempStorage storage;
+  repeat(data, threadIdx.x == 0, [&](T x) {
+    const T sum = method(storage).Sum(x);
+    __syncthreads();
+    return sum;
+  });
+}
+
+template <class T, cub::BlockScanAlgorithm Algorithm> __global__ void block_scan(arrays<T> data) {
+  using method = cub::BlockScan<T, work_group_size, Algorithm>;
+  __shared__ typename method::TempStorage storage;
+  repeat(data, true, [&](T x) {
+    method(storage).InclusiveSum(x, x);
+    __syncthreads();
+    return x;
+  });
+}
+
+template <class T> auto kernel_of(peer which) -> void (*)(arrays<T>) {
+  switch (which) {
+  case peer::binary_partition: return partition_reduce<T, true>;
+  case peer::labeled_partition: return partition_reduce<T, false>;
+  case peer::warp_reduce: return warp_reduce<T, 32>;
+  case peer::warp_scan: return warp_scan<T, 32>;
+  case peer::chunk_reduce: return warp_reduce<T, chunk_size>;
+  case peer::chunk_scan: return warp_scan<T, chunk_size>;
+  case peer::block_reduce: return block_reduce<T, cub::BLOCK_REDUCE_WARP_REDUCTIONS>;
+  case peer::block_reduce_raking: return block_reduce<T, cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY>;
+  case peer::block_scan: return block_scan<T, cub::BLOCK_SCAN_RAKING>;
+  case peer::block_scan_warps: return block_scan<T, cub::BLOCK_SCAN_WARP_SCANS>;
+  }
+  return nullptr;
+}
+
+} // namespace
+
+template <class T> void run_peer(peer which, arrays<T> data) {
+  kernel_of<T>(which)<<<static_cast<unsigned>(data.size / work_group_size), work_group_size>>>(data);
+  cudaDeviceSynchronize();
+}
+
+template void run_peer(peer, arrays<float>);
+template void run_peer(peer, arrays<int>);
+
+} // namespace falx::bench::groups
