@@ -87,8 +87,7 @@ TEST(GroupCases, KeepsTheOrderOfOperands) {
 TEST(GroupCases, ComputesInTheTypeOfTheInitialValue) {
   const device_array<int> data(make_queue(), 4, 1 << 30);
   const auto sums = per_item(4, [p = data.data()](item it) {
-    const auto first =
-        sycl::address_space_cast<sycl::access::address_space::global_space, sycl::access::decorated::no>(p);
+    const sycl::raw_global_ptr<int> first(p);
     return std::array{sycl::reduce_over_group(it.get_group(), *p, 0LL, sycl::plus<>{}),
                       sycl::joint_reduce(it.get_sub_group(), first, first + 4, 0LL, sycl::plus<>{})};
   });
