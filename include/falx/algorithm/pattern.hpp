@@ -26,6 +26,7 @@
 #include <falx/core/config.hpp>
 #include <falx/runtime/memory.hpp>
 #include <falx/runtime/queue.hpp>
+#include <falx/runtime/result_pool.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -66,6 +67,16 @@ public:
     return reinterpret_cast<T*>(m_temporaries.emplace_back(allocate_temporary(*m_where, bytes)).get());
   }
 
+  /// A temporary for one value, from which fetch() is quickest. Kernels should only store to it.
+  template <class T> T* result() {
+    if constexpr (sizeof(T) > result_slot_bytes) {
+      return temporary<T>(1);
+    } else {
+      m_result = m_temporaries.emplace_back(allocate_result_slot(*m_where)).get();
+      return static_cast<T*>(m_result);
+    }
+  }
+
   /// Adds `work` to the end of the chain.
   void submit(action work) { m_pending.assign(1, detail::submit(*m_queue, std::move(work), m_pending)); }
 
@@ -79,8 +90,9 @@ public:
     struct alignas(T) {
       std::byte bytes[sizeof(T)];
     } copy{};
-    submit(copy_action{&copy, result, sizeof(T)});
+    if (result != m_result) submit(copy_action{&copy, result, sizeof(T)});
     wait();
+    if (result == m_result) __builtin_memcpy(&copy, m_result, sizeof(T));
     return __builtin_bit_cast(T, copy);
   }
 
@@ -89,6 +101,7 @@ private:
   command_queue* m_queue;
   std::vector<command_ptr> m_pending;
   std::vector<std::shared_ptr<std::byte>> m_temporaries;
+  void* m_result = nullptr; ///< the latest result() that is in host memory
 };
 
 /// A random-access iterator, or a function from an index to a value. Plain pointers are the fastest.

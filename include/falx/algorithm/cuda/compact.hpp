@@ -100,7 +100,7 @@ const std::size_t* compact(pattern_context& context, std::size_t count, In in, K
                            Rejected rejected = {}) {
   constexpr tile_shape shape = Tuning::compact(sizeof(T));
   const std::size_t tiles = count == 0 ? 1 : shape.tiles(count);
-  auto* result = context.temporary<std::size_t>(1);
+  auto* result = context.result<std::size_t>();
   using body = compact_body<T, shape, In, Keep, Kept, Rejected>;
   cuda::submit_groups<Tuning>(context, tiles, body{{}, {context, tiles}, count, result, in, keep, kept, rejected});
   return result;
