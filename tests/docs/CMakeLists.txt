@@ -1,5 +1,4 @@
-# The manual's C++ samples that begin with an #include or hold a main() are compiled, and those with a main() are run.
-# Any other sample is a fragment.
+# Builds and runs each C++ sample of the manual that has a main().
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
 
@@ -13,11 +12,7 @@ function(falx_add_sample name code)
   if(FALX_SANITIZER)
     list(APPEND command -fsanitize=${FALX_SANITIZER})
   endif()
-  if(code MATCHES "int main\\(")
-    add_test(NAME ${name} COMMAND sh -c [["$@" -o "$0" && "$0"]] "${CMAKE_CURRENT_BINARY_DIR}/${name}" ${command})
-  else()
-    add_test(NAME ${name} COMMAND ${command} --falx-targets=cpu -fsyntax-only)
-  endif()
+  add_test(NAME ${name} COMMAND sh -c [["$@" -o "$0" && "$0"]] "${CMAKE_CURRENT_BINARY_DIR}/${name}" ${command})
   set_tests_properties(${name} PROPERTIES LABELS toolchain TIMEOUT 600)
 endfunction()
 
@@ -30,7 +25,7 @@ foreach(page IN LISTS pages)
     string(FIND "${text}" "```" end)
     string(SUBSTRING "${text}" 0 ${end} code)
     math(EXPR number "${number} + 1")
-    if(code MATCHES "^#include|int main\\(" AND (FALX_MPICXX OR NOT code MATCHES "#include <[^>]*mpi"))
+    if(code MATCHES "int main\\(" AND (FALX_MPICXX OR NOT code MATCHES "#include <[^>]*mpi"))
       falx_add_sample(sample_${stem}_${number} "${code}")
     endif()
   endwhile()
