@@ -68,7 +68,7 @@ TEST(Half, Computes) {
   check_on_device([](checker check) {
     half x = check.opaque(2048);
     check(x + 1 == 2048 && x + 3 == 2052 && x + 1.0F == 2049 && x / half(-4) == -512);
-    check(x * x == half_limits::infinity() && sycl::isnan(x * x - x * x));
+    check(x * x == half_limits::infinity() && sycl::isnan(x * x * 0));
     x = check.opaque(1.5);
     check(x++ == 1.5F && --x == 1.5F && (x *= 3) == 4.5 && (x -= half(5)) == -0.5F && -x > x);
     check(sycl::signbit(-half(check.opaque(0))));

@@ -163,8 +163,32 @@ FALX_DETAIL_INLINE bool compare_exchange(T* object, T& expected, T desired, sycl
 template <op Op, sycl::access::address_space Space, class T>
 inline constexpr bool has_fetch = std::is_integral_v<T> || Op == op::exchange || Op == op::add;
 
+/// A relaxed operation of device scope, the only kind that LLVM 22's built-ins give whatever they are asked for.
+template <op Op, class T> FALX_DETAIL_INLINE T fetch_with_builtin(T* object, T operand) {
+  constexpr int order = __ATOMIC_RELAXED;
+  constexpr int scope = __MEMORY_SCOPE_DEVICE;
+  if constexpr (Op == op::add)
+    return __scoped_atomic_fetch_add(object, operand, order, scope);
+  else if constexpr (Op == op::bit_and)
+    return __scoped_atomic_fetch_and(object, operand, order, scope);
+  else if constexpr (Op == op::bit_or)
+    return __scoped_atomic_fetch_or(object, operand, order, scope);
+  else if constexpr (Op == op::bit_xor)
+    return __scoped_atomic_fetch_xor(object, operand, order, scope);
+  else if constexpr (Op == op::min)
+    return __scoped_atomic_fetch_min(object, operand, order, scope);
+  else
+    return __scoped_atomic_fetch_max(object, operand, order, scope);
+}
+
 template <op Op, sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE T fetch(T* object, T operand, sycl::memory_order order, sycl::memory_scope scope) {
+  // LLVM infers the state space for a built-in but not for inline PTX, where a generic address costs a third more
+  // (scattered adds on an H200).
+  if constexpr (Space == sycl::access::address_space::generic_space && Op != op::exchange) {
+    if (order == sycl::memory_order::relaxed && scope != sycl::memory_scope::system)
+      return atomics::fetch_with_builtin<Op>(object, operand);
+  }
   register_t<T> old = 0;
   with_qualifiers(order, scope, [&]<class Q>(Q) {
     asm volatile((instruction("atom", Q::both, Q::scope(), state_space<Space>, op_name<Op>(), type_name<Op, T>(),
