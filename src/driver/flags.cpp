@@ -79,6 +79,16 @@ arguments standard(const command_line& line) {
   return {name.find("gnu") != std::string::npos ? "-std=gnu++20" : "-std=c++20"};
 }
 
+/// What both passes get after the user's flags.
+arguments overrides(const command_line& line) {
+  arguments flags = standard(line);
+  // Infinities are the identities of min and max, so fast mathematics may not assume that there are none.
+  const argument* model = line.last({"-ffast-math", "-Ofast", "-fno-fast-math"});
+  if (model != nullptr && !model->is({"-fno-fast-math"}) && !line.has({"-ffinite-math-only"}))
+    flags += {"-fno-finite-math-only", "-D__FAST_MATH__=1"};
+  return flags;
+}
+
 /// What both passes get before the user's flags, which may override it.
 arguments defaults(const setup& job, bool gpu_code) {
   arguments flags{job.tools.compiler, "-pthread", "-fno-math-errno"};
@@ -118,7 +128,7 @@ arguments host_command(const setup& job, const argument& source, bool gpu_code) 
   if (job.tools.own_clang && !cpu_level().empty()) command.emplace_back("-fveclib=libmvec");
   for (const plugin& each : job.plugins)
     if (each.host) command.push_back("-fpass-plugin=" + each.file.string());
-  return command + user + standard(job.line) + input(source);
+  return command + user + overrides(job.line) + input(source);
 }
 
 arguments device_command(const setup& job, const argument& source) {
@@ -147,13 +157,13 @@ arguments device_command(const setup& job, const argument& source) {
   // Both passes must see the same declarations, and clang has no OpenMP in this one.
   if (job.line.has({"-fopenmp", "-fopenmp=*"})) command += {"-D_OPENMP=202011", "-Wno-unused"};
   command += {"-Xpreprocessor", "-U_FORTIFY_SOURCE", "-Wno-source-uses-openmp"};
-  return command + standard(job.line) + input(source);
+  return command + overrides(job.line) + input(source);
 }
 
 arguments scan_command(const setup& job, const argument& source) {
   return defaults(job, true) +
          user_flags(job, true, [](const argument& flag) { return is_for_linker(flag) || is_about_output(flag); }) +
-         standard(job.line) + arguments{"-Xclang", "-fsycl-is-host", "-M", "-w", "-Qunused-arguments"} + input(source);
+         overrides(job.line) + arguments{"-Xclang", "-fsycl-is-host", "-M", "-w", "-Qunused-arguments"} + input(source);
 }
 
 arguments device_link_command(const setup& job, const fs::path& bitcode, const fs::path& images) {

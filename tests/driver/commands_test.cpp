@@ -41,6 +41,14 @@ TEST_F(Command, RaisesTheStandardAndNeverLowersIt) {
   EXPECT_THAT(succeed({falx, "-std=c++2b", "-E", "a.cpp"}), Not(HasSubstr("202002L")));
 }
 
+TEST_F(Command, FastMathKeepsInfinities) {
+  write("a.cpp", "fast=__FAST_MATH__ finite=__FINITE_MATH_ONLY__");
+  for (const char* compiler : {"FALX_CXX=", "FALX_CXX=g++"}) {
+    EXPECT_THAT(succeed({compiler, falx, "-ffast-math", "-E", "a.cpp"}), HasSubstr("fast=1 finite=0"));
+    EXPECT_THAT(succeed({compiler, falx, "-Ofast", "-ffinite-math-only", "-E", "a.cpp"}), HasSubstr("finite=1"));
+  }
+}
+
 TEST_F(Command, CompilesCAndTheStandardInput) {
   write("a.c", "int class(void) { return 0; }");
   succeed({falx, "-x", "c", "-c", "a.c"});
