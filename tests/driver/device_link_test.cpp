@@ -89,6 +89,11 @@ TEST_F(DeviceLink, KeepsPrivateVariablesInRegisters) {
   EXPECT_THAT(ptx(declarations, "*p = deep(int(*p));"), HasSubstr("call"));
 }
 
+TEST_F(DeviceLink, SpellsTheLengthOfSizeTAsTheDriverKnowsIt) {
+  // The bytes of "%%z%-3lu".
+  EXPECT_THAT(ptx("", R"(printf("%%z%-3zu", sizeof p);)"), HasSubstr("{37, 37, 122, 37, 45, 51, 108, 117}"));
+}
+
 TEST_F(DeviceLink, AppliesLaunchBounds) {
   EXPECT_THAT(
       ptx("extern \"C\" void __falx_launch_bounds(unsigned, unsigned);", "__falx_launch_bounds(256, 3); *p = 1;"),

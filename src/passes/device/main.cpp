@@ -65,6 +65,7 @@ image make_image(llvm::Module& module, image_kind kind) {
   apply_launch_bounds(module);
   optimise(module, *machine, plugin_files);
   apply_launch_bounds(module);
+  adapt_formats(module);
   if (!check(module, kind)) std::exit(1);
 
   image result;

@@ -55,6 +55,9 @@ std::unique_ptr<llvm::TargetMachine> make_host_machine();
 
 void optimise(llvm::Module& module, llvm::TargetMachine& machine, const std::vector<std::string>& plugins);
 
+/// Makes the constant formats of printf ones that the GPU's driver understands.
+void adapt_formats(llvm::Module& module);
+
 /// Prints an error for each thing that an entry does and a GPU cannot. Returns whether there was none.
 bool check(const llvm::Module& module, image_kind kind);
 
