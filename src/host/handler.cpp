@@ -1,7 +1,9 @@
-#include <falx/host/internals.hpp>
-#include <falx/host/local_accessor.hpp>
+// The command group: its action, and its submission.
+#include "host/command_group.hpp"
+#include "host/serial.hpp"
+#include "host/service_queues.hpp"
 
-#include <atomic>
+#include <algorithm>
 
 namespace falx::detail {
 
@@ -14,49 +16,94 @@ std::size_t checked_bytes(const char* call, std::size_t count, std::size_t size)
   return bytes;
 }
 
-local_origin reserve_local_array(sycl::handler& commands, std::span<const std::size_t> extent, std::size_t size,
-                                 std::size_t alignment) {
-  static std::atomic<std::uint64_t> serial{0};
-  for (const std::size_t length : extent) size = checked_bytes("local_accessor", length, size);
-  return {static_cast<std::uint32_t>(reserve_local(commands, size, alignment)), ++serial};
+namespace {
+
+void bind_kernel(action& work, std::span<const requirement> requirements) {
+  for (kernel_launch* launch = std::get_if<kernel_launch>(&work); launch != nullptr; launch = launch->follow_up.get())
+    bind_placeholders(launch->object.get(), launch->object_bytes, requirements);
 }
 
+/// In the order of their addresses, so that two threads cannot wait for each other.
+std::vector<std::unique_lock<buffer_storage>> lock_buffers(std::span<const requirement> requirements) {
+  std::vector<std::unique_lock<buffer_storage>> locks;
+  locks.reserve(requirements.size());
+  for (const requirement& needed : requirements) locks.emplace_back(*needed.buffer->storage, std::defer_lock);
+  std::ranges::sort(locks, {}, &std::unique_lock<buffer_storage>::mutex);
+  for (std::size_t i = 0; i < locks.size(); ++i)
+    if (i == 0 || locks[i].mutex() != locks[i - 1].mutex()) locks[i].lock();
+  return locks;
+}
+
+command_ptr submit_group(const queue_state& queue, action& work, std::vector<command_ptr>& after,
+                         group_extras& extras) {
+  if (extras.kernel_handler_serial != 0) require_constants(extras, *queue.target);
+  if (extras.host_task) bind_host_task(*extras.host_task, extras.requirements);
+  bind_kernel(work, extras.requirements);
+
+  const auto locks = lock_buffers(extras.requirements);
+  for (const requirement& needed : extras.requirements) needed.buffer->storage->prepare(needed.use, after);
+  std::ranges::sort(after);
+  after.erase(std::ranges::unique(after).begin(), after.end());
+  command_ptr command = extras.streams.empty()
+                            ? submit(*queue.commands, std::move(work), after)
+                            : submit_with_streams(queue, std::move(work), after, std::move(extras.streams));
+  for (const requirement& needed : extras.requirements) needed.buffer->storage->record_command(needed.use, command);
+  return command;
+}
+
+} // namespace
 } // namespace falx::detail
 
 namespace sycl {
 
+using falx::detail::fail;
+
 handler::handler(falx::detail::queue_state& owner) : m_queue(&owner), m_device(owner.target) {}
 handler::~handler() = default;
+
+falx::detail::group_extras& handler::extras() {
+  if (!m_extras) m_extras = std::make_unique<falx::detail::group_extras>();
+  return *m_extras;
+}
 
 void handler::depends_on(falx::detail::event_list events) {
   for (const event& one : events)
     if (const auto& command = falx::detail::command_of(one)) m_after.push_back(command);
 }
 
-void handler::memcpy(void* to, const void* from, std::size_t bytes) {
-  set_action(falx::detail::copy_action{.to = to, .from = from, .row_bytes = bytes});
+void handler::fail_kernel_object() {
+  fail(errc::feature_not_supported, "handler: a sycl::kernel cannot be launched or given arguments; pass the function "
+                                    "object itself, with use_kernel_bundle if you have a bundle");
 }
 
-void handler::memset(void* to, int value, std::size_t bytes) { fill(to, static_cast<std::byte>(value), bytes); }
-
-void handler::fill_bytes(void* to, const void* pattern, std::size_t pattern_bytes, std::size_t count) {
-  falx::detail::checked_bytes("fill", count, pattern_bytes);
-  const auto* bytes = static_cast<const std::byte*>(pattern);
-  set_action(falx::detail::fill_action{to, {bytes, bytes + pattern_bytes}, count});
+void handler::set_flat_kernel(falx::detail::kernel_launch&& launch) {
+  if (m_first_local_serial != 0)
+    for_each_serial(launch.object.get(), launch.object_bytes, falx::detail::serial_kind::local,
+                    [&](std::byte*, std::uint64_t serial) {
+                      if (serial >= m_first_local_serial)
+                        fail(errc::kernel_argument,
+                             "the kernel %s holds a local_accessor, but has no work-groups; launch it over an nd_range",
+                             falx::detail::kernel_name(launch.signature).c_str());
+                    });
+  set_kernel(std::move(launch));
 }
-
-void handler::prefetch(const void* memory, std::size_t bytes) {
-  set_action(falx::detail::prefetch_action{memory, bytes});
-}
-void handler::mem_advise(const void*, std::size_t, int) { set_action({}); }
 
 void handler::set_kernel(falx::detail::kernel_launch&& launch) { set_action(std::move(launch)); }
 
+void handler::set_host_task(std::shared_ptr<void> object, std::size_t bytes, bool interop,
+                            void (*call)(void*, interop_handle)) {
+  void* const closure = object.get();
+  auto state =
+      std::make_shared<falx::detail::interop_state>(falx::detail::interop_state{m_device, m_queue->commands.get(), {}});
+  set_action(falx::detail::host_action{
+      [object = std::move(object), state, call] { call(object.get(), interop_handle(*state)); }, interop});
+  extras().host_task = {closure, bytes, std::move(state), interop};
+}
+
 void handler::set_action(falx::detail::action&& work) {
   if (std::exchange(m_has_action, true))
-    falx::detail::fail(
-        errc::invalid,
-        "submit: the command group already has a kernel, copy or host task; submit each in a group of its own");
+    fail(errc::invalid,
+         "submit: the command group already has a kernel, copy or host task; submit each in a group of its own");
   m_action = std::move(work);
 }
 
@@ -67,7 +114,14 @@ std::size_t handler::reserve_local(std::size_t bytes, std::size_t alignment) {
 }
 
 event handler::finish() {
-  auto command = submit(*m_queue->commands, std::move(m_action), m_after);
+  falx::detail::command_ptr command;
+  if (m_extras) {
+    command = falx::detail::submit_group(*m_queue, m_action, m_after, *m_extras);
+    if (!m_extras->kept.empty()) falx::detail::release_after(std::move(m_extras->kept), {&command, 1});
+  } else {
+    falx::detail::bind_kernel(m_action, {});
+    command = submit(*m_queue->commands, std::move(m_action), m_after);
+  }
   return falx::detail::internals::event(std::move(command), m_device, std::move(m_after));
 }
 

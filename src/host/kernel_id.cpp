@@ -1,5 +1,8 @@
-#include <falx/host/kernel_id.hpp>
+#include "host/kernel_id.hpp"
 
+#include <falx/host/internals.hpp>
+
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <string>
@@ -9,24 +12,37 @@ namespace {
 
 struct kernel_list {
   std::mutex mutex;
-  std::map<const kernel_record*, std::string> names; ///< a name is empty until it is asked for
+  std::multimap<const kernel_record*, const kernel_definition*> definitions;
+  std::map<const kernel_record*, std::string> names; ///< those that were asked for
 };
 
 kernel_list& kernels() {
-  static auto* const list = new kernel_list; // outlives every record
-  return *list;
+  static auto& list = *new kernel_list; // outlives every definition
+  return list;
 }
 
 } // namespace
 
-kernel_record::kernel_record(const char* name_signature) noexcept : signature(name_signature) {
+kernel_definition::kernel_definition(const kernel_record& name, bool with_gpu_code, bool with_kernel_handler) noexcept
+    : record(&name), has_gpu_code(with_gpu_code), takes_kernel_handler(with_kernel_handler) {
   const std::scoped_lock lock(kernels().mutex);
-  kernels().names.try_emplace(this);
+  kernels().definitions.emplace(record, this);
 }
 
-kernel_record::~kernel_record() {
+kernel_definition::~kernel_definition() {
   const std::scoped_lock lock(kernels().mutex);
-  kernels().names.erase(this);
+  const auto [first, last] = kernels().definitions.equal_range(record);
+  kernels().definitions.erase(std::find_if(first, last, [this](const auto& entry) { return entry.second == this; }));
+  kernels().names.erase(record);
+}
+
+kernel_traits traits_of(const sycl::kernel_id& kernel) {
+  const std::scoped_lock lock(kernels().mutex);
+  kernel_traits traits;
+  for (auto [entry, last] = kernels().definitions.equal_range(&internals::record(kernel)); entry != last; ++entry)
+    traits = {true, traits.has_gpu_code || entry->second->has_gpu_code,
+              traits.takes_kernel_handler || entry->second->takes_kernel_handler};
+  return traits;
 }
 
 } // namespace falx::detail
@@ -45,9 +61,16 @@ const char* kernel_id::get_name() const noexcept {
 std::vector<kernel_id> get_kernel_ids() {
   const std::scoped_lock lock(kernels().mutex);
   std::vector<kernel_id> ids;
-  ids.reserve(kernels().names.size());
-  for (const auto& [record, name] : kernels().names) ids.emplace_back(*record);
+  for (const auto& [record, definition] : kernels().definitions)
+    if (ids.empty() || ids.back() != kernel_id(*record)) ids.emplace_back(*record);
   return ids;
+}
+
+bool is_compatible(const std::vector<kernel_id>& kernels, const device& where) {
+  return std::ranges::all_of(kernels, [&](const kernel_id& kernel) {
+    const falx::detail::kernel_traits traits = falx::detail::traits_of(kernel);
+    return where.is_gpu() ? traits.has_gpu_code : traits.is_defined;
+  });
 }
 
 } // namespace sycl

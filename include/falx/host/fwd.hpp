@@ -5,6 +5,9 @@
 
 #include <type_traits>
 
+/// Takes the parentheses off a macro argument that has commas.
+#define FALX_DETAIL_UNWRAP(...) __VA_ARGS__
+
 namespace falx::detail {
 
 /// The way into the host classes for library code. See internals.hpp.

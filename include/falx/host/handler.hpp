@@ -1,11 +1,14 @@
 // sycl::handler
 #pragma once
 
+#include <falx/host/buffer_state.hpp>
 #include <falx/host/event.hpp>
+#include <falx/host/interop.hpp>
+#include <falx/host/kernel_bodies.hpp>
 #include <falx/host/kernel_id.hpp>
-#include <falx/host/launch.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -23,6 +26,16 @@ template <class Name, class Kernel> using name_or = std::conditional_t<std::is_s
 
 /// Defined in reduction.hpp. The last of `rest` is the kernel, and `Name` may be `unnamed`.
 template <class Name> void launch_reductions() = delete;
+
+/// A sycl::accessor that a command group can require.
+template <class T>
+concept CommandAccessor = requires(sycl::handler& commands, const T& accessor) { address_in(commands, accessor); };
+
+/// Elements that a command can reach. `first` is at the offset of `box`.
+struct placed_box {
+  void* first;
+  element_box box;
+};
 
 /// Makes argument-dependent lookup search falx::detail.
 struct lookup_base {};
@@ -44,9 +57,14 @@ public:
 
   void depends_on(falx::detail::event_list events);
 
+  template <falx::detail::CommandAccessor Accessor> void require(const Accessor& elements) {
+    address_in(*this, elements);
+  }
+
   template <class Name = unnamed, class Kernel> void single_task(const Kernel& kernel) {
     using name = falx::detail::name_or<Name, Kernel>;
-    set_kernel(falx::detail::make_single_task<name>(*m_device, kernel));
+    name_kernel(falx::detail::definition_of<name, falx::detail::WantsKernelHandler<Kernel>>);
+    set_flat_kernel(falx::detail::make_single_task<name>(*m_device, adapt<>(kernel)));
   }
 
   // One overload for each dimension, so that the range may be a number or a braced list.
@@ -64,6 +82,48 @@ public:
     launch<Name>(space, std::forward<Rest>(rest)...);
   }
 
+  template <class Name = unnamed, class Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> groups, std::type_identity_t<range<Dimensions>> local,
+                               const Kernel& kernel) {
+    using name = falx::detail::name_or<Name, Kernel>;
+    name_kernel(falx::detail::definition_of<name, falx::detail::WantsKernelHandler<Kernel, group<Dimensions>>>);
+    set_kernel(falx::detail::make_hierarchical_launch<name>(*m_device, groups, local, m_local_bytes,
+                                                            adapt<group<Dimensions>>(kernel)));
+  }
+  template <class Name = unnamed, class Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> groups, const Kernel& kernel) {
+    parallel_for_work_group<Name>(groups, range<Dimensions>() + 1, kernel);
+  }
+
+  // These are for built-in kernels and those of another API. Falx has neither: they throw errc::feature_not_supported.
+  void single_task(const kernel&) { fail_kernel_object(); }
+  template <class T> void set_arg(int, T&&) { fail_kernel_object(); }
+  template <class... Ts> void set_args(Ts&&...) { fail_kernel_object(); }
+
+  void use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle);
+
+  template <auto& SpecName> void set_specialization_constant(falx::detail::value_of_constant<SpecName> value) {
+    set_constant(falx::detail::key_of_constant<SpecName>(), std::addressof(value), sizeof(value));
+  }
+  template <auto& SpecName> falx::detail::value_of_constant<SpecName> get_specialization_constant() {
+    return falx::detail::read_constant<SpecName>(constants());
+  }
+
+  template <class Task> void host_task(Task&& task) {
+    using object = std::decay_t<Task>;
+    constexpr bool interop = !std::is_invocable_v<object&>;
+    static_assert(!interop || std::is_invocable_v<object&, interop_handle&>,
+                  "a host task takes no argument, or a sycl::interop_handle");
+    set_host_task(falx::detail::adopt_object(new object(std::forward<Task>(task)),
+                                             [](void* copy) { delete static_cast<object*>(copy); }),
+                  sizeof(object), interop, [](void* copy, [[maybe_unused]] interop_handle handle) {
+                    if constexpr (interop)
+                      (*static_cast<object*>(copy))(handle);
+                    else
+                      (*static_cast<object*>(copy))();
+                  });
+  }
+
   void memcpy(void* to, const void* from, std::size_t bytes);
   void memset(void* to, int value, std::size_t bytes);
   void prefetch(const void* memory, std::size_t bytes);
@@ -75,6 +135,45 @@ public:
   }
   template <class T> void fill(void* to, const T& pattern, std::size_t count) {
     fill_bytes(to, std::addressof(pattern), sizeof(T), count);
+    if constexpr (falx::detail::has_gpu_code && falx::detail::fills_by_kernel<T>) {
+      if (may_fill_by_kernel(alignof(T))) m_action = falx::detail::make_gpu_fill(static_cast<T*>(to), pattern, count);
+    }
+  }
+
+  template <falx::detail::CommandAccessor From, falx::detail::CommandAccessor To>
+  void copy(const From& from, const To& to) {
+    static_assert(!std::is_const_v<typename To::value_type>, "the destination of a copy must be writable");
+    copy_box(place(from), place(to));
+  }
+  template <falx::detail::CommandAccessor From, class T> void copy(const From& from, T* to) {
+    copy_box(place(from), packed(to, box_of(from)));
+  }
+  template <class T, falx::detail::CommandAccessor To> void copy(const T* from, const To& to) {
+    static_assert(!std::is_const_v<typename To::value_type>, "the destination of a copy must be writable");
+    copy_box(packed(from, box_of(to)), place(to));
+  }
+  template <falx::detail::CommandAccessor From, class T> void copy(const From& from, std::shared_ptr<T> to) {
+    copy(from, to.get());
+    keep(std::move(to));
+  }
+  template <class T, falx::detail::CommandAccessor To> void copy(std::shared_ptr<T> from, const To& to) {
+    copy(from.get(), to);
+    keep(std::move(from));
+  }
+
+  template <falx::detail::CommandAccessor To> void fill(const To& to, const typename To::value_type& value) {
+    static_assert(!std::is_const_v<typename To::value_type>, "the destination of a fill must be writable");
+    auto* first = static_cast<typename To::value_type*>(address_in(*this, to));
+    if constexpr (To::index_type::dimensions > 1) {
+      if (!layout_of(to).is_contiguous())
+        return set_kernel(falx::detail::make_box_fill(*m_device, first, layout_of(to), value));
+    }
+    fill(first, value, to.size());
+  }
+
+  template <falx::detail::CommandAccessor Accessor> void update_host(const Accessor& elements) {
+    require(elements);
+    update_host_of(origin_of(elements).serial);
   }
 
 private:
@@ -88,33 +187,90 @@ private:
   }
   template <class Name, int Dimensions, class Kernel>
   void launch(range<Dimensions> extent, id<Dimensions> offset, Kernel&& kernel) {
-    using name = falx::detail::name_or<Name, std::remove_cvref_t<Kernel>>;
-    set_kernel(falx::detail::make_range_launch<name>(*m_device, extent, offset, kernel));
+    using type = std::remove_cvref_t<Kernel>;
+    using name = falx::detail::name_or<Name, type>;
+    if constexpr (std::is_same_v<type, sycl::kernel>) {
+      fail_kernel_object();
+    } else if constexpr (falx::detail::KernelFor<type, item<Dimensions>>) {
+      name_kernel(falx::detail::definition_of<name, falx::detail::WantsKernelHandler<type, item<Dimensions>>>);
+      set_flat_kernel(
+          falx::detail::make_range_launch<name>(*m_device, extent, offset, adapt<item<Dimensions>>(kernel)));
+    } else {
+      static_assert(falx::detail::KernelFor<type, item<Dimensions, false>>,
+                    "a kernel over a range must be callable as const (not mutable) with a sycl::item or a sycl::id of "
+                    "the same dimensions");
+      using adapted = std::remove_cvref_t<decltype(adapt<item<Dimensions, false>>(kernel))>;
+      launch<name>(extent, offset,
+                   falx::detail::without_offset<Dimensions, adapted>{adapt<item<Dimensions, false>>(kernel)});
+    }
   }
   template <class Name, int Dimensions, class Kernel> void launch(nd_range<Dimensions> space, Kernel&& kernel) {
-    using name = falx::detail::name_or<Name, std::remove_cvref_t<Kernel>>;
-    set_kernel(falx::detail::make_nd_range_launch<name>(*m_device, space, m_local_bytes, kernel));
+    using type = std::remove_cvref_t<Kernel>;
+    using name = falx::detail::name_or<Name, type>;
+    if constexpr (std::is_same_v<type, sycl::kernel>) {
+      fail_kernel_object();
+    } else {
+      static_assert(falx::detail::KernelFor<type, nd_item<Dimensions>>,
+                    "a kernel over an nd_range must be callable as const (not mutable) with a sycl::nd_item of the "
+                    "same dimensions");
+      name_kernel(falx::detail::definition_of<name, falx::detail::WantsKernelHandler<type, nd_item<Dimensions>>>);
+      set_kernel(falx::detail::make_nd_range_launch<name>(*m_device, space, m_local_bytes,
+                                                          adapt<nd_item<Dimensions>>(kernel)));
+    }
   }
   template <class Name, class Space, class First, class Second, class... Rest>
     requires(!std::is_same_v<std::remove_cvref_t<First>, id<Space::dimensions>>)
   void launch(Space space, First&& first, Second&& second, Rest&&... rest) {
     using falx::detail::launch_reductions;
+    using last = typename decltype((std::type_identity<Second>{}, ..., std::type_identity<Rest>{}))::type;
+    name_kernel(falx::detail::definition_of<falx::detail::name_or<Name, std::remove_cvref_t<last>>, false>);
     launch_reductions<Name>(*this, space, std::forward<First>(first), std::forward<Second>(second),
                             std::forward<Rest>(rest)...);
   }
 
+  template <class... Arguments, class Kernel> decltype(auto) adapt(const Kernel& kernel) {
+    if constexpr (falx::detail::WantsKernelHandler<Kernel, Arguments...>)
+      return falx::detail::with_kernel_handler<Kernel, Arguments...>{kernel, make_kernel_handler()};
+    else
+      return kernel;
+  }
+
+  template <class Accessor> falx::detail::placed_box place(const Accessor& elements) {
+    return {address_in(*this, elements), box_of(elements)};
+  }
+  /// The shape of `like`, without gaps.
+  static falx::detail::placed_box packed(const void* first, const falx::detail::element_box& like);
+  void copy_box(const falx::detail::placed_box& from, const falx::detail::placed_box& to);
+  void update_host_of(std::uint64_t serial);
   void fill_bytes(void* to, const void* pattern, std::size_t pattern_bytes, std::size_t count);
+  bool may_fill_by_kernel(std::size_t alignment) const;
+  void keep(std::shared_ptr<const void> memory);
+
+  kernel_handler make_kernel_handler();
+  void set_constant(falx::detail::constant_key key, const void* value, std::size_t bytes);
+  const std::byte* constants();
+
+  [[noreturn]] static void fail_kernel_object();
+  /// Throws if the command group uses a kernel bundle that lacks the kernel.
+  void name_kernel(const falx::detail::kernel_definition& definition);
+  /// For a kernel without work-groups, which must hold no local accessor.
+  void set_flat_kernel(falx::detail::kernel_launch&& launch);
   void set_kernel(falx::detail::kernel_launch&& launch);
+  void set_host_task(std::shared_ptr<void> object, std::size_t bytes, bool interop,
+                     void (*call)(void*, interop_handle));
   void set_action(falx::detail::action&& work);
+  falx::detail::group_extras& extras();
   std::size_t reserve_local(std::size_t bytes, std::size_t alignment);
   event finish();
 
   falx::detail::queue_state* m_queue;
   const falx::detail::device* m_device;
   std::size_t m_local_bytes = 0;
+  std::uint64_t m_first_local_serial = 0;
   bool m_has_action = false;
   falx::detail::action m_action;
   std::vector<falx::detail::command_ptr> m_after;
+  std::unique_ptr<falx::detail::group_extras> m_extras; ///< null in a group of USM and events alone
 };
 
 } // namespace sycl

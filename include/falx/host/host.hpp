@@ -1,9 +1,16 @@
 // The classes that a program uses to choose a device, to hold data and to launch kernels.
 #pragma once
 
+#include <falx/host/accessor.hpp>
+#include <falx/host/buffer.hpp>
+#include <falx/host/device_copyable.hpp>
+#include <falx/host/features.hpp>
 #include <falx/host/internals.hpp>
+#include <falx/host/kernel.hpp>
 #include <falx/host/local_accessor.hpp>
 #include <falx/host/queue.hpp>
 #include <falx/host/selectors.hpp>
+#include <falx/host/stream.hpp>
 #include <falx/host/usm.hpp>
 #include <falx/host/usm_allocator.hpp>
+#include <falx/kernel/group_local_memory.hpp>

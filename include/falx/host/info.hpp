@@ -195,3 +195,18 @@ FALX_DETAIL_INFO(sycl::event, command_end, std::uint64_t);
 } // namespace event_profiling
 
 } // namespace sycl::info
+
+// A launch over the hardware's limits runs as several, so only the type limits the number of work-groups.
+namespace sycl::khr::info::device {
+
+struct max_work_group_range_size {
+  using return_type = std::size_t;
+  static return_type query(const sycl::device&) { return SIZE_MAX; }
+};
+
+template <int Dimensions = 3> struct max_work_group_range {
+  using return_type = range<Dimensions>;
+  static return_type query(const sycl::device&) { return return_type() + SIZE_MAX; }
+};
+
+} // namespace sycl::khr::info::device

@@ -36,6 +36,13 @@ struct internals {
   static std::size_t reserve_local(sycl::handler& commands, std::size_t bytes, std::size_t alignment) {
     return commands.reserve_local(bytes, alignment);
   }
+  static const kernel_record& record(const sycl::kernel_id& name) { return *name.m_record; }
+  static group_extras& extras(sycl::handler& commands) { return commands.extras(); }
+  static std::uint64_t& first_local_serial(sycl::handler& commands) { return commands.m_first_local_serial; }
+  template <class... Arguments, class Kernel>
+  static decltype(auto) adapt(sycl::handler& commands, const Kernel& kernel) {
+    return commands.adapt<Arguments...>(kernel);
+  }
   static void set_kernel(sycl::handler& commands, kernel_launch&& launch) { commands.set_kernel(std::move(launch)); }
 };
 
@@ -58,6 +65,11 @@ inline std::size_t local_bytes_of(const sycl::handler& commands) { return intern
 /// Adds to the command group's local memory. Returns the offset from work_item::local_memory().
 inline std::size_t reserve_local(sycl::handler& commands, std::size_t bytes, std::size_t alignment) {
   return internals::reserve_local(commands, bytes, alignment);
+}
+
+/// `kernel`, or a wrapper that adds the sycl::kernel_handler if it wants one after `Arguments`.
+template <class... Arguments, class Kernel> decltype(auto) adapt_kernel(sycl::handler& commands, const Kernel& kernel) {
+  return internals::adapt<Arguments...>(commands, kernel);
 }
 
 /// Makes `launch` the action of the command group. Placeholder accessors in its object are bound at submission.

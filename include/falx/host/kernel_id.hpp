@@ -1,6 +1,7 @@
 // sycl::kernel_id, and the list of the program's kernels.
 #pragma once
 
+#include <falx/core/config.hpp>
 #include <falx/host/fwd.hpp>
 #include <falx/host/identity.hpp>
 #include <falx/runtime/kernel.hpp>
@@ -9,17 +10,27 @@
 
 namespace falx::detail {
 
-/// One per kernel name. It is on the list of the program's kernels while it lives.
+/// One per kernel name.
 struct kernel_record {
-  explicit kernel_record(const char* name_signature) noexcept;
-  kernel_record(const kernel_record&) = delete;
-  kernel_record& operator=(const kernel_record&) = delete;
-  ~kernel_record();
-
   const char* signature;
 };
 
-template <class Name> inline const kernel_record record_of{signature_of<Name>()};
+template <class Name> constinit inline kernel_record record_of{signature_of<Name>()};
+
+/// While it lives, its kernel is on the list of the program's kernels.
+struct kernel_definition {
+  kernel_definition(const kernel_record& name, bool with_gpu_code, bool with_kernel_handler) noexcept;
+  kernel_definition(const kernel_definition&) = delete;
+  kernel_definition& operator=(const kernel_definition&) = delete;
+  ~kernel_definition();
+
+  const kernel_record* record;
+  bool has_gpu_code;
+  bool takes_kernel_handler;
+};
+
+template <class Name, bool TakesKernelHandler, bool HasGpuCode = has_gpu_code>
+inline const kernel_definition definition_of{record_of<Name>, HasGpuCode, TakesKernelHandler};
 
 } // namespace falx::detail
 
@@ -34,6 +45,7 @@ public:
 
 private:
   friend with_identity;
+  friend falx::detail::internals;
   const void* identity() const noexcept { return m_record; }
 
   const falx::detail::kernel_record* m_record;
@@ -42,5 +54,11 @@ private:
 template <class KernelName> kernel_id get_kernel_id() { return kernel_id(falx::detail::record_of<KernelName>); }
 
 std::vector<kernel_id> get_kernel_ids();
+
+/// False for a GPU if a kernel's file was built without GPU code.
+bool is_compatible(const std::vector<kernel_id>& kernels, const device& where);
+template <class KernelName> bool is_compatible(const device& where) {
+  return is_compatible({get_kernel_id<KernelName>()}, where);
+}
 
 } // namespace sycl

@@ -3,7 +3,7 @@
 
 #include <falx/core/multi_ptr.hpp>
 #include <falx/host/internals.hpp>
-#include <falx/kernel/strided_view.hpp>
+#include <falx/kernel/atomic_access.hpp>
 #include <falx/target/work_item.hpp>
 
 #include <cstddef>
@@ -26,15 +26,20 @@ struct local_origin {
 local_origin reserve_local_array(sycl::handler& commands, std::span<const std::size_t> extent, std::size_t size,
                                  std::size_t alignment);
 
+template <class T, int Dimensions, sycl::access_mode Mode>
+using view_of_local =
+    strided_view<T, Dimensions, local_origin, access_for<Mode, sycl::access::address_space::local_space>>;
+
 /// What sycl::local_accessor and SYCL 1.2.1's accessor with target::local share.
-template <class T, int Dimensions, class Access>
-class local_view : public strided_view<T, Dimensions, local_origin, Access> {
-  using view = strided_view<T, Dimensions, local_origin, Access>;
+template <class Derived, class T, int Dimensions, sycl::access_mode Mode>
+class local_view : public view_of_local<T, Dimensions, Mode>,
+                   public with_identity<Derived>,
+                   public with_properties<Derived> {
+  using view = view_of_local<T, Dimensions, Mode>;
   using extent_type = sycl::range<view::rank>;
 
 public:
-  template <sycl::access::decorated IsDecorated>
-  using accessor_ptr = sycl::multi_ptr<T, sycl::access::address_space::local_space, IsDecorated>;
+  template <sycl::access::decorated IsDecorated> using accessor_ptr = sycl::local_ptr<T, IsDecorated>;
 
   local_view() = default;
   local_view(sycl::handler& commands, const sycl::property_list& = {})
@@ -44,21 +49,32 @@ public:
     requires(Dimensions > 0)
       : view(reserve(extent, commands)) {}
 
+  template <class Other, class U>
+    requires(std::is_same_v<const U, T> && !std::is_const_v<U>)
+  local_view(const local_view<Other, U, Dimensions, Mode>& other) noexcept : view(origin_of(other), layout_of(other)) {}
+
+  // NOLINTNEXTLINE(*-unconventional-assign-operator): it assigns to the element
+  const Derived& operator=(const T& value) const
+    requires(Dimensions == 0 && !std::is_const_v<T> && Mode != sycl::access_mode::atomic)
+  {
+    *this->first() = value;
+    return static_cast<const Derived&>(*this);
+  }
+
+  void swap(Derived& other) noexcept { std::swap(static_cast<Derived&>(*this), other); }
+
+  sycl::local_ptr<T> get_pointer() const noexcept { return this->first(); }
   template <sycl::access::decorated IsDecorated> accessor_ptr<IsDecorated> get_multi_ptr() const noexcept {
     return accessor_ptr<IsDecorated>(this->first());
   }
-  accessor_ptr<sycl::access::decorated::legacy> get_pointer() const noexcept {
-    return get_multi_ptr<sycl::access::decorated::legacy>();
-  }
 
-protected:
-  explicit local_view(const view& elements) noexcept : view(elements) {}
-
+private:
+  friend with_identity<Derived>;
+  friend with_properties<Derived>;
   std::uint64_t identity() const noexcept { return origin_of(*this).serial; }
   /// No property applies to local memory.
   static sycl::property_list properties() noexcept { return {}; }
 
-private:
   static view reserve(const extent_type& extent, sycl::handler& commands) {
     // 16 bytes let a kernel read the array as vectors, as code that comes from CUDA does.
     constexpr std::size_t alignment = alignof(T) > 16 ? alignof(T) : 16;
@@ -71,32 +87,13 @@ private:
 namespace sycl {
 
 template <class T, int Dimensions>
-class local_accessor : public falx::detail::local_view<T, Dimensions, falx::detail::direct_access>,
-                       public falx::detail::with_identity<local_accessor<T, Dimensions>>,
-                       public falx::detail::with_properties<local_accessor<T, Dimensions>> {
-  using base = falx::detail::local_view<T, Dimensions, falx::detail::direct_access>;
+class local_accessor
+    : public falx::detail::local_view<local_accessor<T, Dimensions>, T, Dimensions, access_mode::read_write> {
+  using base = falx::detail::local_view<local_accessor, T, Dimensions, access_mode::read_write>;
 
 public:
   using base::base;
-
-  template <class U>
-    requires(std::is_same_v<const U, T> && !std::is_const_v<U>)
-  local_accessor(const local_accessor<U, Dimensions>& other) noexcept : base({origin_of(other), layout_of(other)}) {}
-
-  // NOLINTBEGIN(*-unconventional-assign-operator): they assign to the element
-  const local_accessor& operator=(const T& value) const
-    requires(Dimensions == 0 && !std::is_const_v<T>)
-  {
-    *this->first() = value;
-    return *this;
-  }
-  // NOLINTEND(*-unconventional-assign-operator)
-
-  void swap(local_accessor& other) noexcept { std::swap(*this, other); }
-
-private:
-  friend falx::detail::with_identity<local_accessor>;
-  friend falx::detail::with_properties<local_accessor>;
+  using base::operator=;
 };
 
 } // namespace sycl

@@ -113,6 +113,19 @@ public:
     return submit_after(after, [&](handler& commands) { commands.fill(to, pattern, count); });
   }
 
+  /// Between a placeholder accessor and another, a pointer or a std::shared_ptr.
+  template <class From, class To>
+    requires(falx::detail::CommandAccessor<From> || falx::detail::CommandAccessor<To>)
+  event copy(From from, To to) {
+    return submit([&](handler& commands) { commands.copy(from, to); });
+  }
+  template <falx::detail::CommandAccessor To> event fill(const To& to, const typename To::value_type& value) {
+    return submit([&](handler& commands) { commands.fill(to, value); });
+  }
+  template <falx::detail::CommandAccessor Accessor> event update_host(const Accessor& elements) {
+    return submit([&](handler& commands) { commands.update_host(elements); });
+  }
+
 private:
   friend with_identity;
   friend with_properties;

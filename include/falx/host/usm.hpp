@@ -31,7 +31,6 @@ inline void* aligned_alloc(std::size_t alignment, std::size_t bytes, const devic
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and parameter lists
-#define FALX_DETAIL_UNWRAP(...) __VA_ARGS__
 #define FALX_DETAIL_USM_FUNCTION(NAME, PARAMETERS, ...)                                                                \
   template <class T> T* NAME(FALX_DETAIL_UNWRAP PARAMETERS, const property_list& = {}) {                               \
     return sycl::aligned_alloc<T>(__VA_ARGS__);                                                                        \
@@ -63,7 +62,6 @@ FALX_DETAIL_USM_FUNCTION(aligned_alloc, (std::size_t alignment, std::size_t coun
 
 #undef FALX_DETAIL_USM_KIND
 #undef FALX_DETAIL_USM_FUNCTION
-#undef FALX_DETAIL_UNWRAP
 
 /// Throws errc::invalid unless `memory` is null or a live result of the functions above.
 void free(void* memory, const context& owner);

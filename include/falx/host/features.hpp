@@ -1,0 +1,20 @@
+// The feature-test macros of the core and of the host classes' extensions.
+#pragma once
+
+#ifndef SYCL_LANGUAGE_VERSION
+#define SYCL_LANGUAGE_VERSION 202012L
+#endif
+
+#define SYCL_IMPLEMENTATION_FALX 1
+#define SYCL_FEATURE_SET_FULL 1
+
+#define SYCL_EXT_FALX_BACKEND_CPU 1
+#define SYCL_EXT_ONEAPI_BACKEND_CUDA 1
+
+#define SYCL_KHR_DEFAULT_CONTEXT 1
+#define SYCL_KHR_MAX_WORK_GROUP_QUERIES 1
+#define SYCL_KHR_QUEUE_EMPTY_QUERY 1
+#define SYCL_KHR_QUEUE_FLUSH 1
+
+#define SYCL_EXT_ONEAPI_DEFAULT_CONTEXT 1
+#define SYCL_EXT_ONEAPI_QUEUE_EMPTY 1

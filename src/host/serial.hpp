@@ -1,0 +1,32 @@
+// The serial numbers of accessors. Their high bits are a mark, by which they can be found in a kernel object.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace falx::detail {
+
+enum class serial_kind : std::uint64_t { buffer = 0xFA1C5, local = 0xFA1C6, stream = 0xFA1C7 };
+
+inline constexpr unsigned serial_mark_shift = 44;
+
+/// Larger than all earlier ones of its kind. The two lowest bits are 0.
+inline std::uint64_t next_serial(serial_kind kind) {
+  static std::atomic<std::uint64_t> count{0};
+  return (static_cast<std::uint64_t>(kind) << serial_mark_shift) + count.fetch_add(4, std::memory_order_relaxed);
+}
+
+/// Calls `visit(std::byte* word_before, serial)` for every aligned word but the first that has the mark of `kind`.
+template <class Visit> void for_each_serial(void* object, std::size_t bytes, serial_kind kind, Visit visit) {
+  constexpr std::size_t word = sizeof(std::uint64_t);
+  for (std::size_t at = word; at + word <= bytes; at += word) {
+    std::byte* place = static_cast<std::byte*>(object) + at;
+    std::uint64_t value = 0;
+    std::memcpy(&value, place, word);
+    if (value >> serial_mark_shift == static_cast<std::uint64_t>(kind)) visit(place - word, value);
+  }
+}
+
+} // namespace falx::detail
