@@ -6,6 +6,7 @@
 #include <falx/host/interop.hpp>
 #include <falx/host/kernel_bodies.hpp>
 #include <falx/host/kernel_id.hpp>
+#include <falx/kernel/device_global.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -36,6 +37,20 @@ struct placed_box {
   void* first;
   element_box box;
 };
+
+template <class T>
+concept DeviceGlobal = requires(const T& variable) {
+  { header_of(variable) } -> std::same_as<const global_header&>;
+};
+
+template <DeviceGlobal Global> using global_element = std::remove_all_extents_t<typename Global::element_type>;
+template <DeviceGlobal Global> inline constexpr std::size_t global_bytes = sizeof(std::declval<Global&>().get());
+template <DeviceGlobal Global>
+inline constexpr std::size_t global_count = global_bytes<Global> / sizeof(global_element<Global>);
+
+/// The address on `where` of a part of a device_global. Throws errc::invalid unless the part is within it.
+void* locate_global(const device& where, const global_header& header, const void* on_cpu, std::size_t offset,
+                    std::size_t bytes);
 
 /// Makes argument-dependent lookup search falx::detail.
 struct lookup_base {};
@@ -171,6 +186,29 @@ public:
     fill(first, value, to.size());
   }
 
+  template <falx::detail::DeviceGlobal Global>
+  void memcpy(Global& to, const void* from, std::size_t bytes = falx::detail::global_bytes<Global>,
+              std::size_t offset = 0) {
+    memcpy(locate(to, offset, bytes), from, bytes);
+  }
+  template <falx::detail::DeviceGlobal Global>
+  void memcpy(void* to, const Global& from, std::size_t bytes = falx::detail::global_bytes<Global>,
+              std::size_t offset = 0) {
+    memcpy(to, locate(from, offset, bytes), bytes);
+  }
+  template <falx::detail::DeviceGlobal Global>
+  void copy(const falx::detail::global_element<Global>* from, Global& to,
+            std::size_t count = falx::detail::global_count<Global>, std::size_t offset = 0) {
+    memcpy(to, from, falx::detail::checked_bytes("copy", count, sizeof(*from)),
+           falx::detail::checked_bytes("copy", offset, sizeof(*from)));
+  }
+  template <falx::detail::DeviceGlobal Global>
+  void copy(const Global& from, falx::detail::global_element<Global>* to,
+            std::size_t count = falx::detail::global_count<Global>, std::size_t offset = 0) {
+    memcpy(to, from, falx::detail::checked_bytes("copy", count, sizeof(*to)),
+           falx::detail::checked_bytes("copy", offset, sizeof(*to)));
+  }
+
   template <falx::detail::CommandAccessor Accessor> void update_host(const Accessor& elements) {
     require(elements);
     update_host_of(origin_of(elements).serial);
@@ -237,6 +275,9 @@ private:
 
   template <class Accessor> falx::detail::placed_box place(const Accessor& elements) {
     return {address_in(*this, elements), box_of(elements)};
+  }
+  template <class Global> void* locate(const Global& variable, std::size_t offset, std::size_t bytes) const {
+    return locate_global(*m_device, header_of(variable), std::addressof(variable.get()), offset, bytes);
   }
   /// The shape of `like`, without gaps.
   static falx::detail::placed_box packed(const void* first, const falx::detail::element_box& like);

@@ -13,4 +13,22 @@
 #include <falx/host/stream.hpp>
 #include <falx/host/usm.hpp>
 #include <falx/host/usm_allocator.hpp>
+#include <falx/kernel/attributes.hpp>
 #include <falx/kernel/group_local_memory.hpp>
+
+// Programs written for other implementations use these without including them.
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cassert>
+#include <cfloat>
+#include <climits>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <iostream>
+#include <map>
+#include <numeric>
+#include <sstream>
+#include <unordered_map>

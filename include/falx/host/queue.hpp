@@ -113,6 +113,27 @@ public:
     return submit_after(after, [&](handler& commands) { commands.fill(to, pattern, count); });
   }
 
+  template <falx::detail::DeviceGlobal Global>
+  event memcpy(Global& to, const void* from, std::size_t bytes = falx::detail::global_bytes<Global>,
+               std::size_t offset = 0, event_list after = {}) {
+    return submit_after(after, [&](handler& commands) { commands.memcpy(to, from, bytes, offset); });
+  }
+  template <falx::detail::DeviceGlobal Global>
+  event memcpy(void* to, const Global& from, std::size_t bytes = falx::detail::global_bytes<Global>,
+               std::size_t offset = 0, event_list after = {}) {
+    return submit_after(after, [&](handler& commands) { commands.memcpy(to, from, bytes, offset); });
+  }
+  template <falx::detail::DeviceGlobal Global>
+  event copy(const falx::detail::global_element<Global>* from, Global& to,
+             std::size_t count = falx::detail::global_count<Global>, std::size_t offset = 0, event_list after = {}) {
+    return submit_after(after, [&](handler& commands) { commands.copy(from, to, count, offset); });
+  }
+  template <falx::detail::DeviceGlobal Global>
+  event copy(const Global& from, falx::detail::global_element<Global>* to,
+             std::size_t count = falx::detail::global_count<Global>, std::size_t offset = 0, event_list after = {}) {
+    return submit_after(after, [&](handler& commands) { commands.copy(from, to, count, offset); });
+  }
+
   /// Between a placeholder accessor and another, a pointer or a std::shared_ptr.
   template <class From, class To>
     requires(falx::detail::CommandAccessor<From> || falx::detail::CommandAccessor<To>)
