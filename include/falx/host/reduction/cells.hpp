@@ -87,11 +87,11 @@ template <class Monoid> class locked_cell {
 public:
   static constexpr bool native = false;
 
-  FALX_DETAIL_INLINE total get(const Monoid& monoid) const { return is_empty() ? monoid.empty() : stored(); }
+  FALX_DETAIL_INLINE total get(const Monoid& monoid) const { return is_empty() ? monoid.empty() : m_value.get(); }
   [[nodiscard]] FALX_DETAIL_INLINE bool is_empty() const { return m_state == m_empty; }
 
   FALX_DETAIL_INLINE void set(const Monoid&, const total& value) {
-    keep(value);
+    m_value.put(value);
     m_state = m_full;
   }
 
@@ -102,9 +102,9 @@ public:
           &m_state, m_locked, sycl::memory_order::acquire, scope_of<Space>);
       done = state != m_locked;
       if (done) {
-        total partial = state == m_empty ? monoid.empty() : stored();
+        total partial = state == m_empty ? monoid.empty() : m_value.get();
         monoid.fold(partial, value);
-        keep(partial);
+        m_value.put(partial);
         atomics::store<Space>(&m_state, m_full, sycl::memory_order::release, scope_of<Space>);
       }
     }
@@ -115,10 +115,7 @@ private:
   static constexpr std::uint32_t m_full = 1;
   static constexpr std::uint32_t m_locked = 2;
 
-  FALX_DETAIL_INLINE const total& stored() const { return *reinterpret_cast<const total*>(m_bytes); }
-  FALX_DETAIL_INLINE void keep(const total& value) { ::new (static_cast<void*>(m_bytes)) total(value); }
-
-  alignas(total) unsigned char m_bytes[sizeof(total)];
+  room_for<total> m_value;
   std::uint32_t m_state;
 };
 
@@ -135,7 +132,9 @@ FALX_DETAIL_INLINE void fold_into_cell(const Monoid& monoid, cell_for<Monoid>& c
 }
 
 /// Makes every byte of a cell zero, padding too.
-template <class Cell> FALX_DETAIL_INLINE void clear_cell(Cell& cell) { __builtin_memset(&cell, 0, sizeof(Cell)); }
+template <class Cell> FALX_DETAIL_INLINE void clear_cell(Cell& cell) {
+  __builtin_memset(static_cast<void*>(&cell), 0, sizeof(Cell));
+}
 
 /// The partial result in a cell of zeroed scratch memory, which is then zero again.
 template <class Monoid> FALX_DETAIL_INLINE auto take_from_cell(const Monoid& monoid, cell_for<Monoid>& cell) {

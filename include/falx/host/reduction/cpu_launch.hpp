@@ -138,6 +138,8 @@ kernel_launch make_cpu_reduction(const device& where, const item_space<Dimension
 
 /// A work-group runs on one thread, so the items of a task share its workers with no barrier or atomic.
 template <int Dimensions, class Kernel, class... Workers> struct cpu_group_body {
+  static constexpr bool items_share_memory = (Workers::items_share_memory || ...);
+
   cpu::held<Kernel> kernel;
   bundle<Workers*...> workers;
 

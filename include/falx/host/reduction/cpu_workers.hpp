@@ -98,6 +98,8 @@ template <class Variable> class cpu_group_scalar {
   using total = typename Variable::total;
 
 public:
+  static constexpr bool items_share_memory = !strategy::vectorisable<monoid_type>;
+
   FALX_DETAIL_INLINE cpu_group_scalar(const Variable& variable, total* result, std::size_t lanes)
       : m_result(result), m_totals(variable.monoid, lanes) {}
 
@@ -106,7 +108,7 @@ public:
 
 private:
   total* m_result;
-  lane_array<monoid_type, total, strategy::vectorisable<monoid_type> ? max_work_group_size : 1> m_totals;
+  lane_array<monoid_type, total, items_share_memory ? 1 : max_work_group_size> m_totals;
 };
 
 /// A span in either kind of kernel. Items add to the task's row itself.
@@ -124,6 +126,8 @@ template <class Variable> class cpu_span {
   };
 
 public:
+  static constexpr bool items_share_memory = true;
+
   FALX_DETAIL_INLINE cpu_span(const Variable& variable, total* results, std::size_t)
       : m_sink{&variable.monoid, results} {
     for (std::size_t index = 0; index != Variable::extent; ++index)

@@ -26,7 +26,7 @@ template <class... Variables> struct gpu_job {
 
   /// Calls `run(begin, end, workers...)` with the piece of this work-group, then folds what it has added.
   template <bool InSteps, class Group, class Run> FALX_DETAIL_INLINE void run(const Group& team, const Run& run) const {
-    const auto run_and_fold = [&](auto&&... workers) {
+    const auto run_and_fold = [&](auto&&... workers) __attribute__((always_inline)) {
       if constexpr ((Variables::is_span || ...)) team.barrier();
       const std::size_t begin = team.group * units_per_group;
       run(begin, begin + std::min(units_per_group, units - begin), workers...);
@@ -35,7 +35,7 @@ template <class... Variables> struct gpu_job {
         if (team.ends_last()) (workers.conclude(), ...);
       }
     };
-    parts.apply([&](const gpu_part<Variables>&... each) {
+    parts.apply([&](const gpu_part<Variables>&... each) __attribute__((always_inline)) {
       run_and_fold(
           std::conditional_t<Variables::is_span, gpu_span<Variables, Group>, gpu_scalar<Variables, Group, InSteps>>(
               each, team)...);
@@ -59,7 +59,7 @@ public:
   /// `body` has the `job` that plan() returned. `Grids` makes a launch of a grid.
   template <class Name, class Grids, int Dimensions, class Body>
   kernel_launch make_launch(const sycl::range<Dimensions>& local, const Body& body) const {
-    grid<Dimensions> shape{local / local, local, {}, m_local.bytes(), {m_uninitialized.bytes(), m_zeroed.bytes()}};
+    grid<Dimensions> shape{(local * 0) + 1, local, {}, m_local.bytes(), {m_uninitialized.bytes(), m_zeroed.bytes()}};
     shape.groups[Dimensions - 1] = m_pieces.count;
     kernel_launch launch = Grids::template make<Name>(shape, body);
     if constexpr ((Variables::is_span || ...)) {
@@ -111,6 +111,9 @@ struct cuda_grids {
 
 template <int Dimensions, class Kernel, class... Variables> struct gpu_range_reduction {
   static constexpr unsigned max_threads = strategy::gpu_threads<Variables...>;
+  /// Told nothing, ptxas saves registers by issuing a step's loads a few at a time: a complex sum took 1.6 times as
+  /// long.
+  static constexpr unsigned min_groups_per_unit = 2;
   static constexpr unsigned unroll = strategy::gpu_unroll<Variables...>;
   static constexpr std::size_t local_share = strategy::local_share<Variables...>(strategy::gpu_local_bytes);
 
@@ -122,20 +125,21 @@ template <int Dimensions, class Kernel, class... Variables> struct gpu_range_red
     const std::size_t rank = here.local[0];
     const gpu_team<fixed_work_group<max_threads>> team{
         {static_cast<std::uint32_t>(rank)}, here.group[0], here.group_range[0], scratch, local_share};
-    job.template run<(unroll > 1)>(team, [&](std::size_t begin, std::size_t end, auto&... workers) {
-      constexpr std::size_t tile = std::size_t{unroll} * max_threads;
+    job.template run<(unroll > 1)>(
+        team, [&](std::size_t begin, std::size_t end, auto&... workers) __attribute__((always_inline)) {
+          constexpr std::size_t tile = std::size_t{unroll} * max_threads;
 #pragma GCC unroll 1
-      for (; end - begin >= tile; begin += tile) {
+          for (; end - begin >= tile; begin += tile) {
 #pragma GCC unroll 16
-        for (std::size_t step = 0; step < unroll; ++step)
-          call_with_reducers(kernel, items[begin + rank + (step * max_threads)], reducer_of(workers.sink())...);
-        (workers.end_step(), ...);
-      }
+            for (std::size_t step = 0; step < unroll; ++step)
+              call_with_reducers(kernel, items[begin + rank + (step * max_threads)], reducer_of(workers.sink())...);
+            (workers.end_step(), ...);
+          }
 #pragma GCC unroll 1
-      for (std::size_t index = begin + rank; index < end; index += max_threads)
-        call_with_reducers(kernel, items[index], reducer_of(workers.sink())...);
-      (workers.end_step(), ...);
-    });
+          for (std::size_t index = begin + rank; index < end; index += max_threads)
+            call_with_reducers(kernel, items[index], reducer_of(workers.sink())...);
+          (workers.end_step(), ...);
+        });
   }
 };
 
@@ -160,16 +164,17 @@ template <int Dimensions, class Kernel, class... Variables> struct gpu_nd_range_
   FALX_DETAIL_INLINE void operator()(const position<Dimensions>& here, scratch_memory scratch) const {
     const gpu_team<work_group_members> team{members_of(sycl::group<Dimensions>(here)), here.group[Dimensions - 1],
                                             here.group_range[Dimensions - 1], scratch, local_share};
-    job.template run<false>(team, [&](std::size_t begin, std::size_t end, auto&... workers) {
+    job.template run<false>(
+        team, [&](std::size_t begin, std::size_t end, auto&... workers) __attribute__((always_inline)) {
 #pragma GCC unroll 1
-      for (std::size_t linear = begin; linear < end; ++linear) {
-        const sycl::item<Dimensions> group = groups[linear];
-        const position<Dimensions> there{group.get_id(), here.local, group.get_range(), here.local_range, offset};
-        team.barrier(); // the previous group has done with local memory
-        if constexpr (gpu_pass) std::conditional_t<true, target::work_item, Kernel>::stand_in_for(there);
-        call_with_reducers(kernel, sycl::nd_item<Dimensions>(there), reducer_of(workers.sink())...);
-      }
-    });
+          for (std::size_t linear = begin; linear < end; ++linear) {
+            const sycl::item<Dimensions> group = groups[linear];
+            const position<Dimensions> there{group.get_id(), here.local, group.get_range(), here.local_range, offset};
+            team.barrier(); // the previous group has done with local memory
+            if constexpr (gpu_pass) std::conditional_t<true, target::work_item, Kernel>::stand_in_for(there);
+            call_with_reducers(kernel, sycl::nd_item<Dimensions>(there), reducer_of(workers.sink())...);
+          }
+        });
   }
 };
 
@@ -177,14 +182,16 @@ template <class Name, class Grids = cuda_grids, int Dimensions, class Kernel, cl
 kernel_launch make_gpu_reduction(const device& where, const grid<Dimensions>& shape, const Kernel& kernel,
                                  const Variables&... variables) {
   const std::size_t groups = shape.groups.size();
-  const std::size_t threads = std::max<std::size_t>(1, shape.local.size());
+  // An empty launch still stores its results, and its local range may be empty too.
+  const sycl::range<Dimensions> local = groups == 0 ? (shape.local * 0) + 1 : shape.local;
+  const std::size_t threads = local.size();
   const std::size_t local_share = strategy::local_share<Variables...>(strategy::spare_local_bytes(shape.local_bytes));
   gpu_planner<Variables...> planner(where, strategy::cut(groups, strategy::gpu_groups<Variables...>(where, threads)),
                                     threads, shape.local_bytes, local_share);
   return planner.template make_launch<Name, Grids>(
-      shape.local,
-      gpu_nd_range_reduction<Dimensions, Kernel, Variables...>{
-          kernel, item_space<Dimensions>(shape.groups), shape.offset, local_share, planner.plan(groups, variables...)});
+      local, gpu_nd_range_reduction<Dimensions, Kernel, Variables...>{kernel, item_space<Dimensions>(shape.groups),
+                                                                      shape.offset, local_share,
+                                                                      planner.plan(groups, variables...)});
 }
 
 } // namespace falx::detail

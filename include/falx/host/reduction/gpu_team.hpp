@@ -70,10 +70,18 @@ template <WorkGroupMembers Set> struct gpu_team {
   /// The same of `partial_at(0)` to `partial_at(count - 1)`.
   template <class Variable, class PartialAt>
   FALX_DETAIL_INLINE auto fold(const gpu_part<Variable>& part, std::size_t count, const PartialAt& partial_at) const {
-    auto mine = part.variable.monoid.empty();
+    const auto& monoid = part.variable.monoid;
+    // No load of a batch waits for another.
+    constexpr std::uint32_t batch = sizeof(typename Variable::total) <= 16 ? 8 : 1;
+    auto mine = monoid.empty();
+#pragma GCC unroll 1
+    for (std::size_t first = members.rank(); first < count; first += batch * members.size()) {
 #pragma GCC unroll 8
-    for (auto index = members.rank(); index < static_cast<std::uint32_t>(count); index += members.size())
-      part.variable.monoid.fold(mine, partial_at(index));
+      for (std::uint32_t turn = 0; turn < batch; ++turn) {
+        const std::size_t index = first + (turn * members.size());
+        monoid.fold(mine, index < count ? partial_at(index) : monoid.empty());
+      }
+    }
     return fold(part, mine);
   }
 

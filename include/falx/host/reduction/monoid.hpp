@@ -11,17 +11,35 @@
 
 namespace falx::detail {
 
-/// A value or none. Unlike std::optional it is plain bytes for every T, and all zeros are none.
+/// Room for a T, as plain bytes that start as zeros.
+template <class T> class room_for {
+public:
+  FALX_DETAIL_INLINE void put(const T& value) { ::new (static_cast<void*>(&m_room)) T(value); }
+  FALX_DETAIL_INLINE const T& get() const { return *reinterpret_cast<const T*>(&m_room); }
+
+private:
+  union alignas(T) room {
+    room() : bytes{} {}
+
+    unsigned char bytes[sizeof(T)];
+    /// Tells the compiler what the bytes hold, so that it keeps T's members in registers and not single bytes.
+    std::conditional_t<std::is_trivially_copyable_v<T> && std::is_copy_assignable_v<T>, T, char> shape;
+  };
+
+  room m_room;
+};
+
+/// A value or none. Unlike std::optional it is plain bytes for every T.
 template <class T> class maybe {
 public:
   maybe() = default;
-  FALX_DETAIL_INLINE explicit maybe(const T& value) : m_present(true) { ::new (static_cast<void*>(m_bytes)) T(value); }
+  FALX_DETAIL_INLINE explicit maybe(const T& value) : m_present(true) { m_value.put(value); }
 
   FALX_DETAIL_INLINE explicit operator bool() const { return m_present; }
-  FALX_DETAIL_INLINE const T& operator*() const { return *reinterpret_cast<const T*>(m_bytes); }
+  FALX_DETAIL_INLINE const T& operator*() const { return m_value.get(); }
 
 private:
-  alignas(T) unsigned char m_bytes[sizeof(T)]{};
+  room_for<T> m_value;
   bool m_present = false;
 };
 
