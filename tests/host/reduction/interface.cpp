@@ -78,6 +78,31 @@ TEST(Reduction, ReducersHaveTheOperatorsOfTheirOperations) {
   EXPECT_EQ(out.read(), (std::vector<unsigned>{0xF8, 0x107, 0x6, 213, 120}));
 }
 
+constexpr sycl::specialization_id<int> step_constant(1);
+
+TEST(Reduction, KernelMayTakeAKernelHandlerOrAnItemWithoutOffset) {
+  sycl::queue queue = make_queue({sycl::property::queue::in_order{}});
+  const device_array<int> sum(queue, 1, 0);
+  queue.submit([&](sycl::handler& commands) {
+    commands.set_specialization_constant<step_constant>(100);
+    commands.parallel_for(5, sycl::reduction(sum.data(), sycl::plus<>{}),
+                          [](sycl::id<1>, auto& total, sycl::kernel_handler constants) {
+                            total += constants.get_specialization_constant<step_constant>();
+                          });
+  });
+  queue.parallel_for(4, sycl::reduction(sum.data(), sycl::plus<>{}),
+                     [](sycl::item<1, false> item, auto& total) { total += static_cast<int>(item[0]); });
+  EXPECT_EQ(sum.read()[0], 506);
+}
+
+TEST(Reduction, NdRangeWithNoSizeAtAllStillInitializes) {
+  sycl::queue queue = make_queue();
+  const device_array<int> count(queue, 1, 42);
+  queue.parallel_for(sycl::nd_range<1>(0, 0), sycl::reduction(count.data(), sycl::plus<>{}, initialize_to_identity{}),
+                     count_items);
+  EXPECT_EQ(count.read()[0], 0);
+}
+
 TEST(Reduction, TakesCompileTimeProperties) {
   constexpr oneapi::properties both(oneapi::deterministic, oneapi::initialize_to_identity);
   static_assert(oneapi::is_property_list_v<decltype(both)> && oneapi::is_property_key_v<oneapi::deterministic_key>);
