@@ -5,6 +5,7 @@
 #include <falx/core/exception.hpp>
 #include <falx/core/functional.hpp>
 #include <falx/kernel/item.hpp>
+#include <falx/kernel/kernel_error.hpp>
 #include <falx/kernel/nd_item.hpp>
 #include <falx/kernel/this_work_item.hpp>
 

@@ -1,5 +1,7 @@
 #include "cpu/actions.hpp"
 
+#include "check/mode.hpp"
+#include "cpu/kernel_scope.hpp"
 #include "cpu/parallel.hpp"
 
 #include <falx/core/id.hpp>
@@ -14,6 +16,19 @@ namespace {
 /// Copying this much takes longer than waking a thread.
 constexpr std::size_t bytes_per_grain = std::size_t{1} << 19U;
 
+void run_all_tasks(const kernel_launch& launch, scratch_memory scratch) {
+  const auto& work = std::get<cpu_work>(launch.work);
+  if (const auto seed = work.any_order ? check::seed() : std::nullopt) {
+    const check::shuffled_order order(work.count, *seed);
+    return parallel_for(work.count, work.grain, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t place = begin; place < end; ++place)
+        run_tasks_of(launch, order[place], order[place] + 1, scratch);
+    });
+  }
+  parallel_for(work.count, work.grain,
+               [&](std::size_t begin, std::size_t end) { run_tasks_of(launch, begin, end, scratch); });
+}
+
 void perform(const kernel_launch& launch) {
   std::shared_ptr<std::byte> uninitialized;
   std::shared_ptr<std::byte> zeroed;
@@ -24,10 +39,8 @@ void perform(const kernel_launch& launch) {
   }
   const scratch_memory scratch{uninitialized.get(), zeroed.get()};
   for (const kernel_launch* step = &launch; step != nullptr; step = step->follow_up.get()) {
-    const auto& work = std::get<cpu_work>(step->work);
-    parallel_for(work.count, work.grain,
-                 [&](std::size_t begin, std::size_t end) { work.run(step->object.get(), begin, end, scratch); });
-    if (work.finish != nullptr) work.finish(step->object.get(), scratch);
+    run_all_tasks(*step, scratch);
+    run_finish_of(*step, scratch);
   }
 }
 

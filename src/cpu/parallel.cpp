@@ -2,8 +2,6 @@
 
 #include "runtime/environment.hpp"
 
-#include <falx/core/exception.hpp>
-
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
@@ -11,7 +9,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <charconv>
+
 #include <exception>
 
 namespace falx::detail::cpu {
@@ -82,16 +80,8 @@ private:
 } // namespace
 
 unsigned thread_count() {
-  static const unsigned count = [] {
-    const std::string text = setting("FALX_CPU_THREADS");
-    if (text.empty()) return static_cast<unsigned>(tbb::info::default_concurrency());
-    unsigned value = 0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    if (error != std::errc{} || *end != '\0' || value < 1 || value > max_threads)
-      fail(sycl::errc::invalid, "FALX_CPU_THREADS is \"%s\". Set it to a number from 1 to %u, or unset it.",
-           text.c_str(), max_threads);
-    return value;
-  }();
+  static const auto count = static_cast<unsigned>(
+      number_setting("FALX_CPU_THREADS", 1, max_threads).value_or(tbb::info::default_concurrency()));
   return count;
 }
 

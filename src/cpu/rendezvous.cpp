@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <sstream>
 
 namespace falx::detail::cpu {
@@ -26,12 +27,16 @@ void rendezvous::begin(std::uint32_t size, std::uint32_t first) {
   m_at_work_group = m_ready_head = m_ready_tail = 0;
   for (std::uint32_t base = 0; base < size; base += width)
     m_sub_groups[base / width] = {lanes_below(size - base) & ~lanes_below(std::max(first, base) - base), 0, 0};
+  if (m_shuffle == nullptr) return;
+  const auto waiting = std::span(m_start_order).subspan(first, size - first);
+  std::iota(waiting.begin(), waiting.end(), first);
+  std::ranges::shuffle(waiting, *m_shuffle);
 }
 
 // Resuming before starting keeps few stacks in use: a kernel that only meets in sub-groups needs 32.
 std::optional<std::uint32_t> rendezvous::next() {
   if (m_ready_head != m_ready_tail) return m_ready[m_ready_head++ % m_ready.size()];
-  if (m_started < m_size) return m_started++;
+  if (m_started < m_size) return m_shuffle != nullptr ? m_start_order[m_started++] : m_started++;
   return std::nullopt;
 }
 
@@ -64,7 +69,7 @@ void rendezvous::settle_work_group() {
   for (std::uint32_t base = 0; base < m_size; base += width)
     for_each_lane(m_sub_groups[base / width].live,
                   [&](std::uint32_t lane) { m_members[count++] = static_cast<std::uint16_t>(base + lane); });
-  const std::span<const std::uint16_t> items(m_members.data(), count);
+  const std::span<std::uint16_t> items(m_members.data(), count);
   const std::size_t size = m_requests[items[0]]->size;
   if (std::any_of(items.begin(), items.end(), [&](auto item) { return m_requests[item]->size != size; })) return;
   for (std::uint32_t base = 0; base < m_size; base += width) m_sub_groups[base / width].waiting = 0;
@@ -109,8 +114,24 @@ void rendezvous::release_lanes(std::uint32_t first, std::uint32_t lanes, std::ui
   release({m_members.data(), count}, {ranks.data(), count});
 }
 
-void rendezvous::release(std::span<const std::uint16_t> items, std::span<const std::uint16_t> ranks) {
+meeting rendezvous::describe_meeting(std::span<const std::uint16_t> items) const {
+  const wait_request& request = *m_requests[items[0]];
+  meeting held{request.kind, request.size == 0, items, 0, std::nullopt};
+  const bool is_whole = request.kind == team_kind::work_group;
+  const std::uint32_t first = is_whole ? 0 : items[0] - (items[0] % width);
+  for (std::uint32_t item = first; item < (is_whole ? m_size : std::min(m_size, first + width)); ++item) {
+    if ((team_of(request) >> (item % width) & 1U) == 0) continue;
+    if (!held.first_absent && (held.team_size == items.size() || items[held.team_size] != item))
+      held.first_absent = item;
+    ++held.team_size;
+  }
+  return held;
+}
+
+void rendezvous::release(std::span<std::uint16_t> items, std::span<const std::uint16_t> ranks) {
+  if (m_observer != nullptr && !m_requests[items[0]]->gathering) m_observer->on_meeting(describe_meeting(items));
   if (m_requests[items[0]]->size != 0) exchange(items, ranks);
+  if (m_shuffle != nullptr) std::ranges::shuffle(items, *m_shuffle);
   for (const std::uint16_t item : items) m_ready[m_ready_tail++ % m_ready.size()] = item;
 }
 
@@ -151,6 +172,8 @@ std::string rendezvous::describe_waiting() const {
       text << " at a barrier";
     else
       text << " in a collective on " << request.size << " bytes";
+    if (const std::string place = m_observer != nullptr ? m_observer->place_of(item) : ""; !place.empty())
+      text << " (" << place << ")";
   }
   return text.str();
 }

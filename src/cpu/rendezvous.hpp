@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <random>
 #include <span>
 #include <string>
 
@@ -31,8 +32,34 @@ struct wait_request {
   std::uint32_t pick = 0;
 };
 
+/// A team whose wait is over.
+struct meeting {
+  team_kind kind;
+  bool is_barrier;
+  std::span<const std::uint16_t> items; ///< those that came, in order
+  std::uint32_t team_size;
+  std::optional<std::uint32_t> first_absent;
+};
+
+class meeting_observer {
+public:
+  /// Called before the items exchange anything. May throw.
+  virtual void on_meeting(const meeting& held) = 0;
+  /// The source line where `item` waits, or nothing.
+  virtual std::string place_of(std::uint32_t item) const = 0;
+
+protected:
+  ~meeting_observer() = default;
+};
+
 class rendezvous {
 public:
+  /// For checked mode; null for neither. With `shuffle`, items start and resume in a random order.
+  void configure(meeting_observer* observer, std::mt19937_64* shuffle) {
+    m_observer = observer;
+    m_shuffle = shuffle;
+  }
+
   /// Items before `first` have returned, and none of the others has started.
   void begin(std::uint32_t size, std::uint32_t first);
 
@@ -61,8 +88,12 @@ private:
   void settle_lane(std::uint32_t item);
   void settle_sub_group(std::uint32_t first);
   void release_lanes(std::uint32_t first, std::uint32_t lanes, std::uint32_t team);
-  void release(std::span<const std::uint16_t> items, std::span<const std::uint16_t> ranks);
+  void release(std::span<std::uint16_t> items, std::span<const std::uint16_t> ranks);
+  meeting describe_meeting(std::span<const std::uint16_t> items) const;
   void exchange(std::span<const std::uint16_t> items, std::span<const std::uint16_t> ranks);
+
+  meeting_observer* m_observer = nullptr;
+  std::mt19937_64* m_shuffle = nullptr;
 
   std::uint32_t m_size = 0;
   std::uint32_t m_started = 0;
@@ -76,6 +107,7 @@ private:
   std::uint32_t m_ready_head = 0;
   std::uint32_t m_ready_tail = 0;
 
+  std::array<std::uint16_t, max_work_group_size> m_start_order{}; ///< only with m_shuffle
   std::array<std::uint16_t, max_work_group_size> m_members{};
   aligned_buffer m_values;
 };

@@ -1,8 +1,11 @@
 // Runs work-groups. The items of one run in a plain loop until one of them waits; that one keeps the thread's stack,
 // and those after it get fibers.
+#include "check/group_checker.hpp"
+#include "check/mode.hpp"
 #include "cpu/aligned_buffer.hpp"
 #include "cpu/compiled_groups.hpp"
 #include "cpu/fiber.hpp"
+#include "cpu/kernel_scope.hpp"
 #include "cpu/rendezvous.hpp"
 
 #include <falx/core/exception.hpp>
@@ -34,15 +37,27 @@ struct keyed_block {
 class scheduler {
 public:
   void run(const grid_program& program, std::size_t begin, std::size_t end, scratch_memory scratch);
-  void wait(wait_request& request) noexcept;
+  /// `frame` is that of the function that the kernel called.
+  void wait(wait_request& request, const void* frame) noexcept;
   void* keyed_memory(const void* key, std::size_t size, std::size_t alignment);
 
   bool is_local(const void* address) const;
   const fiber& running_fiber() const { return *m_running; }
 
+  /// Null unless the kernel is checked.
+  check::group_checker* checker() const { return m_program->checked ? m_checker.get() : nullptr; }
+  void note_access(const void* memory, std::size_t bytes, bool is_write, std::uintptr_t code) noexcept;
+
+  [[noreturn]] void abandon(std::exception_ptr& error) noexcept {
+    m_error = std::exchange(error, nullptr);
+    leave();
+  }
+
 private:
   [[noreturn]] static void fiber_main();
+  void prepare_checks(std::size_t first_group);
   void run_group();
+  void run_items();
   void schedule_from(std::uint32_t first);
   void serve();
   std::optional<std::uint32_t> next_item() noexcept;
@@ -78,6 +93,9 @@ private:
 
   std::unique_ptr<local_arena> m_local_memory = std::make_unique_for_overwrite<local_arena>();
   std::vector<keyed_block> m_keyed;
+
+  std::unique_ptr<check::group_checker> m_checker;
+  std::mt19937_64 m_shuffle;
 };
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local scheduler* active = nullptr;
@@ -88,6 +106,7 @@ void scheduler::run(const grid_program& program, std::size_t begin, std::size_t 
   m_program = &program;
   m_scratch = scratch;
   m_keyed.clear();
+  prepare_checks(begin);
   this_item.local_memory = m_local_memory.get();
   group_place& place = this_item.place = program.place;
   place.group[0] = begin % place.group_range[0];
@@ -109,11 +128,35 @@ void scheduler::run(const grid_program& program, std::size_t begin, std::size_t 
   });
 }
 
+void scheduler::prepare_checks(std::size_t first_group) {
+  if (!m_program->checked) return m_items.configure(nullptr, nullptr);
+  if (!m_checker) m_checker = std::make_unique<check::group_checker>();
+  m_checker->races().reset();
+  m_checker->races().watch(m_local_memory.get(), m_program->local_bytes);
+  const std::optional<std::uint64_t> seed = check::seed();
+  if (seed) m_shuffle.seed(*seed + first_group);
+  m_items.configure(m_checker.get(), seed ? &m_shuffle : nullptr);
+}
+
+[[gnu::noinline]] void scheduler::run_items() {
+  if (!m_program->checked) return m_program->run_items(m_program->body, m_scratch);
+  m_checker->start(running_number(), __builtin_frame_address(0));
+  m_program->run_items(m_program->body, m_scratch);
+  asm volatile(""); // no tail call: the kernel's frames must lie below this one
+}
+
+void scheduler::note_access(const void* memory, std::size_t bytes, bool is_write, std::uintptr_t code) noexcept {
+  if (m_program->checked) attempt([&] { m_checker->access(running_number(), memory, bytes, is_write, code); });
+}
+
 void scheduler::run_group() {
   this_item.number = {};
   this_item.order = item_order::in_a_loop;
-  if (m_program->checked) schedule_from(0);
-  m_program->run_items(m_program->body, m_scratch);
+  if (m_program->checked) {
+    m_checker->races().next_phase();
+    schedule_from(0);
+  }
+  run_items();
   if (this_item.order == item_order::scheduled) serve();
 }
 
@@ -131,7 +174,7 @@ void scheduler::serve() {
     m_items.retire(running_number());
     const std::optional<std::uint32_t> next = next_item();
     if (next && m_suspended[*next] == nullptr) {
-      m_program->run_items(m_program->body, m_scratch);
+      run_items();
       continue;
     }
     if (m_running != &m_native) m_idle.push_back(m_running);
@@ -144,13 +187,14 @@ void scheduler::fiber_main() {
   scheduler& self = *active;
   for (;;)
     self.attempt([&] {
-      self.m_program->run_items(self.m_program->body, self.m_scratch);
+      self.run_items();
       self.serve();
     });
 }
 
-void scheduler::wait(wait_request& request) noexcept {
+void scheduler::wait(wait_request& request, const void* frame) noexcept {
   const std::uint32_t item = running_number();
+  if (m_program->checked) m_checker->arrive(item, frame);
   if (this_item.order == item_order::in_a_loop) schedule_from(item);
   m_suspended[item] = m_running;
   attempt([&] { m_items.wait(item, request); });
@@ -202,6 +246,7 @@ void* scheduler::keyed_memory(const void* key, std::size_t size, std::size_t ali
   attempt([&] {
     keyed_block& block = m_keyed.emplace_back(keyed_block{key, nullptr, {}});
     block.memory = block.storage.reserve(size, alignment);
+    if (m_program->checked) m_checker->races().watch(block.memory, size);
   });
   return m_keyed.back().memory;
 }
@@ -229,20 +274,34 @@ void run_groups(const grid_program& program, std::size_t begin, std::size_t end,
   in_use->run(program, begin, end, scratch);
 }
 
+void abandon_work_group(std::exception_ptr& error) noexcept {
+  if (active != nullptr) active->abandon(error);
+}
+
+// Checked mode's compiler pass puts calls of these two into kernels.
+extern "C" void __falx_note_access(const void* memory, std::size_t bytes, int is_write) noexcept {
+  if (active != nullptr)
+    active->note_access(memory, bytes, is_write != 0, reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)));
+}
+
+extern "C" void __falx_note_fence() noexcept {
+  if (active != nullptr && active->checker() != nullptr) active->checker()->races().give_up_phase();
+}
+
 void wait_for_team(team_kind kind, std::uint32_t mask) noexcept {
   wait_request request{.kind = kind, .mask = mask};
-  running_scheduler().wait(request);
+  running_scheduler().wait(request, __builtin_frame_address(0));
 }
 
 void exchange_in_team(team_kind kind, std::uint32_t mask, void* value, std::size_t size, std::size_t alignment,
                       fold_function function, void* fold, std::uint32_t pick) noexcept {
   wait_request request{kind, mask, false, nullptr, value, size, alignment, function, fold, pick};
-  running_scheduler().wait(request);
+  running_scheduler().wait(request, __builtin_frame_address(0));
 }
 
 std::uint32_t gather_lanes(const void* site) noexcept {
   wait_request request{.kind = team_kind::sub_group, .gathering = true, .site = site};
-  running_scheduler().wait(request);
+  running_scheduler().wait(request, __builtin_frame_address(0));
   return request.mask;
 }
 

@@ -8,18 +8,7 @@
 #include <array>
 #include <cstring>
 
-namespace falx::detail {
-
-/// A kernel on one GPU. Each gpu_kernel has a list of these, which only grows.
-struct loaded_kernel {
-  const cuda::gpu* where;
-  cuda::function_handle function;
-  unsigned max_threads;
-  std::size_t static_local_bytes;
-  const loaded_kernel* next;
-};
-
-namespace cuda {
+namespace falx::detail::cuda {
 namespace {
 
 constexpr std::array<std::size_t, 3> max_groups{0x7FFFFFFF, 0xFFFF, 0xFFFF};
@@ -38,10 +27,10 @@ unsigned value_of(function_handle function, function_attribute attribute) {
 
 loaded_kernel load(const gpu& where, const kernel_launch& launch, unsigned max_registers) {
   const gpu_kernel& kernel = *std::get<gpu_work>(launch.work).kernel;
-  module_handle code = load_module(where, *kernel.image, max_registers);
+  const loaded_module code = load_module(where, *kernel.image, max_registers);
   where.activate();
   function_handle function = nullptr;
-  const result found = driver.module_function(&function, code, kernel.symbol);
+  const result found = driver.module_function(&function, code.handle, kernel.symbol);
   if (found == result::not_found)
     fail(sycl::errc::kernel_not_supported,
          "The GPU code has no kernel %s with arguments of %zu bytes. A kernel must exist, and capture the same data "
@@ -53,7 +42,7 @@ loaded_kernel load(const gpu& where, const kernel_launch& launch, unsigned max_r
   check(driver.function_set(function, function_attribute::max_dynamic_shared_bytes,
                             static_cast<int>(where.local_memory_bytes - fixed)),
         loading);
-  return {&where, function, value_of(function, function_attribute::max_threads), fixed, nullptr};
+  return {&where, function, value_of(function, function_attribute::max_threads), fixed, code.can_fail, nullptr};
 }
 
 const loaded_kernel& remember(gpu_kernel& kernel, const loaded_kernel& loaded) {
@@ -86,7 +75,7 @@ const loaded_kernel& find_or_load(const gpu& where, const kernel_launch& launch,
 
 } // namespace
 
-function_handle find_function(const gpu& where, const kernel_launch& launch) {
+const loaded_kernel& find_kernel(const gpu& where, const kernel_launch& launch) {
   const auto& work = std::get<gpu_work>(launch.work);
   if (work.kernel == nullptr)
     fail(
@@ -100,18 +89,18 @@ function_handle find_function(const gpu& where, const kernel_launch& launch) {
          "Use smaller local accessors.",
          kernel_name(launch.signature).c_str(), work.local_bytes, loaded.static_local_bytes, where.name.c_str(),
          where.local_memory_bytes);
-  return loaded.function;
+  return loaded;
 }
 
-void enqueue(const gpu& where, const kernel_launch& launch, scratch_memory scratch, stream_handle stream) {
+void enqueue(function_handle function, const kernel_launch& launch, gpu_header header, stream_handle stream) {
   const auto& work = std::get<gpu_work>(launch.work);
   if (std::ranges::count(work.groups, 0) > 0) return;
-  function_handle function = find_function(where, launch);
+
   void* parameter = launch.object.get();
   for (std::size_t z = 0; z < work.groups[2]; z += max_groups[2]) {
     for (std::size_t y = 0; y < work.groups[1]; y += max_groups[1]) {
       for (std::size_t x = 0; x < work.groups[0]; x += max_groups[0]) {
-        const gpu_header header{{x, y, z}, scratch};
+        std::ranges::copy(std::array{x, y, z}, header.first_group);
         std::memcpy(parameter, &header, sizeof header);
         const auto part = [&](std::size_t axis) {
           return static_cast<unsigned>(std::min(max_groups[axis], work.groups[axis] - header.first_group[axis]));
@@ -124,5 +113,4 @@ void enqueue(const gpu& where, const kernel_launch& launch, scratch_memory scrat
   }
 }
 
-} // namespace cuda
-} // namespace falx::detail
+} // namespace falx::detail::cuda

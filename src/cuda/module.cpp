@@ -16,7 +16,7 @@ namespace {
 struct image_table {
   std::mutex mutex;
   std::set<const device_image*> exporters;
-  std::map<std::tuple<const device_image*, const gpu*, unsigned>, module_handle> modules;
+  std::map<std::tuple<const device_image*, const gpu*, unsigned>, loaded_module> modules;
 };
 
 image_table& images() {
@@ -93,10 +93,11 @@ module_handle compile(const gpu& where, const device_image& image, unsigned max_
 
 } // namespace
 
-module_handle load_module(const gpu& where, const device_image& image, unsigned max_registers) {
+loaded_module load_module(const gpu& where, const device_image& image, unsigned max_registers) {
   const std::scoped_lock lock(images().mutex);
-  module_handle& loaded = images().modules[{&image, &where, max_registers}];
-  if (loaded == nullptr) loaded = compile(where, image, max_registers);
+  loaded_module& loaded = images().modules[{&image, &where, max_registers}];
+  if (loaded.handle == nullptr)
+    loaded = {compile(where, image, max_registers), std::strstr(image.ptx, "// falx: can fail") != nullptr};
   return loaded;
 }
 

@@ -2,6 +2,7 @@
 // it is the last of its stream the stream stands for it, and a point that no one holds by then is never asked about.
 #include "cuda/stream.hpp"
 
+#include "cuda/failure_mailbox.hpp"
 #include "cuda/launch.hpp"
 #include "cuda/transfer.hpp"
 
@@ -14,6 +15,7 @@ namespace falx::detail::cuda {
 namespace {
 
 constexpr const char* waiting = "waiting for the GPU";
+constexpr const char* clearing = "clearing a kernel's scratch memory";
 
 struct event_deleter {
   void operator()(event_handle event) const { driver.event_destroy(event); }
@@ -31,7 +33,7 @@ public:
     check(driver.allocate_in_stream(&memory, rounded, stream), "allocating a kernel's scratch memory");
     m_memory = memory;
     m_bytes = rounded;
-    check(driver.set_8(m_memory, 0, m_bytes, stream), "clearing a kernel's scratch memory");
+    check(driver.set_8(m_memory, 0, m_bytes, stream), clearing);
     return static_cast<std::byte*>(m_memory);
   }
 
@@ -64,12 +66,13 @@ public:
     m_where.activate();
     m_uninitialized.release(m_handle);
     m_zeroed.release(m_handle);
+    m_failures.release(m_handle);
     driver.stream_destroy(m_handle);
   }
 
   void admit(const action& work) override {
     for (const auto* step = std::get_if<kernel_launch>(&work); step != nullptr; step = step->follow_up.get())
-      find_function(m_where, *step);
+      find_kernel(m_where, *step);
   }
 
   point_ptr issue(const action& work, std::span<const point_ptr> after) override {
@@ -173,14 +176,28 @@ private:
     while (known < ticket && !m_reached.compare_exchange_weak(known, ticket)) {
     }
     if (code != result::success && !m_has_failed.exchange(true)) fail_in_driver(code, waiting);
+    if (m_may_have_report) {
+      const std::scoped_lock lock(m_mutex);
+      m_failures.deliver(m_handle);
+    }
     return true;
   }
 
   void append(const kernel_launch& launch) {
     const scratch_memory scratch{m_uninitialized.reserve(launch.scratch.uninitialized, m_handle),
                                  m_zeroed.reserve(launch.scratch.zeroed, m_handle)};
-    for (const kernel_launch* step = &launch; step != nullptr; step = step->follow_up.get())
-      enqueue(m_where, *step, scratch, m_handle);
+    bool can_fail = false;
+    for (const kernel_launch* step = &launch; step != nullptr; step = step->follow_up.get()) {
+      const loaded_kernel& kernel = find_kernel(m_where, *step);
+      const failure_channel channel =
+          kernel.can_fail ? m_failures.channel_for(step->signature, m_handle) : failure_channel{};
+      enqueue(kernel.function, *step, {{}, scratch, channel}, m_handle);
+      can_fail = can_fail || kernel.can_fail;
+    }
+    if (can_fail) m_may_have_report = true;
+    // A kernel that fails does not clean up.
+    if (can_fail && launch.scratch.zeroed > 0)
+      check(driver.set_8(scratch.zeroed, 0, launch.scratch.zeroed, m_handle), clearing);
   }
   void append(const copy_action& copy) { enqueue(copy, m_handle); }
   void append(const fill_action& fill) { enqueue(fill, m_handle); }
@@ -197,11 +214,13 @@ private:
   std::atomic<std::uint64_t> m_reached{0};
   std::atomic<bool> m_is_shared{false};
   std::atomic<bool> m_has_failed{false};
+  std::atomic<bool> m_may_have_report{false};
 
   std::mutex m_mutex; ///< held while the stream grows
   std::weak_ptr<point> m_last;
   scratch_block m_uninitialized;
   scratch_block m_zeroed;
+  failure_mailbox m_failures;
 };
 
 } // namespace

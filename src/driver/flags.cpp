@@ -195,8 +195,9 @@ arguments link_command(const setup& job, const arguments& objects) {
   if (!job.line.output.empty()) command += {"-o", job.line.output};
   if (job.line.has({"-r"})) return command;
   const fs::path folder = job.tools.prefix / "lib";
-  return command + job.mpi_link_flags +
-         arguments{"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-lfalx", "-lmvec", "-lm", "-pthread"};
+  return command + job.mpi_link_flags + arguments{"-L",       folder, "-Xlinker", "-rpath",
+                                                  "-Xlinker", folder, "-lfalx",   "-Wl,--wrap=__assert_fail",
+                                                  "-lmvec",   "-lm",  "-pthread"};
 }
 
 } // namespace falx::detail::driver

@@ -1,5 +1,6 @@
 #include <falx/runtime/device.hpp>
 
+#include "check/mode.hpp"
 #include "cuda/gpu.hpp"
 #include "runtime/device_filter.hpp"
 #include "runtime/environment.hpp"
@@ -29,7 +30,7 @@ int default_score(const device& candidate, bool program_has_gpu_code) {
   if (wanted == "cpu" || wanted == "gpu") return candidate.is_gpu() == (wanted == "gpu") ? 1 : -1;
   if (!wanted.empty())
     fail(sycl::errc::invalid, "FALX_DEVICE is \"%s\". Set it to cpu or gpu, or unset it.", wanted.c_str());
-  return candidate.is_gpu() == program_has_gpu_code ? 2 : 1;
+  return candidate.is_gpu() == (program_has_gpu_code && !check::is_enabled()) ? 2 : 1;
 }
 
 std::string describe_device_choice() {
@@ -37,7 +38,8 @@ std::string describe_device_choice() {
   for (const device* each : visible_devices()) names += (names.empty() ? "" : ", ") + each->name;
   std::string text = "Visible devices: " + (names.empty() ? "none" : names) + ".";
   for (const char* variable : {"FALX_DEVICE", "ONEAPI_DEVICE_SELECTOR"})
-    if (!setting(variable).empty()) text += " " + std::string(variable) + " is \"" + setting(variable) + "\".";
+    if (!setting(variable).empty())
+      text.append(" ").append(variable).append(" is \"").append(setting(variable)).append("\".");
   if (!gpu_absence().empty()) text += " No GPU: " + gpu_absence();
   return text;
 }

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <cstdlib>
+#include <cstdint>
+#include <optional>
 #include <string>
 
 namespace falx::detail {
 
 /// The value of an environment variable. Empty if it is not set.
-inline std::string setting(const char* name) {
-  const char* value = std::getenv(name); // NOLINT(concurrency-mt-unsafe): libfalx never writes the environment
-  return value != nullptr ? value : "";
-}
+std::string setting(const char* name);
+
+/// The same as a number. Throws errc::invalid unless it is one from `least` to `most`.
+std::optional<std::uint64_t> number_setting(const char* name, std::uint64_t least, std::uint64_t most);
 
 } // namespace falx::detail

@@ -1,5 +1,7 @@
 #include <falx/runtime/memory.hpp>
 
+#include "check/mode.hpp"
+#include "check/quarantine.hpp"
 #include "runtime/backend.hpp"
 #include "runtime/temporary_pool.hpp"
 
@@ -25,6 +27,8 @@ live_allocations& live() {
   static auto& instance = *new live_allocations; // outlives the program's static objects
   return instance;
 }
+
+void give_back(const allocation& freed) { backend_of(*freed.owner).deallocate(freed.base, freed.kind, freed.bytes); }
 
 } // namespace
 
@@ -52,7 +56,11 @@ void deallocate(void* memory) {
     const std::scoped_lock lock(live().mutex);
     return live().by_base.extract(std::bit_cast<std::uintptr_t>(memory));
   }();
-  if (entry) return backend_of(*entry.mapped().owner).deallocate(memory, entry.mapped().kind, entry.mapped().bytes);
+  if (entry && check::is_enabled()) {
+    for (const allocation& expired : check::quarantine(entry.mapped())) give_back(expired);
+    return;
+  }
+  if (entry) return give_back(entry.mapped());
 
   if (const auto around = find_allocation(memory))
     fail(sycl::errc::invalid,

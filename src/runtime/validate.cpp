@@ -1,5 +1,8 @@
 #include "runtime/validate.hpp"
 
+#include "check/mode.hpp"
+#include "check/quarantine.hpp"
+
 #include <falx/core/exception.hpp>
 #include <falx/runtime/memory.hpp>
 
@@ -14,6 +17,9 @@ void check_memory(const char* role, const void* memory, std::size_t bytes, const
   if (bytes > PTRDIFF_MAX)
     fail(sycl::errc::invalid, "%s would have %zu bytes. Look for a negative count or an overflow.", role, bytes);
   const auto known = find_allocation(memory);
+  if (const auto freed = !known && check::is_enabled() ? check::find_freed(memory) : std::nullopt)
+    fail(sycl::errc::invalid, "%s, %p, is in a USM allocation of %zu bytes that was freed. Free it after its last use.",
+         role, memory, freed->bytes);
   if (!known) return;
   const auto offset = static_cast<std::size_t>(static_cast<const std::byte*>(memory) - known->base);
   if (bytes > known->bytes - offset)
@@ -25,7 +31,7 @@ void check_memory(const char* role, const void* memory, std::size_t bytes, const
          known->owner->name.c_str());
 }
 
-void check(const copy_action& copy, const device& target) {
+void inspect(const copy_action& copy, const device& target) {
   if (copy.row_bytes == 0 || copy.rows == 0 || copy.planes == 0) return;
   const auto reach = [&](copy_action::pitch pitch) {
     return (copy.planes - 1) * pitch.plane + (copy.rows - 1) * pitch.row + copy.row_bytes;
@@ -34,18 +40,18 @@ void check(const copy_action& copy, const device& target) {
   check_memory("copy: the source", copy.from, reach(copy.from_pitch), target);
 }
 
-void check(const fill_action& fill, const device& target) {
+void inspect(const fill_action& fill, const device& target) {
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(fill.count, fill.pattern.size(), &bytes)) bytes = SIZE_MAX;
   if (bytes > 0) check_memory("fill: the destination", fill.to, bytes, target);
 }
 
-void check(const kernel_launch& launch, const device& target) {
+void inspect(const kernel_launch& launch, const device& target) {
   if (launch.object_bytes > target.max_parameter_bytes)
     fail(sycl::errc::kernel_argument,
          "The kernel %s has %zu bytes of arguments, and the limit on %s is %zu. Capture a pointer to large data.",
          kernel_name(launch.signature).c_str(), launch.object_bytes, target.name.c_str(), target.max_parameter_bytes);
-  if (launch.follow_up) check(*launch.follow_up, target);
+  if (launch.follow_up) inspect(*launch.follow_up, target);
 }
 
 } // namespace
@@ -53,7 +59,7 @@ void check(const kernel_launch& launch, const device& target) {
 void validate(const action& work, const device& target) {
   std::visit(
       [&](const auto& each) {
-        if constexpr (requires { check(each, target); }) check(each, target);
+        if constexpr (requires { inspect(each, target); }) inspect(each, target);
       },
       work);
 }

@@ -38,12 +38,31 @@ template <int Dimensions, class Kernel> struct gpu_range_body {
   }
 };
 
+/// One item per task, for checked mode to shuffle.
+template <int Dimensions, class Kernel> struct checked_range_body {
+  item_space<Dimensions> items;
+  Kernel kernel;
+
+  void operator()(std::size_t begin, std::size_t end, scratch_memory) const { items.for_each(begin, end, kernel); }
+};
+
+inline kernel_launch in_any_order(kernel_launch launch) {
+  if (auto* work = std::get_if<cpu_work>(&launch.work)) work->any_order = true;
+  return launch;
+}
+
 template <class Name, int Dimensions, std::invocable<sycl::item<Dimensions>> Kernel>
 kernel_launch make_range_launch(const device& where, sycl::range<Dimensions> extent, sycl::id<Dimensions> offset,
                                 const Kernel& kernel) {
   check_range(components(extent), components(offset));
   const item_space<Dimensions> items(extent, offset);
-  if (!where.is_gpu()) return cpu::make_range_launch<Name>(items, kernel);
+  if (!where.is_gpu()) {
+    if constexpr (checked)
+      return in_any_order(
+          cpu::make_loop_launch<Name>(items.size(), 1, {}, checked_range_body<Dimensions, Kernel>{items, kernel}));
+    else
+      return cpu::make_range_launch<Name>(items, kernel);
+  }
   using body = gpu_range_body<Dimensions, Kernel>;
   const grid<1> shape{ceil_div(items.size(), body::max_threads), body::max_threads};
   return cuda::make_grid_launch<Name>(shape, body{items, kernel});
@@ -68,8 +87,11 @@ template <int Dimensions, class Kernel> struct nd_range_body {
 template <class Name, int Dimensions, std::invocable<sycl::nd_item<Dimensions>> Kernel>
 kernel_launch make_nd_range_launch(const device& where, const sycl::nd_range<Dimensions>& space,
                                    std::size_t local_bytes, const Kernel& kernel) {
-  return make_grid_launch<Name>(where, checked_grid(where, space, local_bytes),
-                                nd_range_body<Dimensions, Kernel>{kernel});
+  const grid<Dimensions> shape = checked_grid(where, space, local_bytes);
+  if constexpr (checked)
+    return in_any_order(make_grid_launch<Name>(where, shape, nd_range_body<Dimensions, Kernel>{kernel}));
+  else
+    return make_grid_launch<Name>(where, shape, nd_range_body<Dimensions, Kernel>{kernel});
 }
 
 } // namespace falx::detail

@@ -41,7 +41,7 @@ const device& cpu_device();
 const std::string& gpu_absence();
 
 /// What the default selector should think of `candidate`: negative if FALX_DEVICE rules it out, and highest for a GPU
-/// if the program has GPU code. Throws if FALX_DEVICE is malformed.
+/// if the program has GPU code and is not in checked mode. Throws if FALX_DEVICE is malformed.
 int default_score(const device& candidate, bool program_has_gpu_code);
 
 /// A sentence for the error that no device matched: what is visible, and which settings hide the rest.

@@ -1,6 +1,8 @@
 // A kernel launch with its types erased: what the headers hand to libfalx.
 #pragma once
 
+#include <falx/runtime/failure.hpp>
+
 #include <array>
 #include <atomic>
 #include <cstddef>
@@ -52,13 +54,15 @@ struct cpu_work {
   /// If not null, runs once after all tasks, even if there are none.
   void (*finish)(const void* object, scratch_memory scratch);
   std::size_t count;
-  std::size_t grain; ///< the fewest tasks that are worth giving to another thread
+  std::size_t grain;      ///< the fewest tasks that are worth giving to another thread
+  bool any_order = false; ///< checked mode may run the tasks one by one, shuffled
 };
 
 /// The first member of every GPU kernel's parameter. libfalx fills it in.
 struct gpu_header {
   std::size_t first_group[3]; ///< x, y, z: a grid over the hardware's limits runs as several
   scratch_memory scratch;
+  failure_channel failure;
 };
 
 /// The most that PTX lets a kernel take as its parameter.

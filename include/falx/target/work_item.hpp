@@ -30,6 +30,8 @@ concept WorkItemTarget = requires {
   T::barrier(lane_team{});
   /// Orders the memory accesses of the caller as its work-group sees them.
   T::work_group_fence();
+  /// Tells errors which item of a range kernel the caller runs next.
+  T::note_item(std::size_t{});
 };
 
 namespace target {

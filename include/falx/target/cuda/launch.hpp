@@ -8,7 +8,7 @@
 #include <falx/target/work_item.hpp>
 
 #include <cstddef>
-#include <memory>
+#include <cstdint>
 
 #if FALX_DETAIL_GPU_PASS
 /// falx++ turns a call into the bounds of the kernel that makes it.
@@ -24,9 +24,16 @@ template <int Dimensions, class Body> struct kernel_object {
   Body body;
 };
 
-/// The size and alignment are part of the symbol, so an object that the two passes lay out differently is not found
-/// and gives an error, where it would otherwise be misread.
-template <class Name, class Object, std::size_t Size = sizeof(Object), std::size_t Alignment = alignof(Object)>
+constexpr std::uint64_t hash_of(const char* text) {
+  std::uint64_t hash = 0;
+  for (; *text != '\0'; ++text) hash = (hash ^ static_cast<unsigned char>(*text)) * 0x100000001B3U;
+  return hash;
+}
+
+/// The symbol holds the object's size and alignment, and the place of a lambda in the source. So where code under
+/// __SYCL_DEVICE_ONLY__ changes the captures or renumbers the lambdas, the kernel is not found, which gives an error.
+template <class Name, class Object, std::size_t Size = sizeof(Object), std::size_t Alignment = alignof(Object),
+          std::uint64_t Place = hash_of(signature_of<Name>())>
 struct kernel_tag {};
 
 #if FALX_DETAIL_GPU_PASS
@@ -41,13 +48,14 @@ FALX_DETAIL_INLINE void run_kernel(const kernel_object<Dimensions, Body>& object
   else if constexpr (requires { Body::max_threads; })
     __falx_launch_bounds(Body::max_threads, 1);
 
-  grid_facts facts{};
+  grid_facts facts{{}, {1, 1, 1}, {}};
   for (int axis = 0; axis < Dimensions; ++axis) {
     facts.first_group[axis] = object.header.first_group[axis];
     facts.group_range[axis] = object.groups[Dimensions - 1 - axis];
     facts.offset[axis] = object.offset[Dimensions - 1 - axis];
   }
-  [[clang::always_inline]] object.body(work_item::enter<Dimensions>(facts), object.header.scratch);
+  work_item::enter(facts, object.header.failure);
+  [[clang::always_inline]] object.body(work_item::current_position<Dimensions>(), object.header.scratch);
 }
 
 /// The parameter is plain bytes: an object with a copy constructor of its own would be passed by address.

@@ -25,6 +25,12 @@ struct grid_facts {
   std::size_t offset[3];
 };
 
+// falx++ gives each thread its own copy of a variable with such a name. It lives in registers, and costs nothing in a
+// kernel that does not read it.
+inline grid_facts __falx_private_grid;
+inline failure_channel __falx_private_channel;
+inline std::size_t __falx_private_range_item;
+
 struct work_item {
   FALX_DETAIL_INLINE static std::uint32_t local_linear_id() {
     return (thread(2) * threads(1) + thread(1)) * threads(0) + thread(0);
@@ -32,36 +38,41 @@ struct work_item {
   FALX_DETAIL_INLINE static std::uint32_t local_size() { return threads(0) * threads(1) * threads(2); }
   FALX_DETAIL_INLINE static std::uint32_t lane() { return __nvvm_read_ptx_sreg_laneid(); }
 
-  /// The caller's position. Every item leaves the same `facts` in local memory for current_position(); the optimiser
-  /// removes those stores from a file that never calls it.
-  template <int Dimensions> FALX_DETAIL_INLINE static position<Dimensions> enter(const grid_facts& facts) {
-    grid_facts& kept = *static_local<grid_facts, void>();
-    for (int axis = 0; axis < Dimensions; ++axis) {
-      kept.first_group[axis] = facts.first_group[axis];
-      kept.group_range[axis] = facts.group_range[axis];
-      kept.offset[axis] = facts.offset[axis];
-    }
-    return locate<Dimensions>(facts);
+  /// The first thing that a kernel does.
+  FALX_DETAIL_INLINE static void enter(const grid_facts& facts, const failure_channel& channel) {
+    __falx_private_grid = facts;
+    __falx_private_channel = channel;
+    __falx_private_range_item = item_name::none;
   }
 
-  /// Makes current_position() report `here`, a place in another grid with the same local range. The whole work-group
-  /// calls this, after a barrier.
+  /// Makes current_position() report `here`, a place in another grid with the same local range.
   template <int Dimensions> FALX_DETAIL_INLINE static void stand_in_for(const position<Dimensions>& here) {
-    grid_facts facts{};
+    grid_facts& facts = __falx_private_grid;
     for (int axis = 0; axis < Dimensions; ++axis) {
       const int d = Dimensions - 1 - axis;
       facts.first_group[axis] = here.group[d] - block(axis);
       facts.group_range[axis] = here.group_range[d];
       facts.offset[axis] = here.offset[d];
     }
-    enter<Dimensions>(facts);
   }
 
   template <int Dimensions> FALX_DETAIL_INLINE static position<Dimensions> current_position() {
-    return locate<Dimensions>(*static_local<grid_facts, void>());
+    return locate<Dimensions>(__falx_private_grid);
   }
 
-  FALX_DETAIL_INLINE static void note_item(std::size_t) {}
+  FALX_DETAIL_INLINE static void note_item(std::size_t linear) { __falx_private_range_item = linear; }
+  FALX_DETAIL_INLINE static failure_channel channel() { return __falx_private_channel; }
+
+  FALX_DETAIL_INLINE static item_name name() {
+    item_name who{__falx_private_range_item, local_linear_id()};
+    for (int axis = 0; axis < 3; ++axis) {
+      who.group[axis] = __falx_private_grid.first_group[axis] + block(axis);
+      who.group_range[axis] = __falx_private_grid.group_range[axis];
+      who.local_range[axis] = threads(axis);
+      who.offset[axis] = __falx_private_grid.offset[axis];
+    }
+    return who;
+  }
 
   FALX_DETAIL_INLINE static std::byte* local_memory() { return generic<std::byte>(__falx_local_memory); }
   template <class T, class Tag> FALX_DETAIL_INLINE static T* static_local() { return generic<T>(&shared<T, Tag>); }

@@ -1,0 +1,71 @@
+// Finds two accesses to a byte of local memory, one of them a write, that no barrier or collective orders.
+#pragma once
+
+#include <falx/core/config.hpp>
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace falx::detail::check {
+
+/// A work-group barrier starts a new phase. Within a phase, each sub-group keeps vector clocks over its lanes.
+class race_detector {
+public:
+  struct access {
+    std::uintptr_t code = 0; ///< the address after the instruction
+    std::uint64_t phase = 0; ///< 0 for no access
+    std::uint32_t tick = 0;
+    std::uint16_t item = 0;
+    bool is_write = false;
+  };
+
+  struct race {
+    access earlier;
+    access later;
+    std::size_t offset; ///< in the watched block
+  };
+
+  /// Forgets all memory.
+  void reset() { m_blocks.clear(); }
+  void watch(const void* memory, std::size_t bytes);
+
+  /// All items have met, or a new work-group begins.
+  void next_phase();
+
+  /// These items of one sub-group have met.
+  void meet(std::span<const std::uint16_t> items);
+
+  /// Items may be ordering themselves with fences or atomics, which this does not model: be quiet until the next phase.
+  void give_up_phase() { m_is_quiet = true; }
+
+  std::optional<race> note(std::uint32_t item, const void* memory, std::size_t bytes, bool is_write,
+                           std::uintptr_t code);
+
+private:
+  /// Two readers are enough: a writer differs from one of them.
+  struct history {
+    access write;
+    std::array<access, 2> reads;
+  };
+
+  struct block {
+    std::uintptr_t start;
+    std::vector<history> bytes;
+  };
+
+  /// For each lane of an item's sub-group: its accesses with a lower tick come before that item's next.
+  using clock = std::array<std::uint32_t, sub_group_size>;
+
+  bool is_unordered(const access& earlier, std::uint32_t item) const;
+
+  std::vector<block> m_blocks;
+  std::vector<clock> m_clocks = std::vector<clock>(max_work_group_size);
+  std::uint64_t m_phase = 1;
+  bool m_is_quiet = false;
+};
+
+} // namespace falx::detail::check
