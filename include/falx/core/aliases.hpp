@@ -8,21 +8,20 @@
 #include <bit>
 #include <cstdint>
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
 #define FALX_DETAIL_SIZED_ALIASES(name, Array, T)                                                                      \
   using name##2 = Array<T, 2>;                                                                                         \
   using name##3 = Array<T, 3>;                                                                                         \
   using name##4 = Array<T, 4>;                                                                                         \
   using name##8 = Array<T, 8>;                                                                                         \
   using name##16 = Array<T, 16>;
-// NOLINTEND(bugprone-macro-parentheses)
 
 #define FALX_DETAIL_ELEMENT_TYPES(X)                                                                                   \
   X(char, std::int8_t)                                                                                                 \
   X(uchar, std::uint8_t)                                                                                               \
   X(short, std::int16_t)                                                                                               \
-  X(ushort, std::uint16_t) X(int, std::int32_t) X(uint, std::uint32_t) X(long, std::int64_t) X(ulong, std::uint64_t)   \
-      X(half, half) X(float, float) X(double, double)
+  X(ushort, std::uint16_t)                                                                                             \
+  X(int, std::int32_t)                                                                                                 \
+  X(uint, std::uint32_t) X(long, std::int64_t) X(ulong, std::uint64_t) X(half, half) X(float, float) X(double, double)
 
 namespace sycl {
 

@@ -48,7 +48,6 @@ namespace array_operators {
 /// The parameter keeps the empty bases of nested arrays distinct, so that they take no space.
 template <class Array> struct base {};
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is an operator
 #define FALX_DETAIL_BINARY(op, Result, apply)                                                                          \
   template <class A, class B, class Array = operands_t<A, B>>                                                          \
     requires requires(const element_t<Array>& x) { x op x; }                                                           \
@@ -85,7 +84,6 @@ template <class Array> struct base {};
     op a;                                                                                                              \
     return old;                                                                                                        \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
 FALX_DETAIL_ARITHMETIC(+) FALX_DETAIL_ARITHMETIC(-) FALX_DETAIL_ARITHMETIC(*) FALX_DETAIL_ARITHMETIC(/)

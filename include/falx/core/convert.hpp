@@ -65,7 +65,7 @@ template <class To, sycl::rounding_mode Mode, class From> To convert_element(Fro
   } else if constexpr (Inexact<To> && Mode != sycl::rounding_mode::automatic && Mode != sycl::rounding_mode::rte) {
     return round_directed<To, Mode>(x);
   } else {
-    return static_cast<To>(x); // NOLINT(bugprone-signed-char-misuse): a signed char here is a number
+    return static_cast<To>(x);
   }
 }
 

@@ -80,8 +80,8 @@ public:
   static constexpr bool is_integer = false;
   static constexpr bool is_exact = false;
   static constexpr bool has_infinity = true;
-  static constexpr bool has_quiet_NaN = true;     // NOLINT(readability-identifier-naming)
-  static constexpr bool has_signaling_NaN = true; // NOLINT(readability-identifier-naming)
+  static constexpr bool has_quiet_NaN = true;
+  static constexpr bool has_signaling_NaN = true;
   static constexpr std::float_denorm_style has_denorm = std::denorm_present;
   static constexpr bool has_denorm_loss = false;
   static constexpr std::float_round_style round_style = std::round_to_nearest;
@@ -105,10 +105,8 @@ public:
   static constexpr Narrow epsilon() noexcept { return from((m_bias + 1 - Digits) * m_unit); }
   static constexpr Narrow round_error() noexcept { return from((m_bias - 1) * m_unit); }
   static constexpr Narrow infinity() noexcept { return from(m_infinity); }
-  // NOLINTBEGIN(readability-identifier-naming)
   static constexpr Narrow quiet_NaN() noexcept { return from(m_infinity + (m_unit / 2)); }
   static constexpr Narrow signaling_NaN() noexcept { return from(m_infinity + (m_unit / 4)); }
-  // NOLINTEND(readability-identifier-naming)
   static constexpr Narrow denorm_min() noexcept { return from(1); }
 };
 

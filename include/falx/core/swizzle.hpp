@@ -25,7 +25,6 @@ public:
   constexpr Element& operator[](int position) const { return m_elements[index(position)]; }
 
   // Assignment writes through the view, and reads all of its operand first: the two may overlap.
-  // NOLINTBEGIN(misc-unconventional-assign-operator,cert-oop54-cpp,bugprone-unhandled-self-assignment)
   constexpr const swizzle_view& operator=(const swizzle_view& other) const
     requires m_writable
   {
@@ -43,7 +42,6 @@ public:
   {
     return write(other);
   }
-  // NOLINTEND(misc-unconventional-assign-operator,cert-oop54-cpp,bugprone-unhandled-self-assignment)
 
 private:
   template <class, class, int> friend class vec_interface;

@@ -14,7 +14,7 @@ struct elem {
   static constexpr int x = 0, y = 1, z = 2, w = 3;
   static constexpr int r = 0, g = 1, b = 2, a = 3;
   static constexpr int s0 = 0, s1 = 1, s2 = 2, s3 = 3, s4 = 4, s5 = 5, s6 = 6, s7 = 7, s8 = 8, s9 = 9;
-  static constexpr int sA = 10, sB = 11, sC = 12, sD = 13, sE = 14, sF = 15; // NOLINT(readability-identifier-naming)
+  static constexpr int sA = 10, sB = 11, sC = 12, sD = 13, sE = 14, sF = 15;
 };
 
 /// An array aligned to its size, up to 64 bytes, which lets the GPU move 16 bytes with one instruction.

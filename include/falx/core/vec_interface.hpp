@@ -108,7 +108,6 @@ public:
     return self().select(selection<Indices...>{});
   }
 
-  // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and member accesses
 #define FALX_DETAIL_MEMBER(name, condition, ...)                                                                       \
   constexpr decltype(auto) name()                                                                                      \
     requires(condition)                                                                                                \
@@ -138,7 +137,6 @@ public:
 #ifdef SYCL_SIMPLE_SWIZZLES
 #include <falx/core/simple_swizzles.inc>
 #endif
-  // NOLINTEND(bugprone-macro-parentheses)
 
 #undef FALX_DETAIL_MEMBER
 #undef FALX_DETAIL_XYZW

@@ -4,6 +4,7 @@
 #include <falx/core/elementwise.hpp>
 #include <falx/core/half.hpp>
 #include <falx/core/identities.hpp>
+#include <falx/core/ieee.hpp>
 #include <falx/kernel/builtins/define.hpp>
 #include <falx/target/math.hpp>
 
@@ -78,7 +79,6 @@ namespace sycl::ext::oneapi::experimental {
 
 using oneapi::bfloat16;
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define FALX_DETAIL_UNARY(name)                                                                                        \
   template <falx::detail::GenBfloat16 X> falx::detail::value_t<X> name(X x) {                                          \
     return falx::detail::elementwise<falx::detail::value_t<X>>([](float e) { return falx::detail::math::name(e); },    \
@@ -89,7 +89,6 @@ using oneapi::bfloat16;
     return falx::detail::elementwise<falx::detail::value_t<X>>(                                                        \
         [](float a, float b) { return falx::detail::math::name(a, b); }, x, y);                                        \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 // clang-format off
 FALX_DETAIL_UNARY(ceil) FALX_DETAIL_UNARY(cos) FALX_DETAIL_UNARY(exp) FALX_DETAIL_UNARY(exp2) FALX_DETAIL_UNARY(exp10)
 FALX_DETAIL_UNARY(fabs) FALX_DETAIL_UNARY(floor) FALX_DETAIL_UNARY(log) FALX_DETAIL_UNARY(log2)
@@ -106,7 +105,7 @@ FALX_DETAIL_UNARY(sqrt) FALX_DETAIL_UNARY(trunc) FALX_DETAIL_BINARY(fmax) FALX_D
 }
 
 template <falx::detail::GenBfloat16 X> falx::detail::mask_t<X> isnan(X x) {
-  return falx::detail::elementwise_test<X>([](float e) { return __builtin_isnan(e); }, x);
+  return falx::detail::elementwise_test<X>([](float e) { return falx::detail::ieee::is_nan(e); }, x);
 }
 
 } // namespace sycl::ext::oneapi::experimental

@@ -55,7 +55,7 @@ public:
     return falx::detail::atomics::load<AddressSpace>(m_object, order, scope);
   }
 
-  T operator=(T desired) const noexcept { // NOLINT(misc-unconventional-assign-operator)
+  T operator=(T desired) const noexcept {
     store(desired);
     return desired;
   }

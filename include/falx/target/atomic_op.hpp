@@ -1,6 +1,7 @@
 // The read-modify-write operations and memory orders that all targets share.
 #pragma once
 
+#include <falx/core/ieee.hpp>
 #include <falx/core/memory_model.hpp>
 
 #include <cstdint>
@@ -26,7 +27,7 @@ template <op Op, class T> constexpr T apply([[maybe_unused]] T old, T operand) {
     return old ^ operand;
   } else {
     if constexpr (std::is_floating_point_v<T>) {
-      if (__builtin_isnan(old)) return operand;
+      if (ieee::is_nan(old)) return operand;
     }
     return (Op == op::min ? operand < old : old < operand) ? operand : old;
   }

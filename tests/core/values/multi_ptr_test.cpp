@@ -37,7 +37,7 @@ TEST(MultiPtr, CastsOnlyIntoTheRightAddressSpace) {
   const device_array<int> spaces(queue, 3 * items);
   queue.submit([&](sycl::handler& handler) {
     const sycl::local_accessor<int> local(items, handler);
-    handler.parallel_for(sycl::nd_range<1>(items, items), [local, out = spaces.data()](sycl::nd_item<1> item) {
+    handler.parallel_for(sycl::nd_range<1>(items, items), [=, out = spaces.data()](sycl::nd_item<1> item) {
       int own = 0;
       int* const pointers[] = {out, raw_generic_ptr<int>(local).get(), &own};
       sycl::group_barrier(item.get_group());

@@ -18,7 +18,7 @@ static_assert(cplx::is_gencomplex_v<single> && !cplx::is_gencomplex_v<cplx::comp
 static_assert(single(1, 2) * single(3, 4) == single(-5, 10) && single(-5, 10) / single(3, 4) == single(1, 2));
 static_assert(std::is_same_v<decltype(cplx::pow(single(), 2)), cplx::complex<double>> &&
               std::is_same_v<decltype(cplx::pow(cplx::complex<sycl::half>(), single())), single> &&
-              std::is_same_v<decltype(cplx::norm(1)), double> &&
+              std::is_same_v<decltype(cplx::norm<int>(1)), double> &&
               std::is_same_v<decltype(cplx::abs(pair())), sycl::mfloat2>);
 static_assert(!std::is_invocable_v<std::less<>, pair, pair> && !std::is_invocable_v<std::modulus<>, pair, pair>);
 static_assert(sycl::known_identity_v<sycl::multiplies<>, pair>[1] == single(1, 0) &&

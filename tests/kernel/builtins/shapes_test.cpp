@@ -65,6 +65,8 @@ TEST(Builtins, Relational) {
 TEST(Builtins, CoexistWithStdAndC) {
   check_on_device([](checker check) {
     const float x = check.opaque(4.0F);
+    static_assert(std::is_same_v<decltype(sycl::pow<double>(x, 2)), double>);
+    check(sycl::fmax<float>(2, 3) == 3);
     {
       using namespace sycl;
       static_assert(std::is_same_v<decltype(sqrt(x)), float>);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/core/elementwise.hpp>
+#include <falx/core/ieee.hpp>
 
 #include <bit>
 #include <limits>
@@ -14,11 +15,9 @@ template <class T> struct parts {
   T im;
 };
 
-template <class T> inline constexpr T infinity = std::numeric_limits<T>::infinity();
-
-template <class T> constexpr bool is_infinite(parts<T> z) { return __builtin_isinf(z.re) || __builtin_isinf(z.im); }
-template <class T> constexpr bool is_finite(parts<T> z) { return __builtin_isfinite(z.re) && __builtin_isfinite(z.im); }
-template <class T> constexpr bool is_all_nan(parts<T> z) { return __builtin_isnan(z.re) && __builtin_isnan(z.im); }
+template <class T> constexpr bool is_infinite(parts<T> z) { return ieee::is_infinite(z.re) || ieee::is_infinite(z.im); }
+template <class T> constexpr bool is_finite(parts<T> z) { return ieee::is_finite(z.re) && ieee::is_finite(z.im); }
+template <class T> constexpr bool is_all_nan(parts<T> z) { return ieee::is_nan(z.re) && ieee::is_nan(z.im); }
 
 /// `magnitude` with the sign of `x`.
 template <class T> constexpr T signed_like(T magnitude, T x) {
@@ -28,8 +27,8 @@ template <class T> constexpr T signed_like(T magnitude, T x) {
 /// An operand without NaN that points the same way: an infinite one becomes a vector of zeros and ones.
 template <class T> constexpr parts<T> direction(parts<T> z) {
   const auto part = [infinite = is_infinite(z)](T x) {
-    if (!infinite && !__builtin_isnan(x)) return x;
-    return signed_like<T>(__builtin_isinf(x) ? 1 : 0, x);
+    if (!infinite && !ieee::is_nan(x)) return x;
+    return signed_like<T>(ieee::is_infinite(x) ? 1 : 0, x);
   };
   return {part(z.re), part(z.im)};
 }
@@ -44,7 +43,7 @@ template <class T> constexpr parts<T> conjugate(parts<T> z) { return {z.re, -z.i
 template <class T> constexpr parts<T> multiply(parts<T> z, parts<T> w) {
   const parts<T> product = plain_product(z, w);
   if (is_all_nan(product) && (is_infinite(z) || is_infinite(w))) [[unlikely]]
-    return scaled(plain_product(direction(z), direction(w)), infinity<T>);
+    return scaled(plain_product(direction(z), direction(w)), ieee::infinity<T>);
   return product;
 }
 
@@ -75,8 +74,9 @@ template <class T> constexpr parts<T> divide(parts<T> z, parts<T> w) {
   const T denominator = (divisor.re * divisor.re) + (divisor.im * divisor.im);
   const parts<T> quotient{numerator.re / denominator, numerator.im / denominator};
   if (is_all_nan(quotient)) [[unlikely]] {
-    if (denominator == 0 && !is_all_nan(z)) return scaled(z, signed_like(infinity<T>, w.re));
-    if (is_infinite(z) && is_finite(w)) return scaled(plain_product(direction(z), conjugate(divisor)), infinity<T>);
+    if (denominator == 0 && !is_all_nan(z)) return scaled(z, signed_like(ieee::infinity<T>, w.re));
+    if (is_infinite(z) && is_finite(w))
+      return scaled(plain_product(direction(z), conjugate(divisor)), ieee::infinity<T>);
     if (is_infinite(w) && is_finite(z)) return scaled(plain_product(scaled(z, T{0.5}), conjugate(direction(w))), T{0});
   }
   const int shift = z_exponent - w_exponent;

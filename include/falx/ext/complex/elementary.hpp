@@ -2,8 +2,8 @@
 // The formulas for sqrt, tanh, acos and asin are from Kahan, "Branch Cuts for Complex Elementary Functions" (1987).
 #pragma once
 
+#include <falx/core/ieee.hpp>
 #include <falx/ext/complex/arithmetic.hpp>
-#include <falx/kernel/builtins/formulas.hpp>
 #include <falx/target/math.hpp>
 
 #include <limits>
@@ -39,11 +39,11 @@ template <class T> T arg(parts<T> z) { return math::atan2(z.im, z.re); }
 template <class T> T norm(parts<T> z) { return (z.re * z.re) + (z.im * z.im); }
 template <class T> parts<T> conj(parts<T> z) { return conjugate(z); }
 template <class T> parts<T> proj(parts<T> z) {
-  return is_infinite(z) ? parts<T>{infinity<T>, math::copysign(T{0}, z.im)} : z;
+  return is_infinite(z) ? parts<T>{ieee::infinity<T>, math::copysign(T{0}, z.im)} : z;
 }
 
 template <class T> parts<T> sqrt(parts<T> z) {
-  if (__builtin_isinf(z.im)) return {infinity<T>, z.im};
+  if (ieee::is_infinite(z.im)) return {ieee::infinity<T>, z.im};
   if (z.re == 0 && z.im == 0) return {0, z.im};
   const int half_exponent = exponent_of(z) / 2;
   const parts<T> w = scaled(z, power_of_two<T>(-2 * half_exponent));
@@ -55,8 +55,8 @@ template <class T> parts<T> sqrt(parts<T> z) {
 
 template <class T> parts<T> exp(parts<T> z) {
   if (z.im == 0) return {math::exp(z.re), z.im};
-  if (__builtin_isinf(z.re) && !__builtin_isfinite(z.im))
-    return z.re < 0 ? parts<T>{0, math::copysign(T{0}, z.im)} : parts<T>{z.re, math::not_a_number<T>};
+  if (ieee::is_infinite(z.re) && !ieee::is_finite(z.im))
+    return z.re < 0 ? parts<T>{0, math::copysign(T{0}, z.im)} : parts<T>{z.re, ieee::not_a_number<T>};
   const bool huge = z.re > exp_limit<T>;
   const T factor = math::exp(huge ? z.re / 2 : z.re);
   return scaled(scaled(unit(z.im), factor), huge ? factor : T{1});
@@ -84,7 +84,8 @@ template <class T> parts<T> pow(parts<T> z, parts<T> w) {
 
 /// cosh z if `even`, else sinh z. Large arguments take their growth in two steps, lest it overflow too early.
 template <class T> parts<T> hyperbolic(parts<T> z, bool even) {
-  if (__builtin_isinf(z.re) && !__builtin_isfinite(z.im)) return {even ? infinity<T> : z.re, math::not_a_number<T>};
+  if (ieee::is_infinite(z.re) && !ieee::is_finite(z.im))
+    return {even ? ieee::infinity<T> : z.re, ieee::not_a_number<T>};
   const bool huge = math::fabs(z.re) > exp_limit<T>;
   const T rest = huge ? math::exp(math::fabs(z.re) / 2) : 1;
   const T cosh = huge ? rest / 2 : math::cosh(z.re);
@@ -98,13 +99,13 @@ template <class T> parts<T> cosh(parts<T> z) { return hyperbolic(z, true); }
 
 template <class T> parts<T> tanh(parts<T> z) {
   if (z.im == 0) return {math::tanh(z.re), z.im};
-  if (__builtin_isinf(z.re) && !__builtin_isfinite(z.im))
+  if (ieee::is_infinite(z.re) && !ieee::is_finite(z.im))
     return {math::copysign(T{1}, z.re), math::copysign(T{0}, z.im)};
   const T t = math::tan(z.im);
   if (z.re == 0) return {z.re, t};
   const T beta = 1 + (t * t);
   if (math::fabs(z.re) > T{std::numeric_limits<T>::digits} / 2)
-    return {__builtin_isnan(t) ? t : math::copysign(T{1}, z.re), 4 * t / beta * math::exp(-2 * math::fabs(z.re))};
+    return {ieee::is_nan(t) ? t : math::copysign(T{1}, z.re), 4 * t / beta * math::exp(-2 * math::fabs(z.re))};
   const T s = math::sinh(z.re);
   const T denominator = 1 + (beta * s * s);
   return {beta * math::sqrt(1 + (s * s)) * s / denominator, t / denominator};
@@ -141,7 +142,7 @@ template <class T> parts<T> atanh(parts<T> z) {
   const T y = math::fabs(z.im);
   parts<T> result{};
   if (is_infinite(z)) {
-    result = {0, __builtin_isnan(y) ? y : half_pi<T>};
+    result = {0, ieee::is_nan(y) ? y : half_pi<T>};
   } else if (x == 0) {
     result = {0, math::atan(y)};
   } else if (x + y > 1 / epsilon<T>) {

@@ -18,6 +18,9 @@ concept Real = Floating<X> || std::is_integral_v<X>;
 template <class X>
 concept Complex = sycl::ext::oneapi::experimental::is_gencomplex_v<X>;
 
+/// Fails to substitute, where `complex<T>` would fail to compile, in a call such as `norm<int>(1)`.
+template <Floating T> using valid_complex = complex<T>;
+
 /// The floating-point type of a complex or real number. Integers count as double.
 template <class X> struct precision : std::conditional<Floating<X>, X, double> {};
 template <class T> struct precision<complex<T>> : std::type_identity<T> {};
@@ -50,12 +53,11 @@ template <class F, class X, class Y> auto for_elements(F f, const X& x, const Y&
 
 namespace sycl::ext::oneapi::experimental {
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name
 #define FALX_DETAIL_OF_COMPLEX(name)                                                                                   \
-  template <class T> auto name(const complex<T>& z) {                                                                  \
+  template <class T> auto name(const falx::detail::cplx::valid_complex<T>& z) {                                        \
     return falx::detail::cplx::narrow<T>(falx::detail::cplx::name(falx::detail::cplx::widen(z)));                      \
   }                                                                                                                    \
-  template <class T, std::size_t N> auto name(const marray<complex<T>, N>& z) {                                        \
+  template <falx::detail::Floating T, std::size_t N> auto name(const marray<complex<T>, N>& z) {                       \
     using result = marray<decltype(experimental::name(z[0])), N>;                                                      \
     return falx::detail::elementwise<result>(FALX_DETAIL_LIFT(experimental::name), z);                                 \
   }
@@ -69,7 +71,6 @@ namespace sycl::ext::oneapi::experimental {
     using result = marray<decltype(experimental::name(x[0])), N>;                                                      \
     return falx::detail::elementwise<result>(FALX_DETAIL_LIFT(experimental::name), x);                                 \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 // clang-format off
 #define FALX_DETAIL_COMPLEX_FUNCTIONS(OfComplex, OfAnyNumber) \

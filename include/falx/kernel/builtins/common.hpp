@@ -3,6 +3,7 @@
 
 #include <falx/core/elementwise.hpp>
 #include <falx/core/functional.hpp>
+#include <falx/core/ieee.hpp>
 #include <falx/kernel/builtins/define.hpp>
 #include <falx/target/math.hpp>
 
@@ -35,7 +36,7 @@ template <class T> T mix(T x, T y, T a) { return x + ((y - x) * a); }
 template <class T> T step(T edge, T x) { return x < edge ? 0 : 1; }
 
 template <class T> T sign(T x) {
-  if (__builtin_isnan(x)) return 0;
+  if (ieee::is_nan(x)) return 0;
   return x == 0 ? x : math::copysign(T{1}, x);
 }
 

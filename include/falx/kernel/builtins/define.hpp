@@ -2,11 +2,13 @@
 //
 // The scalar overloads take their arguments by implicit conversion, as the specification's do, yet are templates.
 // So under `using namespace sycl` a call that C's or std's function of the same name also fits is not ambiguous.
+// The parameter also serves programs from SYCL 1.2.1, which choose an overload as in `sycl::pow<double>(2, n)`.
 #pragma once
 
 #include <falx/core/elementwise.hpp>
 #include <falx/core/half.hpp>
 
+#include <concepts>
 #include <type_traits>
 
 namespace falx::detail {
@@ -19,17 +21,16 @@ concept SingleArray = NonScalar<X> && std::is_same_v<element_t<X>, float>;
 
 } // namespace falx::detail
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
 #define FALX_DETAIL_FOR_FLOATS(X, ...) X(float, __VA_ARGS__) X(double, __VA_ARGS__) X(::sycl::half, __VA_ARGS__)
 
 #define FALX_DETAIL_SCALAR_1(T, name, function)                                                                        \
-  template <class = void> T name(T x) { return function(falx::detail::compute_t<T>{x}); }
+  template <std::same_as<T> = T> T name(T x) { return function(falx::detail::compute_t<T>{x}); }
 #define FALX_DETAIL_SCALAR_2(T, name, function)                                                                        \
-  template <class = void> T name(T x, T y) {                                                                           \
+  template <std::same_as<T> = T> T name(T x, T y) {                                                                    \
     return function(falx::detail::compute_t<T>{x}, falx::detail::compute_t<T>{y});                                     \
   }
 #define FALX_DETAIL_SCALAR_3(T, name, function)                                                                        \
-  template <class = void> T name(T x, T y, T z) {                                                                      \
+  template <std::same_as<T> = T> T name(T x, T y, T z) {                                                               \
     return function(falx::detail::compute_t<T>{x}, falx::detail::compute_t<T>{y}, falx::detail::compute_t<T>{z});      \
   }
 
@@ -58,4 +59,3 @@ concept SingleArray = NonScalar<X> && std::is_same_v<element_t<X>, float>;
 #define FALX_DETAIL_FLOAT_BUILTIN(arity, name, function)                                                               \
   FALX_DETAIL_FOR_FLOATS(FALX_DETAIL_SCALAR_##arity, name, function)                                                   \
   FALX_DETAIL_ARRAY_##arity(FloatArray, ::sycl, name)
-// NOLINTEND(bugprone-macro-parentheses)

@@ -1,6 +1,7 @@
 // The math functions that C lacks, written once on top of those that the target supplies. T is float or double.
 #pragma once
 
+#include <falx/core/ieee.hpp>
 #include <falx/target/math.hpp>
 
 #include <limits>
@@ -8,8 +9,6 @@
 #include <type_traits>
 
 namespace falx::detail::math {
-
-template <class T> inline constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
 
 template <class T> T acospi(T x) { return math::acos(x) / std::numbers::pi_v<T>; }
 template <class T> T asinpi(T x) { return math::asin(x) / std::numbers::pi_v<T>; }
@@ -39,9 +38,9 @@ template <class T> T minmag(T x, T y) {
 /// exp(y log x), with none of the limits that pow fills in.
 template <class T> T powr(T x, T y) {
   const bool undefined =
-      !(x >= 0) || __builtin_isnan(y) || (y == 0 && (x == 0 || __builtin_isinf(x))) || (x == 1 && __builtin_isinf(y));
+      !(x >= 0) || ieee::is_nan(y) || (y == 0 && (x == 0 || ieee::is_infinite(x))) || (x == 1 && ieee::is_infinite(y));
   const T power = math::pow(math::fabs(x), y);
-  return undefined ? not_a_number<T> : power;
+  return undefined ? ieee::not_a_number<T> : power;
 }
 
 template <class T> T pown(T x, int n) {
@@ -57,14 +56,14 @@ template <class T> T pown(T x, int n) {
 
 template <class T> T rootn(T x, int n) {
   const bool odd = n % 2 != 0;
-  if (n == 0 || (x < 0 && !odd)) return not_a_number<T>;
+  if (n == 0 || (x < 0 && !odd)) return ieee::not_a_number<T>;
   const T magnitude = math::fabs(x);
   const auto degree = static_cast<T>(n);
   const T inverse = 1 / degree;
   T root = math::pow(magnitude, inverse);
   // What rounding took from 1/n would cost up to |log x| ULP, so it is put back.
   const T lost = math::fma(-inverse, degree, T{1}) * inverse;
-  if (root != 0 && __builtin_isfinite(root)) root += root * (lost * math::log(magnitude));
+  if (root != 0 && ieee::is_finite(root)) root += root * (lost * math::log(magnitude));
   return odd ? math::copysign(root, x) : root;
 }
 
@@ -74,20 +73,20 @@ template <class T> T remquo(T x, T y, int* quotient) {
   const T divisor = math::fabs(y);
   const T reduced = math::fmod(math::fabs(x), 128 * divisor);
   const T low_bits = math::rint((reduced / divisor) - ((x < 0 ? -rest : rest) / divisor));
-  const int count = __builtin_isnan(rest) ? 0 : static_cast<int>(low_bits) % 128;
+  const int count = ieee::is_nan(rest) ? 0 : static_cast<int>(low_bits) % 128;
   *quotient = (x < 0) == (y < 0) ? count : -count;
   return rest;
 }
 
 template <class T> T modf(T x, T* whole) {
   *whole = math::trunc(x);
-  return math::copysign(__builtin_isinf(x) ? T{0} : x - *whole, x);
+  return math::copysign(ieee::is_infinite(x) ? T{0} : x - *whole, x);
 }
 
 /// The result stays below 1 when it is rounded to `Result`.
 template <class Result, class T> T fract(T x, T* whole) {
   *whole = math::floor(x);
-  if (x == 0 || __builtin_isinf(x)) return math::copysign(T{0}, x);
+  if (x == 0 || ieee::is_infinite(x)) return math::copysign(T{0}, x);
   constexpr T below_one = 1 - (static_cast<T>(std::numeric_limits<Result>::epsilon()) / 2);
   const T fraction = x - *whole;
   return fraction > below_one ? below_one : fraction;

@@ -62,7 +62,6 @@ concept Of32Bits = GenInteger<X> && sizeof(element_t<X>) == 4;
 
 namespace sycl {
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define FALX_DETAIL_APPLY(name, ...)                                                                                   \
   falx::detail::elementwise<falx::detail::value_t<X>>(FALX_DETAIL_LIFT(falx::detail::integer::name), __VA_ARGS__)
 #define FALX_DETAIL_UNARY(Kind, name)                                                                                  \
@@ -79,7 +78,6 @@ namespace sycl {
   constexpr falx::detail::value_t<X> name(X x, Y y, Z z) {                                                             \
     return FALX_DETAIL_APPLY(name, x, y, z);                                                                           \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
 FALX_DETAIL_UNARY(Any, clz)
 FALX_DETAIL_UNARY(Any, ctz)

@@ -3,6 +3,7 @@
 
 #include <falx/core/elementwise.hpp>
 #include <falx/core/half.hpp>
+#include <falx/core/ieee.hpp>
 #include <falx/kernel/builtins/define.hpp>
 #include <falx/kernel/builtins/formulas.hpp>
 #include <falx/target/math.hpp>
@@ -41,7 +42,7 @@ using float_of_code_t =
     std::conditional_t<sizeof(Code) == 2, sycl::half, std::conditional_t<sizeof(Code) == 4, float, double>>;
 
 inline sycl::half next_half(sycl::half x, sycl::half toward) {
-  if (!(x < toward || x > toward)) return __builtin_isnan(static_cast<float>(x)) ? x : toward;
+  if (!(x < toward || x > toward)) return ieee::is_nan(static_cast<float>(x)) ? x : toward;
   constexpr sycl::half least = std::numeric_limits<sycl::half>::denorm_min();
   if (x == 0) return toward > 0 ? least : -least;
   auto bits = std::bit_cast<std::uint16_t>(x);
@@ -78,12 +79,13 @@ FALX_DETAIL_ARRAY_3(FloatArray, ::sycl, fma)
 
 FALX_DETAIL_SCALAR_2(float, nextafter, falx::detail::math::nextafter)
 FALX_DETAIL_SCALAR_2(double, nextafter, falx::detail::math::nextafter)
-template <class = void> half nextafter(half x, half y) { return falx::detail::next_half(x, y); }
+template <std::same_as<half> = half> half nextafter(half x, half y) { return falx::detail::next_half(x, y); }
 FALX_DETAIL_ARRAY_2(FloatArray, ::sycl, nextafter)
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and types
 #define FALX_DETAIL_SCALAR_WITH_INT(T, name)                                                                           \
-  template <class = void> T name(T x, int n) { return falx::detail::math::name(falx::detail::compute_t<T>{x}, n); }
+  template <std::same_as<T> = T> T name(T x, int n) {                                                                  \
+    return falx::detail::math::name(falx::detail::compute_t<T>{x}, n);                                                 \
+  }
 #define FALX_DETAIL_WITH_INT(name)                                                                                     \
   FALX_DETAIL_FOR_FLOATS(FALX_DETAIL_SCALAR_WITH_INT, name)                                                            \
   template <falx::detail::FloatArray X, class N>                                                                       \
@@ -91,7 +93,6 @@ FALX_DETAIL_ARRAY_2(FloatArray, ::sycl, nextafter)
   falx::detail::value_t<X> name(const X& x, const N& n) {                                                              \
     return falx::detail::elementwise<falx::detail::value_t<X>>(FALX_DETAIL_LIFT(::sycl::name), x, n);                  \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 FALX_DETAIL_WITH_INT(ldexp)
 FALX_DETAIL_WITH_INT(pown)
 FALX_DETAIL_WITH_INT(rootn)

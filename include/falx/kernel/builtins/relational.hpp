@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/core/elementwise.hpp>
+#include <falx/core/ieee.hpp>
 #include <falx/kernel/builtins/common.hpp>
 #include <falx/kernel/builtins/define.hpp>
 
@@ -42,9 +43,8 @@ concept SelectorFor =
 
 namespace sycl {
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names, types and whole expressions
 #define FALX_DETAIL_SCALAR_CLASS(T, name, test)                                                                        \
-  template <class = void> bool name(T value) {                                                                         \
+  template <std::same_as<T> = T> bool name(T value) {                                                                  \
     [[maybe_unused]] constexpr falx::detail::compute_t<T> least_normal = std::numeric_limits<T>::min();                \
     const falx::detail::compute_t<T> x = value;                                                                        \
     return test;                                                                                                       \
@@ -55,7 +55,7 @@ namespace sycl {
     return falx::detail::elementwise_test<X>(FALX_DETAIL_LIFT(::sycl::name), x);                                       \
   }
 #define FALX_DETAIL_SCALAR_RELATION(T, name, test)                                                                     \
-  template <class = void> bool name(T first, T second) {                                                               \
+  template <std::same_as<T> = T> bool name(T first, T second) {                                                        \
     const falx::detail::compute_t<T> x = first;                                                                        \
     const falx::detail::compute_t<T> y = second;                                                                       \
     return test;                                                                                                       \
@@ -66,12 +66,11 @@ namespace sycl {
   falx::detail::mask_t<X> name(const X& x, const Y& y) {                                                               \
     return falx::detail::elementwise_test<X>(FALX_DETAIL_LIFT(::sycl::name), x, y);                                    \
   }
-// NOLINTEND(bugprone-macro-parentheses)
 
-FALX_DETAIL_CLASS(isfinite, __builtin_isfinite(x))
-FALX_DETAIL_CLASS(isinf, __builtin_isinf(x))
-FALX_DETAIL_CLASS(isnan, __builtin_isnan(x))
-FALX_DETAIL_CLASS(isnormal, __builtin_isfinite(x) && falx::detail::math::fabs(x) >= least_normal)
+FALX_DETAIL_CLASS(isfinite, falx::detail::ieee::is_finite(x))
+FALX_DETAIL_CLASS(isinf, falx::detail::ieee::is_infinite(x))
+FALX_DETAIL_CLASS(isnan, falx::detail::ieee::is_nan(x))
+FALX_DETAIL_CLASS(isnormal, falx::detail::ieee::is_finite(x) && falx::detail::math::fabs(x) >= least_normal)
 FALX_DETAIL_CLASS(signbit, __builtin_signbit(x))
 FALX_DETAIL_RELATION(isequal, x == y)
 FALX_DETAIL_RELATION(isnotequal, x != y)
@@ -80,8 +79,8 @@ FALX_DETAIL_RELATION(isgreaterequal, x >= y)
 FALX_DETAIL_RELATION(isless, x < y)
 FALX_DETAIL_RELATION(islessequal, x <= y)
 FALX_DETAIL_RELATION(islessgreater, x<y || x> y)
-FALX_DETAIL_RELATION(isordered, !__builtin_isunordered(x, y))
-FALX_DETAIL_RELATION(isunordered, __builtin_isunordered(x, y))
+FALX_DETAIL_RELATION(isordered, x <= y || x > y)
+FALX_DETAIL_RELATION(isunordered, !(x <= y || x > y))
 
 #undef FALX_DETAIL_SCALAR_CLASS
 #undef FALX_DETAIL_CLASS

@@ -43,7 +43,7 @@ FALX_DETAIL_INLINE bool compare_exchange(T* object, T& expected, T desired, sycl
     using bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
     const T found = atomics::load<Space>(object, order, scope);
     const bool equal = __builtin_bit_cast(bits, found) == __builtin_bit_cast(bits, expected);
-    if (equal) atomics::store<Space>(object, desired, order, scope);
+    atomics::store<Space>(object, equal ? desired : found, order, scope); // no branch, so items can run in lockstep
     expected = found;
     return equal;
   } else {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <falx/core/half.hpp>
+#include <falx/core/ieee.hpp>
 
 #include <bit>
 #include <cmath>
@@ -49,8 +50,8 @@ inline float log(float x) {
   const float tail = z * ((2.0F / 3) + (z * ((2.0F / 5) + (z * ((2.0F / 7) + (z * (2.0F / 9)))))));
   const auto k = static_cast<float>(shift - (subnormal ? 23 : 0));
   const float value = (k * static_cast<float>(M_LN2)) + (f - (s * (f - tail)));
-  const float not_positive = x == 0 ? -__builtin_inff() : __builtin_nanf("");
-  const float positive = __builtin_isinf(x) ? x : value;
+  const float not_positive = x == 0 ? -ieee::infinity<float> : ieee::not_a_number<float>;
+  const float positive = ieee::is_infinite(x) ? x : value;
   return x > 0 ? positive : not_positive;
 }
 
@@ -59,7 +60,7 @@ inline float cbrt(float x) { return ::cbrtf(x); }
 /// glibc's result can be more than the 2 ULP off that SYCL allows. A step of Newton's method mends it.
 inline double cbrt(double x) {
   const double root = ::cbrt(x);
-  return root != 0 && __builtin_isfinite(root) ? root + (((x / (root * root)) - root) / 3) : root;
+  return root != 0 && ieee::is_finite(root) ? root + (((x / (root * root)) - root) / 3) : root;
 }
 
 /// Two calls vectorise, and in scalar code the compiler joins them.
@@ -108,8 +109,8 @@ inline float estimate_rsqrt(float x) {
 /// Subnormal numbers count as zero.
 inline float rsqrt(float x) {
   const float estimate = estimate_rsqrt(x);
-  const float of_large = x == __builtin_inff() ? 0 : estimate;
-  return math::fabs(x) < 0x1p-126F ? __builtin_inff() : of_large;
+  const float of_large = ieee::is_infinite(x) ? 0 : estimate;
+  return math::fabs(x) < 0x1p-126F ? ieee::infinity<float> : of_large;
 }
 
 inline float divide(float x, float y) { return x / y; }

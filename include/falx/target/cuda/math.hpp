@@ -4,7 +4,6 @@
 
 #include <falx/core/half.hpp>
 
-// NOLINTBEGIN(bugprone-reserved-identifier): these are libdevice's names
 namespace falx::detail::math {
 
 #define FALX_DETAIL_UNARY(name)                                                                                        \
@@ -91,4 +90,3 @@ inline float tan(float x) { return divide(sin(x), cos(x)); }
 
 } // namespace native
 } // namespace falx::detail::math
-// NOLINTEND(bugprone-reserved-identifier)

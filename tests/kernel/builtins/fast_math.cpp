@@ -1,0 +1,28 @@
+// Under -ffast-math the code for infinities and NaN must fall away and leave ordinary results alone.
+#include <support/support.hpp>
+
+namespace falx::test {
+namespace {
+
+TEST(FastMath, KeepsOrdinaryResults) {
+  using complex = sycl::ext::oneapi::experimental::complex<float>;
+  const std::vector<float> expected{0.5F, 1.3862944F, 8, 2, 1, 0.75F, 5, 4, 0.16F, 2, 1.5707963F, 4, 1};
+  sycl::queue queue = make_queue();
+  const device_array<float> values(queue, expected.size(), 4);
+  queue.single_task([values = values.data()] {
+    const float x = values[0];
+    const complex z(3, x);
+    float whole = 0;
+    float* out = values;
+    for (const float result :
+         {sycl::native::rsqrt(x), sycl::log(x), sycl::powr(x, 1.5F), sycl::rootn(x * x, 4), sycl::sinpi(x + 0.5F),
+          sycl::fract(-1 / x, &whole), sycl::length(sycl::float2(3, x)), (z * z / z).imag(), -(1 / z).imag(),
+          sqrt(z).real(), asin(complex(x)).real(), float{sycl::half(x)}, sycl::sign(x)})
+      *out++ = result;
+  });
+  const std::vector<float> found = values.read();
+  for (std::size_t i = 0; i < expected.size(); ++i) EXPECT_NEAR(found[i], expected[i], 1e-5F) << "result " << i;
+}
+
+} // namespace
+} // namespace falx::test
