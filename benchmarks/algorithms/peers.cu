@@ -54,7 +54,7 @@ template <class Algorithm> void run(Algorithm algorithm) {
   check(cudaStreamSynchronize(nullptr));
 }
 
-/// CUB is fastest with 32-bit counts.
+/// CUB is fastest with 32-bit counts, except in its radix sort.
 int narrow(std::size_t count) { return static_cast<int>(count); }
 
 template <class T> void bring_home(cub::DoubleBuffer<T> buffers, T* home, std::size_t count) {
@@ -102,7 +102,7 @@ template <class T> void sort_scrambled(T* keys, std::size_t count) {
 template <class T> void radix_sort(T* keys, std::size_t count) {
   cub::DoubleBuffer<T> buffers(keys, spare_keys.get<T>(count));
   run([&](void* room, std::size_t& bytes) {
-    return cub::DeviceRadixSort::SortKeys(room, bytes, buffers, narrow(count));
+    return cub::DeviceRadixSort::SortKeys(room, bytes, buffers, count);
   });
   bring_home(buffers, keys, count);
 }
@@ -111,7 +111,7 @@ void radix_sort_pairs(std::uint32_t* keys, std::uint32_t* values, std::size_t co
   cub::DoubleBuffer<std::uint32_t> key_buffers(keys, spare_keys.get<std::uint32_t>(count));
   cub::DoubleBuffer<std::uint32_t> value_buffers(values, spare_values.get<std::uint32_t>(count));
   run([&](void* room, std::size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(room, bytes, key_buffers, value_buffers, narrow(count));
+    return cub::DeviceRadixSort::SortPairs(room, bytes, key_buffers, value_buffers, count);
   });
   bring_home(key_buffers, keys, count);
   bring_home(value_buffers, values, count);

@@ -30,6 +30,8 @@ concept TileTarget = requires(void* to, const void* from, std::uint32_t word) {
   /// The same from global to local memory. The bytes are there once the caller has called finish_fetches().
   T::fetch_chunk(to, from);
   T::finish_fetches();
+  /// Asks for the line of global memory around an address to be brought into the cache that all work-groups share.
+  T::prefetch(from);
   /// Byte 0, 1, 2 or 3 of a word.
   { T::byte_of(word, word) } -> std::same_as<std::uint32_t>;
   /// The lanes that pass the same number below 256 as the caller. The whole sub-group calls it.

@@ -36,7 +36,7 @@ struct tiny_tiles : real_tiles {
   static constexpr tile_shape tile_sort(std::size_t) { return {128, 3, 1, 2}; }
   static constexpr tile_shape digit_count(std::size_t) { return {64, 3, 1, 2}; }
   static constexpr tile_shape radix_pass(std::size_t) { return {256, 2, 1, 2}; }
-  static constexpr tile_shape short_radix_pass(std::size_t bytes) { return radix_pass(bytes); }
+  static constexpr tile_shape short_radix_pass(std::size_t registers) { return radix_pass(registers); }
 };
 
 /// Sizes on and beside the end of a row, a thread's run, a warp's slice, and each of these numbers of tiles.

@@ -32,7 +32,7 @@ template <class T> std::vector<T> permuted(const std::vector<T>& values, const s
 
 /// Always the large tiles, which users get only for long inputs.
 struct large_tiles : real_tiles {
-  static constexpr tile_shape short_radix_pass(std::size_t bytes) { return radix_pass(bytes); }
+  static constexpr tile_shape short_radix_pass(std::size_t registers) { return radix_pass(registers); }
 };
 
 class gpu_radix_sort : public gpu_pattern {
@@ -86,7 +86,7 @@ TEST_F(gpu_radix_sort, sorts_integers_of_every_size_and_sign) {
 }
 
 TEST_F(gpu_radix_sort, sorts_in_large_tiles) {
-  const std::size_t tile = large_tiles::radix_pass(4).size();
+  const std::size_t tile = large_tiles::radix_pass(1).size();
   sorts_integers<std::uint32_t, large_tiles>({tile - 1, tile, tile + 1, 6 * tile, 6 * tile + 300});
 }
 

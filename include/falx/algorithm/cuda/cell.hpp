@@ -22,6 +22,7 @@ using unsigned_of_size = std::conditional_t<
 template <class T> struct alignas(widest_access(sizeof(T))) cell {
   using word = unsigned_of_size<alignof(T) >= 8 ? 8 : (sizeof(T) % 4 == 0 ? 4 : widest_access(sizeof(T)))>;
   static constexpr unsigned size = sizeof(T) / sizeof(word);
+  static constexpr unsigned registers = sizeof(word) == 8 ? 2 * size : size; ///< of 32 bits
 
   word words[size];
 

@@ -33,6 +33,7 @@ struct compact_body : tiled_body<Shape> {
 
   chain_type chain;
   std::size_t count;
+  unsigned lead; ///< see prefetch_lead()
   std::size_t* result;
   In in;
   Keep keep;
@@ -43,15 +44,12 @@ struct compact_body : tiled_body<Shape> {
     auto& local = local_storage<storage>();
     const thread_place me(here);
     const std::size_t tile = chain.take_tile(me, local.chain);
+    cuda::prefetch_tile<Shape>(me, in, tile + lead, count);
     const std::size_t first = tile * Shape.size() + me.warp * Shape.slice();
     const unsigned size = count_within(first, Shape.slice(), count);
     cell<T>* slice = local.items + me.warp * Shape.slice();
 
-    // Rejected elements go to the far end of the slice, so with them it cannot be packed where it lies.
-    const unsigned kept_here =
-        !stores_rejected && cuda::fetch_slice<Shape>(me.lane, in, first, size, slice)
-            ? pack(me, first, Shape.slice(), slice, [&](unsigned i) { return slice[i].get(); })
-            : pack(me, first, size, slice, [&](unsigned i) { return detail::load_at<T>(in, first + i); });
+    const unsigned kept_here = pack(me, first, size, slice);
     if (me.lane == 0) local.chain.warp_totals[me.warp] = cell<std::size_t>::of(kept_here);
 
     running_fold<std::size_t> prefix{{}, true};
@@ -65,18 +63,15 @@ struct compact_body : tiled_body<Shape> {
   }
 
   /// Puts the kept elements at the front of `slice` and the rejected ones backwards from its end. Counts the kept.
-  template <class Load>
-  FALX_DETAIL_INLINE unsigned pack(const thread_place& me, std::size_t first, unsigned size, cell<T>* slice,
-                                   Load load) const {
+  FALX_DETAIL_INLINE unsigned pack(const thread_place& me, std::size_t first, unsigned size, cell<T>* slice) const {
     unsigned total = 0;
     const auto judge = [&](unsigned i) {
-      const T value = load(i);
+      const T value = detail::load_at<T>(in, first + i);
       return verdict{cell<T>::of(value), static_cast<bool>(keep(first + i, value))};
     };
     cuda::for_each_row<Shape>(me.lane, size, judge, [&](unsigned i, verdict item, bool present) {
       const std::uint32_t keepers = target::lanes::ballot(sub_group_team{}, item.keep);
       const unsigned rank = total + static_cast<unsigned>(std::popcount(keepers & me.lower_lanes()));
-      sync_warp();
       if (item.keep || (stores_rejected && present))
         slice[item.keep ? rank : Shape.slice() - 1 - (i - rank)] = item.value;
       total += static_cast<unsigned>(std::popcount(keepers));
@@ -101,8 +96,9 @@ const std::size_t* compact(pattern_context& context, std::size_t count, In in, K
   constexpr tile_shape shape = Tuning::compact(sizeof(T));
   const std::size_t tiles = count == 0 ? 1 : shape.tiles(count);
   auto* result = context.result<std::size_t>();
+  const unsigned lead = cuda::prefetch_lead<Tuning>(context, shape.size() * sizeof(T));
   using body = compact_body<T, shape, In, Keep, Kept, Rejected>;
-  cuda::submit_groups<Tuning>(context, tiles, body{{}, {context, tiles}, count, result, in, keep, kept, rejected});
+  cuda::submit_groups<Tuning>(context, tiles, body{{}, {context, tiles}, count, lead, result, in, keep, kept, rejected});
   return result;
 }
 

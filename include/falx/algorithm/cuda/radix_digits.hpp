@@ -40,11 +40,19 @@ template <class Bits, bool Floating> struct key_format {
 
 template <RadixKey Key> using format_of = key_format<unsigned_of_size<sizeof(Key)>, std::is_floating_point_v<Key>>;
 
-/// What a digit at `place` is xor-ed with to give its rank in the order.
-template <RadixKey Key> constexpr unsigned digit_flip(unsigned place, sort_order order) {
-  const unsigned sign = std::is_signed_v<Key> && place + 1 == sizeof(Key) ? radix / 2 : 0;
-  return order == sort_order::descending ? sign ^ (radix - 1) : sign;
+/// What as_integer() of a key is xor-ed with, so that `order` is that of unsigned numbers.
+template <RadixKey Key> constexpr unsigned_of_size<sizeof(Key)> flip_for(sort_order order) {
+  const std::uint64_t sign = std::is_signed_v<Key> ? std::uint64_t{1} << (8 * sizeof(Key) - 1) : 0;
+  return static_cast<unsigned_of_size<sizeof(Key)>>(order == sort_order::descending ? ~sign : sign);
 }
+
+template <class Format> struct key_less {
+  typename Format::bits flip;
+
+  FALX_DETAIL_INLINE bool operator()(typename Format::bits a, typename Format::bits b) const {
+    return (Format::as_integer(a) ^ flip) < (Format::as_integer(b) ^ flip);
+  }
+};
 
 FALX_DETAIL_INLINE void count_one(std::uint32_t* local_counter) {
   atomics::modify<atomics::op::add, sycl::access::address_space::local_space>(

@@ -30,7 +30,7 @@ struct radix_pass_state {
   std::uint64_t* tickets;
   std::uint64_t* totals; ///< of each digit, over all keys
   std::uint64_t* board;  ///< for each tile and digit a count, under a mark that grows from pass to pass
-  unsigned flip;         ///< see digit_flip()
+  unsigned flip;         ///< this digit of flip_for()
   unsigned place;
   /// The same, but the compiler cannot tell: it would keep each key's digit in a register, and run out of them.
   unsigned place_again;
@@ -53,6 +53,7 @@ template <class Format, class Value, tile_shape Shape> struct radix_pass_body : 
   };
 
   std::size_t count;
+  unsigned lead; ///< see prefetch_lead()
   radix_arrays<const bits, const Value> from;
   radix_arrays<bits, Value> to;
   radix_pass_state pass;
@@ -90,6 +91,8 @@ template <class Format, class Value, tile_shape Shape> struct radix_pass_body : 
     for (unsigned row = 0; row < Shape.items; ++row) count_one(cursors + Format::digit(keys[row], pass.place));
     sync_group();
 
+    cuda::prefetch_tile<Shape>(me, from.keys, tile + lead, count);
+    if constexpr (has_values) cuda::prefetch_tile<Shape>(me, from.values, tile + lead, count);
     const std::uint32_t in_tile = place_cursors(me, local, tile);
 
     FALX_DETAIL_GPU_UNROLLED

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/algorithm/cuda/copy.hpp>
+#include <falx/algorithm/cuda/merge_sort.hpp>
 #include <falx/algorithm/cuda/radix_digits.hpp>
 #include <falx/algorithm/cuda/radix_pass.hpp>
 #include <falx/algorithm/cuda/tile.hpp>
@@ -23,8 +24,9 @@ template <RadixKey Key, class Value, class Tuning> class radix_sorter {
   static constexpr bool has_values = !std::is_same_v<Value, no_value>;
   static constexpr unsigned places = sizeof(Key);
   static constexpr std::size_t item_bytes = sizeof(Key) + (has_values ? sizeof(Value) : 0);
-  static constexpr tile_shape large = Tuning::radix_pass(item_bytes);
-  static constexpr tile_shape small = Tuning::short_radix_pass(item_bytes);
+  static constexpr std::size_t registers = cell<Key>::registers + (has_values ? cell<Value>::registers : 0);
+  static constexpr tile_shape large = Tuning::radix_pass(registers);
+  static constexpr tile_shape small = Tuning::short_radix_pass(registers);
   static constexpr std::size_t totals_start = 16;
   static constexpr std::size_t board_start =
       totals_start + std::size_t{radix} * (places + (large.batch > small.batch ? large.batch : small.batch));
@@ -41,15 +43,19 @@ public:
     radix_arrays<const bits, const Value> from{reinterpret_cast<const bits*>(keys_in), values_in};
     radix_arrays<bits, Value> to = m_spare;
     radix_arrays<bits, Value> next{reinterpret_cast<bits*>(keys_out), values_out};
+    if constexpr (!has_values) {
+      // For so few keys, one kernel that compares them is quicker than a kernel for each digit.
+      if (constexpr tile_shape shape = Tuning::tile_sort(sizeof(Key)); m_count <= shape.size()) {
+        using body = tile_sort_body<bits, shape, const bits*, key_less<format>>;
+        return cuda::submit_groups<Tuning>(m_context, 1, body{{}, m_count, from.keys, next.keys, {flip_for<Key>(order)}});
+      }
+    }
     submit_clear(m_context, m_state, board_start + m_tiles * radix);
     cuda::submit_digit_count<format, Tuning>(m_context, m_count, from.keys, m_state + totals_start);
     for (unsigned place = 0; place < places; ++place) {
-      const radix_pass_state pass{m_state + place,
-                                  m_state + totals_start + std::size_t{place} * radix,
-                                  m_state + board_start,
-                                  digit_flip<Key>(place, order),
-                                  place,
-                                  place};
+      std::uint64_t* totals = m_state + totals_start + std::size_t{place} * radix;
+      const auto flip = static_cast<std::uint8_t>(flip_for<Key>(order) >> (8 * place));
+      const radix_pass_state pass{m_state + place, totals, m_state + board_start, flip, place, place};
       if (m_large)
         submit_pass<large>(from, to, pass);
       else
@@ -70,7 +76,9 @@ private:
   template <tile_shape Shape>
   void submit_pass(radix_arrays<const bits, const Value> from, radix_arrays<bits, Value> to,
                    const radix_pass_state& pass) const {
-    cuda::submit_groups<Tuning>(m_context, m_tiles, radix_pass_body<format, Value, Shape>{{}, m_count, from, to, pass});
+    const unsigned lead = cuda::prefetch_lead<Tuning>(m_context, Shape.size() * item_bytes);
+    using body = radix_pass_body<format, Value, Shape>;
+    cuda::submit_groups<Tuning>(m_context, m_tiles, body{{}, m_count, lead, from, to, pass});
   }
 
   pattern_context& m_context;

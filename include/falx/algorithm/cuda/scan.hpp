@@ -24,6 +24,7 @@ struct scan_body : tiled_body<Shape> {
 
   chain_type chain;
   std::size_t count;
+  unsigned lead; ///< see prefetch_lead()
   running_fold<T> init;
   In in;
   Out out;
@@ -33,6 +34,7 @@ struct scan_body : tiled_body<Shape> {
     auto& local = local_storage<storage>();
     const thread_place me(here);
     const std::size_t tile = chain.take_tile(me, local.chain);
+    cuda::prefetch_tile<Shape>(me, in, tile + lead, count);
     const std::size_t first = tile * Shape.size() + me.warp * Shape.slice();
     const unsigned size = count_within(first, Shape.slice(), count);
     cell<T>* slice = local.items + me.warp * Shape.slice();
@@ -78,8 +80,9 @@ void scan(pattern_context& context, std::size_t count, In in, Out out, Op op, co
   constexpr tile_shape shape = Tuning::scan(sizeof(T));
   const std::size_t tiles = shape.tiles(count);
   const running_fold<T> start = init ? running_fold<T>{cell<T>::of(*init), true} : running_fold<T>{};
-  cuda::submit_groups<Tuning>(context, tiles,
-                              scan_body<T, Kind, shape, In, Out, Op>{{}, {context, tiles}, count, start, in, out, op});
+  const unsigned lead = cuda::prefetch_lead<Tuning>(context, shape.size() * sizeof(T));
+  using body = scan_body<T, Kind, shape, In, Out, Op>;
+  cuda::submit_groups<Tuning>(context, tiles, body{{}, {context, tiles}, count, lead, start, in, out, op});
 }
 
 } // namespace falx::detail::cuda

@@ -109,6 +109,27 @@ FALX_DETAIL_INLINE void for_each_row(unsigned lane, unsigned size, Load load, Us
   }
 }
 
+/// How many tiles ahead of its own a work-group prefetches, if each reads `tile_bytes`.
+template <class Tuning> unsigned prefetch_lead(const pattern_context& context, std::size_t tile_bytes) {
+  return static_cast<unsigned>(ceil_div(Tuning::prefetch_bytes(context.where()), tile_bytes));
+}
+
+/// Prefetches a tile of an array. A work-group's loads then come from the cache, so that it holds its place on the
+/// GPU for less time, and is seldom so late that it keeps the later tiles waiting.
+template <tile_shape Shape, class In>
+FALX_DETAIL_INLINE void prefetch_tile([[maybe_unused]] const thread_place& me, [[maybe_unused]] const In& in,
+                                      [[maybe_unused]] std::size_t tile, [[maybe_unused]] std::size_t count) {
+  if constexpr (std::is_pointer_v<In>) {
+    constexpr unsigned line_bytes = 128;
+    constexpr unsigned step = fitting(sizeof(*in), line_bytes, line_bytes);
+    const unsigned size = count_within(tile * Shape.size(), Shape.size(), count);
+    FALX_DETAIL_GPU_UNROLLED
+    for (unsigned first = 0; first < Shape.size(); first += Shape.threads * step)
+      if (const unsigned i = first + me.thread * step; i < size)
+        target::tile_ops::prefetch(in + tile * Shape.size() + i);
+  }
+}
+
 inline constexpr unsigned chunk_bytes = 16;
 
 /// A source or sink whose elements may be moved as bytes.

@@ -50,9 +50,9 @@ FALX_DETAIL_INLINE std::size_t take_ticket(const thread_place& me, std::uint64_t
 template <class T, unsigned Warps> class tile_chain {
   static constexpr unsigned level_bits = 5;
   static constexpr unsigned max_levels = 9;
-  /// A word of the state carries 32 bits of a cell at most.
-  static constexpr unsigned parts = sizeof(typename cell<T>::word) == 8 ? 2 : 1;
-  static constexpr unsigned words = cell<T>::size * parts;
+  /// A word of the state carries one register of a cell.
+  static constexpr unsigned words = cell<T>::registers;
+  static constexpr unsigned parts = words / cell<T>::size;
   static constexpr std::uint64_t ready = std::uint64_t{1} << 32;
   /// The ticket counter has a cache line to itself.
   static constexpr std::size_t header_words = 16;

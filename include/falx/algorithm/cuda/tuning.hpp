@@ -12,7 +12,7 @@
 namespace falx::detail::cuda {
 
 struct tile_shape {
-  unsigned threads;         ///< a power of two, and at least a warp
+  unsigned threads;         ///< whole warps; for the merges a power of two
   unsigned items;           ///< for each thread
   unsigned groups_per_unit; ///< limits the registers of a thread
   unsigned batch;           ///< the loads that a thread has in flight
@@ -43,6 +43,8 @@ struct gpu_tuning {
     return cuda::make_grid_launch<Body>(shape, body);
   }
 
+  static std::size_t prefetch_bytes(const device& where) { return where.cache_bytes / 16; }
+
   static constexpr tile_shape scan(std::size_t bytes) {
     const unsigned items = odd(fitting(bytes, 176, 43));
     return {threads_for(bytes, items, 256), items, bytes <= 16 ? 4U : 2U, fitting(bytes, 64, 15)};
@@ -68,10 +70,10 @@ struct gpu_tuning {
     return {1024, items, 1, items};
   }
 
-  /// Here `bytes` is the size of a key with its value.
-  static constexpr tile_shape radix_pass(std::size_t bytes) { return {512, fitting(bytes, 128, 32), 2, 4}; }
-  static constexpr tile_shape short_radix_pass(std::size_t bytes) { return {256, fitting(bytes, 64, 8), 4, 8}; }
-  static std::size_t fewest_large_radix_tiles(const device& where) { return where.compute_units / 2; }
+  /// A key and its value take `registers` registers.
+  static constexpr tile_shape radix_pass(std::size_t registers) { return {384, fitting(registers, 48, 48), 2, 8}; }
+  static constexpr tile_shape short_radix_pass(std::size_t registers) { return {256, fitting(registers, 16, 8), 4, 8}; }
+  static std::size_t fewest_large_radix_tiles(const device& where) { return where.compute_units / 4; }
   static constexpr std::size_t largest_radix_value = 16;
 
   static constexpr tile_shape copy(std::size_t bytes) {

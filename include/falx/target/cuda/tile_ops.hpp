@@ -29,6 +29,10 @@ struct tile_ops {
 #endif
   }
 
+  FALX_DETAIL_INLINE static void prefetch(const void* line) {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"((__attribute__((address_space(1))) const void*)line));
+  }
+
   FALX_DETAIL_INLINE static std::uint32_t byte_of(std::uint32_t word, std::uint32_t index) {
     return static_cast<std::uint32_t>(__nvvm_prmt(static_cast<int>(word), 0, static_cast<int>(index | 0x4440U)));
   }
