@@ -101,9 +101,7 @@ template <class T> void sort_scrambled(T* keys, std::size_t count) {
 
 template <class T> void radix_sort(T* keys, std::size_t count) {
   cub::DoubleBuffer<T> buffers(keys, spare_keys.get<T>(count));
-  run([&](void* room, std::size_t& bytes) {
-    return cub::DeviceRadixSort::SortKeys(room, bytes, buffers, count);
-  });
+  run([&](void* room, std::size_t& bytes) { return cub::DeviceRadixSort::SortKeys(room, bytes, buffers, count); });
   bring_home(buffers, keys, count);
 }
 

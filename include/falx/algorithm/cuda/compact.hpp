@@ -98,7 +98,8 @@ const std::size_t* compact(pattern_context& context, std::size_t count, In in, K
   auto* result = context.result<std::size_t>();
   const unsigned lead = cuda::prefetch_lead<Tuning>(context, shape.size() * sizeof(T));
   using body = compact_body<T, shape, In, Keep, Kept, Rejected>;
-  cuda::submit_groups<Tuning>(context, tiles, body{{}, {context, tiles}, count, lead, result, in, keep, kept, rejected});
+  cuda::submit_groups<Tuning>(context, tiles,
+                              body{{}, {context, tiles}, count, lead, result, in, keep, kept, rejected});
   return result;
 }
 

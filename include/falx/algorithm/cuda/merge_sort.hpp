@@ -67,18 +67,23 @@ template <class T, tile_shape Shape, class In, class Less> struct tile_sort_body
     cell<T> run[Shape.items];
     FALX_DETAIL_GPU_UNROLLED
     for (unsigned i = 0; i < Shape.items; ++i) run[i] = items[i];
-    FALX_DETAIL_GPU_UNROLLED
-    for (unsigned round = 0; round < Shape.items; ++round) {
-      FALX_DETAIL_GPU_UNROLLED
-      for (unsigned i = round % 2; i + 1 < Shape.items; i += 2) {
-        const cell<T> a = run[i];
-        const cell<T> b = run[i + 1];
-        const bool swap = cuda::precedes(less, b, a);
-        run[i] = cuda::choose(swap, b, a);
-        run[i + 1] = cuda::choose(swap, a, b);
-      }
+    FALX_DETAIL_GPU_ROLLED
+    for (unsigned round = 0; round < Shape.items; round += 2) {
+      order_neighbours<0>(run);
+      order_neighbours<1>(run);
     }
     cuda::put_run(run, items);
+  }
+
+  template <unsigned First> FALX_DETAIL_INLINE void order_neighbours(cell<T> (&run)[Shape.items]) const {
+    FALX_DETAIL_GPU_UNROLLED
+    for (unsigned i = First; i + 1 < Shape.items; i += 2) {
+      const cell<T> a = run[i];
+      const cell<T> b = run[i + 1];
+      const bool swap = cuda::precedes(less, b, a);
+      run[i] = cuda::choose(swap, b, a);
+      run[i + 1] = cuda::choose(swap, a, b);
+    }
   }
 
   /// An insertion sort, for the one thread at the end of the input.

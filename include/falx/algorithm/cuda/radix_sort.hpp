@@ -47,7 +47,8 @@ public:
       // For so few keys, one kernel that compares them is quicker than a kernel for each digit.
       if (constexpr tile_shape shape = Tuning::tile_sort(sizeof(Key)); m_count <= shape.size()) {
         using body = tile_sort_body<bits, shape, const bits*, key_less<format>>;
-        return cuda::submit_groups<Tuning>(m_context, 1, body{{}, m_count, from.keys, next.keys, {flip_for<Key>(order)}});
+        return cuda::submit_groups<Tuning>(m_context, 1,
+                                           body{{}, m_count, from.keys, next.keys, {flip_for<Key>(order)}});
       }
     }
     submit_clear(m_context, m_state, board_start + m_tiles * radix);

@@ -54,8 +54,10 @@ template <class T, unsigned Warps> class tile_chain {
   static constexpr unsigned words = cell<T>::registers;
   static constexpr unsigned parts = words / cell<T>::size;
   static constexpr std::uint64_t ready = std::uint64_t{1} << 32;
-  /// The ticket counter has a cache line to itself.
-  static constexpr std::size_t header_words = 16;
+  /// The ticket counter and each node have cache lines to themselves. With siblings side by side, compact took a tenth
+  /// longer on an H200: their writers queue behind those who poll.
+  static constexpr std::size_t line_words = 16;
+  static constexpr std::size_t node_words = ceil_div(words, line_words) * line_words;
 
 public:
   struct storage {
@@ -67,7 +69,7 @@ public:
   /// Takes a temporary and submits a command, unless there is only one tile.
   tile_chain(pattern_context& context, std::size_t tiles) : m_tiles(tiles) {
     if (tiles == 1) return;
-    const std::size_t size = level_start(max_levels);
+    const std::size_t size = level_start(static_cast<unsigned>(std::bit_width(tiles) - 1) / level_bits + 1);
     m_state = context.temporary<std::uint64_t>(size);
     submit_clear(context, m_state, size);
   }
@@ -98,7 +100,7 @@ public:
     for (std::size_t node = tile; node != 0 || levels < published; node >>= level_bits, ++levels) {
       if (me.warp != (levels < published ? 0 : levels % Warps)) continue;
       const auto rank = static_cast<unsigned>(node % sub_group_size);
-      std::uint64_t* slot = m_state + level_start(levels) + (node - rank) * words + me.lane;
+      std::uint64_t* slot = m_state + level_start(levels) + (node - rank + me.lane) * node_words;
       if (me.lane == rank && levels < published) publish(slot, total);
       if (me.lane < rank) total = await(slot);
       const bool completes_parent = levels + 1 < published;
@@ -116,19 +118,18 @@ public:
   }
 
 private:
-  /// Siblings lie side by side: first word 0 of all 32, then word 1, and so on.
   [[nodiscard]] FALX_DETAIL_INLINE std::size_t level_start(unsigned level) const {
-    std::size_t start = header_words;
+    std::size_t start = line_words;
     FALX_DETAIL_GPU_ROLLED
     for (std::size_t nodes = m_tiles; level > 0; --level, nodes >>= level_bits)
-      start += (nodes / sub_group_size + 1) * sub_group_size * words;
+      start += (nodes / sub_group_size + 1) * sub_group_size * node_words;
     return start;
   }
 
   FALX_DETAIL_INLINE static void publish(std::uint64_t* slot, cell<T> value) {
     FALX_DETAIL_GPU_UNROLLED
     for (std::size_t i = 0; i < words; ++i)
-      post(slot + i * sub_group_size, ready | ((std::uint64_t{value.words[i / parts]} >> (i % parts * 32)) % ready));
+      post(slot + i, ready | ((std::uint64_t{value.words[i / parts]} >> (i % parts * 32)) % ready));
   }
 
   FALX_DETAIL_INLINE static cell<T> await(std::uint64_t* slot) {
@@ -137,7 +138,7 @@ private:
       std::uint64_t marks = ready;
       FALX_DETAIL_GPU_UNROLLED
       for (std::size_t i = 0; i < words; ++i) {
-        const std::uint64_t word = peek(slot + i * sub_group_size);
+        const std::uint64_t word = peek(slot + i);
         value.words[i / parts] |= static_cast<typename cell<T>::word>((word % ready) << (i % parts * 32));
         marks &= word;
       }
