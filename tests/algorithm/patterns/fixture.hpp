@@ -97,6 +97,16 @@ protected:
     return ::testing::AssertionFailure() << "element " << differs - found.begin() << " of " << found.size();
   }
 
+  /// Whether `run(count)` fails for want of memory when given more elements than any device holds.
+  template <class Run> bool runs_out_of_memory(Run run) {
+    try {
+      run(std::size_t{1} << 50);
+    } catch (const sycl::exception& error) {
+      return error.code() == sycl::errc::memory_allocation;
+    }
+    return false;
+  }
+
   static constexpr std::ptrdiff_t guard_bytes = 128;
   static constexpr std::byte guard{0xA5};
 

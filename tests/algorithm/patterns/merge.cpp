@@ -84,6 +84,15 @@ TEST_F(gpu_merge, sorts_arrays_in_place_and_elsewhere) {
   }
 }
 
+TEST_F(gpu_merge, leaves_the_input_whole_when_memory_runs_out) {
+  const std::vector<float> values{1, 3, 2};
+  float* data = upload(values);
+  EXPECT_TRUE(runs_out_of_memory([&](std::size_t count) {
+    detail::cuda::merge_sort<float, real_tiles>(context, count, data, data, std::greater<>{});
+  }));
+  EXPECT_TRUE(holds(data, values));
+}
+
 TEST_F(gpu_merge, stays_within_its_arrays_when_the_order_is_inconsistent) {
   const std::vector values = generate(100'000, [](std::uint64_t bits) {
     return bits % 3 == 0 ? std::numeric_limits<float>::quiet_NaN() : static_cast<float>(1 + bits % 1000);

@@ -63,8 +63,9 @@ protected:
     using limits = std::numeric_limits<Key>;
     using bits = detail::cuda::unsigned_of_size<sizeof(Key)>;
     const std::array<Key, 6> special{0, limits::infinity(), limits::denorm_min(), limits::min(), limits::max(), 1};
-    for (const sort_order order : {sort_order::ascending, sort_order::descending}) {
-      const std::vector keys = generate(1500, [&](std::uint64_t x) {
+    for (const std::size_t count : {300, 301, 1500, 1501}) {
+      const sort_order order = count % 2 == 0 ? sort_order::ascending : sort_order::descending;
+      const std::vector keys = generate(count, [&](std::uint64_t x) {
         const Key magnitude = x % 3 == 0 ? special[(x >> 8) % special.size()] : static_cast<Key>(x >> 40) / 1000;
         return x % 2 == 0 ? magnitude : -magnitude;
       });
@@ -93,6 +94,15 @@ TEST_F(gpu_radix_sort, sorts_in_large_tiles) {
 TEST_F(gpu_radix_sort, keeps_the_two_zeros_in_order_and_every_bit_of_a_float) {
   sorts_floats<float>();
   sorts_floats<double>();
+}
+
+TEST_F(gpu_radix_sort, leaves_the_input_whole_when_memory_runs_out) {
+  const std::vector<float> keys{3, 1, 2};
+  float* data = upload(keys);
+  EXPECT_TRUE(runs_out_of_memory([&](std::size_t count) {
+    detail::cuda::radix_sort<float, tiny_tiles>(context, count, data, data, sort_order::ascending);
+  }));
+  EXPECT_TRUE(holds(data, keys));
 }
 
 TEST_F(gpu_radix_sort, moves_small_and_large_values_stably) {
