@@ -1,6 +1,6 @@
 # add_sycl_to_target(TARGET target [SOURCES file...] [OPTIONS flag...])
 #
-# Compiles the C++ files of `target` with falx++, whichever compiler the project has, and links it with libfalx.
+# Compiles and links `target` with falx++, whichever compiler the project has.
 # OPTIONS are for falx++ alone, such as --falx-targets=cpu. SOURCES is accepted as other SYCL implementations have it:
 # falx++ itself finds which files need GPU code.
 function(add_sycl_to_target)
@@ -9,7 +9,9 @@ function(add_sycl_to_target)
     message(FATAL_ERROR "add_sycl_to_target(${ARGV}): expected TARGET and the name of an existing target")
   endif()
   get_property(prefix GLOBAL PROPERTY FALX_PREFIX)
-  set_property(TARGET ${arg_TARGET} PROPERTY CXX_COMPILER_LAUNCHER "${prefix}/bin/falx++" ${arg_OPTIONS} --falx-launch)
+  foreach(step COMPILER LINKER)
+    set_property(TARGET ${arg_TARGET} PROPERTY CXX_${step}_LAUNCHER "${prefix}/bin/falx++" ${arg_OPTIONS} --falx-launch)
+  endforeach()
   # A precompiled header would be made for one pass of one compiler.
   set_property(TARGET ${arg_TARGET} PROPERTY DISABLE_PRECOMPILE_HEADERS ON)
   set_property(TARGET ${arg_TARGET} PROPERTY CXX_SCAN_FOR_MODULES OFF)

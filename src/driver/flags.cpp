@@ -189,6 +189,8 @@ arguments link_command(const setup& job, const arguments& objects) {
   for (const argument& item : job.line.items) {
     if (item.is_source())
       command.push_back(*object++);
+    else if (job.tools.own_clang && fs::path(item.name()).filename() == "libgomp.so")
+      command.emplace_back("-fopenmp"); // CMake found GCC's OpenMP library; clang's serves the code of both
     else if (!item.is({"-M*"}))
       command += item.words;
   }

@@ -10,5 +10,8 @@ else()
   find_package(Falx 0.1 REQUIRED)
 endif()
 
+find_package(OpenMP REQUIRED)
+
 add_executable(squares squares.cpp)
+target_link_libraries(squares OpenMP::OpenMP_CXX)
 add_sycl_to_target(TARGET squares)
