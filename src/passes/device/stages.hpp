@@ -40,6 +40,9 @@ bool is_private(const llvm::GlobalVariable& variable);
 /// Supplies the C library's functions from the shim, and mathematics from libdevice.
 void link_libraries(llvm::Module& module, llvm::StringRef shim, llvm::StringRef libdevice);
 
+/// Gives a device_global the name by which libfalx finds it.
+void name_device_global(llvm::GlobalVariable& variable);
+
 /// Hides all that is not an entry, so that the optimiser may drop it, and prepares the kernels.
 void prepare_symbols(llvm::Module& module, image_kind kind);
 

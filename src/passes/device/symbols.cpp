@@ -41,6 +41,7 @@ void prepare_function(llvm::Function& function, image_kind kind) {
 }
 
 void prepare_variable(llvm::GlobalVariable& variable) {
+  if (is_device_global(variable) && !variable.use_empty()) name_device_global(variable);
   if (variable.isDeclaration()) return;
   variable.setComdat(nullptr);
   if (variable.getAddressSpace() == local_memory_space) {
