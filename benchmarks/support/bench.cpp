@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <iomanip>
 #include <map>
 #include <new>
@@ -86,6 +87,7 @@ workload::workload(const char* name, devices where, std::initializer_list<std::s
 }
 
 int workload::run_all(int argc, char** argv) {
+  setenv("KMP_BLOCKTIME", "100us", 0); // or OpenMP's idle threads spin through the next contender's turn
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   const sycl::queue queue{sycl::property::queue::in_order{}};

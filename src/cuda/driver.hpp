@@ -85,6 +85,7 @@ struct copy_2d {
   X(free_host, cuMemFreeHost, void*) \
   X(free_in_stream, cuMemFreeAsync, void*, stream_handle) \
   X(copy, cuMemcpyAsync, void*, const void*, std::size_t, stream_handle) \
+  X(copy_now, cuMemcpy, void*, const void*, std::size_t) \
   X(copy_rows, cuMemcpy2DAsync_v2, const copy_2d*, stream_handle) \
   X(set_8, cuMemsetD8Async, void*, unsigned char, std::size_t, stream_handle) \
   X(set_16, cuMemsetD16Async, void*, unsigned short, std::size_t, stream_handle) \
@@ -103,6 +104,7 @@ struct copy_2d {
   X(event_elapsed, cuEventElapsedTime, float*, event_handle, event_handle) \
   X(module_load, cuModuleLoadDataEx, module_handle*, const void*, unsigned, jit_option*, void**) \
   X(module_function, cuModuleGetFunction, function_handle*, module_handle, const char*) \
+  X(module_global, cuModuleGetGlobal_v2, std::byte**, std::size_t*, module_handle, const char*) \
   X(link_create, cuLinkCreate_v2, unsigned, jit_option*, void**, link_handle*) \
   X(link_add, cuLinkAddData_v2, link_handle, jit_input, const void*, std::size_t, const char*, unsigned, jit_option*, void**) \
   X(link_complete, cuLinkComplete, link_handle, void**, std::size_t*) \

@@ -1,5 +1,7 @@
 #include "cuda/module.hpp"
 
+#include "host/device_global.hpp"
+
 #include <array>
 #include <bit>
 #include <cstring>
@@ -75,14 +77,16 @@ bool has_cubin_for(const device_image& image, const gpu& where) {
          image.cubin_architecture <= where.architecture;
 }
 
+std::set<const device_image*> parts_of(const device_image& image) {
+  std::set<const device_image*> parts{&image};
+  if (image.imports) parts.insert(images().exporters.begin(), images().exporters.end());
+  return parts;
+}
+
 module_handle compile(const gpu& where, const device_image& image, unsigned max_registers) {
   where.activate();
   compilation run(where, max_registers);
-  if (image.imports) {
-    std::set<const device_image*> parts = images().exporters;
-    parts.insert(&image);
-    return run.link(parts);
-  }
+  if (image.imports) return run.link(parts_of(image));
   // A driver older than the toolkit refuses its machine code, but may still read the PTX.
   module_handle loaded = nullptr;
   if (max_registers == 0 && has_cubin_for(image, where) &&
@@ -91,14 +95,28 @@ module_handle compile(const gpu& where, const device_image& image, unsigned max_
   return run.load(image.ptx);
 }
 
+/// Points the module's copy of each device_global at that variable's one place on the GPU.
+void bind_globals(module_handle loaded, const gpu& where, const device_image& part) {
+  constexpr const char* binding = "binding a device_global";
+  for (const global_binding& each : bindings_for(part.ptx, where)) {
+    where.activate();
+    std::byte* variable = nullptr;
+    if (driver.module_global(&variable, nullptr, loaded, each.symbol.c_str()) != result::success) continue;
+    check(driver.copy_now(variable + each.offset, static_cast<const void*>(&each.memory), sizeof each.memory), binding);
+    check(driver.stream_wait(nullptr), binding); // the copy may return before it lands
+  }
+}
+
 } // namespace
 
 loaded_module load_module(const gpu& where, const device_image& image, unsigned max_registers) {
   const std::scoped_lock lock(images().mutex);
-  loaded_module& loaded = images().modules[{&image, &where, max_registers}];
-  if (loaded.handle == nullptr)
-    loaded = {compile(where, image, max_registers), std::strstr(image.ptx, "// falx: can fail") != nullptr};
-  return loaded;
+  loaded_module& known = images().modules[{&image, &where, max_registers}];
+  if (known.handle != nullptr) return known;
+  const loaded_module loaded{compile(where, image, max_registers),
+                             std::strstr(image.ptx, "// falx: can fail") != nullptr};
+  for (const device_image* part : parts_of(image)) bind_globals(loaded.handle, where, *part);
+  return known = loaded;
 }
 
 } // namespace cuda
