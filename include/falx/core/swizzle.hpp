@@ -31,8 +31,8 @@ public:
     return write(other);
   }
 
-  template <OperandOf<value> X>
-    requires m_writable
+  template <class X>
+    requires(m_writable && !std::is_same_v<X, swizzle_view> && OperandOf<X, value>)
   constexpr const swizzle_view& operator=(const X& other) const {
     return write(value(as_operand<value>(other)));
   }

@@ -80,14 +80,14 @@ public:
     store(offset, address.get_raw());
   }
 
-  constexpr void load(std::size_t offset, const T* address)
-    requires WritableArray<Self&>
-  {
+  template <class Target = Self&>
+    requires WritableArray<Target>
+  constexpr void load(std::size_t offset, const T* address) {
     self() = loaded(offset, address);
   }
-  constexpr void load(std::size_t offset, const T* address) const
-    requires WritableArray<const Self&>
-  {
+  template <class Target = const Self&>
+    requires WritableArray<Target>
+  constexpr void load(std::size_t offset, const T* address) const {
     self() = loaded(offset, address);
   }
 
