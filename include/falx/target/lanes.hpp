@@ -39,6 +39,9 @@ concept LanesTarget = LanesOf<T, sub_group_team> && LanesOf<T, lane_team> && req
   { T::any(work_group_team{}, true) } -> std::same_as<bool>;
   /// Some of the lanes that are making this call, the caller's among them. All of those get the same answer.
   { T::present() } -> std::same_as<std::uint32_t>;
+  /// A 32-bit integer, unchanged. The optimiser may not rearrange the sum that made it: on a GPU it would turn one
+  /// predicated addition into a selection and two additions.
+  { T::opaque(0) } -> std::same_as<int>;
 };
 
 namespace target {

@@ -72,6 +72,7 @@ TEST(GroupAlgorithmTypes, IntSum) { check_folds<any_bits<int, sycl::plus<>>, hal
 TEST(GroupAlgorithmTypes, FloatSum) { check_folds<small_sums<float>, chunks<4>>(); }
 TEST(GroupAlgorithmTypes, ComplexProduct) { check_folds<units<ex::complex<double>, sycl::multiplies<>>, halves>(); }
 TEST(GroupAlgorithmTypes, FloatMaximum) { check<folds, work_groups, any_bits<float, sycl::maximum<>>>(); }
+TEST(GroupAlgorithmTypes, DoubleMinimum) { check<folds, work_groups, any_bits<double, sycl::minimum<>>>(); }
 TEST(GroupAlgorithmTypes, ByteMinimum) { check<folds, sub_groups, any_bits<std::int8_t, sycl::minimum<>>>(); }
 TEST(GroupAlgorithmTypes, LongXor) { check<folds, chunks<32>, any_bits<std::int64_t, sycl::bit_xor<>>>(); }
 TEST(GroupAlgorithmTypes, TwoByteStruct) { check<folds, halves, maps<std::uint8_t>>(); }

@@ -32,7 +32,7 @@ struct shuffled {
 
 TEST(ByShuffles, KeepsOrderInWorkGroups) { check<shuffled, work_groups, maps<std::uint32_t>>(); }
 TEST(ByShuffles, KeepsOrderInFragments) { check<shuffled, labeled, maps<std::uint32_t>>(); }
-TEST(ByShuffles, SumsWorkGroups) { check<shuffled, work_groups, any_bits<int, sycl::plus<>>>(); }
+TEST(ByShuffles, SumsWorkGroups) { check<shuffled, work_groups, any_bits<std::uint32_t, sycl::plus<>>>(); }
 TEST(ByShuffles, SumsSubGroups) { check<shuffled, sub_groups, small_sums<float>>(); }
 TEST(ByShuffles, SumsChunks) { check<shuffled, chunks<4>, small_sums<float>>(); }
 

@@ -60,7 +60,7 @@ struct by_lane_shuffles {
     for (std::uint32_t distance = 1; distance < sub_group_size; distance *= 2) {
       const T earlier = lanes::shuffle(members.team(), x, link);
       if (2 * distance < sub_group_size) link = lanes::shuffle(members.team(), link, link);
-      if (members.rank() >= distance) x = combine_in_order(op, earlier, x);
+      combine_if(members.rank() >= distance, x, op, earlier, x);
     }
     return x;
   }
@@ -93,7 +93,7 @@ protected:
     for (std::uint32_t distance = 1; distance < Set::width; distance *= 2) {
       if (distance >= bound) break;
       const T later = lanes::shuffle_down(members.team(), x, distance);
-      if (members.rank() + distance < count) x = combine_in_order(op, x, later);
+      combine_if(members.rank() + distance < count, x, op, x, later);
     }
     return x;
   }
@@ -104,7 +104,7 @@ protected:
     for (std::uint32_t distance = 1; distance < Set::width; distance *= 2) {
       if (distance >= count) break;
       const T earlier = lanes::shuffle_up(members.team(), x, distance);
-      if (members.rank() >= distance) x = combine_in_order(op, earlier, x);
+      combine_if(members.rank() >= distance, x, op, earlier, x);
     }
     return x;
   }
@@ -126,6 +126,16 @@ protected:
   }
 
 private:
+  template <class T, class Op>
+  FALX_DETAIL_INLINE static void combine_if(bool wanted, T& result, Op& op, const T& left, const T& right) {
+    if constexpr (std::integral<T> && sizeof(T) == sizeof(int) && AnyOrder<Op, T>) {
+      const T both = lanes::opaque(combine_in_order(op, left, right));
+      if (wanted) result = both;
+    } else if (wanted) {
+      result = combine_in_order(op, left, right);
+    }
+  }
+
   template <class Lanes, class T, class Op> FALX_DETAIL_INLINE static T reduce_directly(Team auto team, T x, Op op) {
     return Lanes::reduce(team, x, op);
   }

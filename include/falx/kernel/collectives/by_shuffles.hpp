@@ -28,7 +28,7 @@ struct by_shuffles : by_work_group_shuffles {
   static T joint_reduce(Members auto members, In first, std::size_t count, Op op) {
     meet(members);
     if constexpr (AnyOrderWithIdentity<Op, T>) {
-      T mine = identity<operation_of<Op, T>, T>::value;
+      T mine = neutral<Op, T>();
       for (std::size_t i = members.rank(); i < count; i += members.size())
         mine = combine_in_order(op, mine, load<T>(first, i));
       order_memory(members);

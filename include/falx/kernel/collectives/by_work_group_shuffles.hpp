@@ -3,8 +3,10 @@
 
 #include <falx/core/config.hpp>
 #include <falx/kernel/collectives/by_lane_shuffles.hpp>
+#include <falx/kernel/collectives/local_room.hpp>
 #include <falx/kernel/collectives/members.hpp>
 #include <falx/kernel/collectives/operators.hpp>
+#include <falx/kernel/collectives/raking.hpp>
 #include <falx/target/work_item.hpp>
 
 #include <cstddef>
@@ -27,7 +29,7 @@ struct by_work_group_shuffles : by_lane_shuffles {
 
   /// A word at a time, so that it takes 4 KiB of local memory whatever the type.
   template <class T> FALX_DETAIL_INLINE static T select(WorkGroupMembers auto members, T x, std::uint32_t source) {
-    auto* const staged = scratch<std::uint32_t, max_work_group_size, words_tag>();
+    auto* const staged = local_room<std::uint32_t, max_work_group_size, words_tag>();
     std::uint32_t words[(sizeof(T) + sizeof(std::uint32_t) - 1) / sizeof(std::uint32_t)]{};
     __builtin_memcpy(words, __builtin_addressof(x), sizeof(T));
     for (std::uint32_t& word : words) {
@@ -42,31 +44,41 @@ struct by_work_group_shuffles : by_lane_shuffles {
 
   template <class T>
   FALX_DETAIL_INLINE static T broadcast(WorkGroupMembers auto members, const T& x, std::uint32_t source) {
-    T* const result = scratch<T, 1, results_tag>();
+    T* const result = local_room<T, 1, results_tag>();
     barrier();
     if (members.rank() == source) __builtin_memcpy(static_cast<void*>(result), __builtin_addressof(x), sizeof(T));
     barrier();
     return *result;
   }
 
-  template <class T, class Op> FALX_DETAIL_INLINE static T reduce(WorkGroupMembers auto members, const T& x, Op op) {
-    T* const totals = scratch<T, most_parts, totals_tag>();
-    T* const result = scratch<T, 1, results_tag>();
+  template <WorkGroupMembers Set, class T, class Op>
+  FALX_DETAIL_INLINE static T reduce(Set members, const T& x, Op op) {
+    constexpr bool direct = ReducesDirectly<lanes, sub_group_members, T, Op> && AnyOrderWithIdentity<Op, T>;
+    if constexpr (Rakeable<Set, T, Op> && !direct)
+      if (raking<T, Op>::suits(members)) [[likely]]
+        return raking<T, Op>::reduce(members, x, op);
+    T* const totals = local_room<T, most_parts, totals_tag>();
+    T* const results = local_room<T, most_parts, results_tag>();
     const auto part = part_of(members);
     const std::uint32_t parts = parts_of(members);
     const T total = reduce_to_first(part, x, op);
     if (part.rank() == 0) totals[members.rank() / sub_group_size] = total;
     barrier();
     if (members.rank() < sub_group_size) {
-      const T all = reduce_first(part, totals[part.rank() < parts ? part.rank() : 0], op, parts, parts);
-      if (part.rank() == 0) *result = all;
+      if constexpr (direct)
+        results[part.rank()] = reduce(part, part.rank() < parts ? totals[part.rank()] : neutral<Op, T>(), op);
+      else
+        results[part.rank()] = reduce_first(part, totals[part.rank() < parts ? part.rank() : 0], op, parts, parts);
     }
     barrier();
-    return *result;
+    return results[direct ? part.rank() : 0];
   }
 
-  template <class T, class Op>
-  FALX_DETAIL_INLINE static T inclusive_scan(WorkGroupMembers auto members, const T& x, Op op) {
+  template <WorkGroupMembers Set, class T, class Op>
+  FALX_DETAIL_INLINE static T inclusive_scan(Set members, const T& x, Op op) {
+    if constexpr (Rakeable<Set, T, Op>)
+      if (raking<T, Op>::suits(members)) [[likely]]
+        return raking<T, Op>::template scan<true>(members, x, op).before;
     const T within = inclusive_scan(part_of(members), x, op);
     const T* const results = scan_totals(members, within, op);
     const std::uint32_t index = members.rank() / sub_group_size;
@@ -78,8 +90,11 @@ struct by_work_group_shuffles : by_lane_shuffles {
     return exclusive_scan_with_total(members, x, op).before;
   }
 
-  template <class T, class Op>
-  FALX_DETAIL_INLINE static scanned<T> exclusive_scan_with_total(WorkGroupMembers auto members, const T& x, Op op) {
+  template <WorkGroupMembers Set, class T, class Op>
+  FALX_DETAIL_INLINE static scanned<T> exclusive_scan_with_total(Set members, const T& x, Op op) {
+    if constexpr (Rakeable<Set, T, Op>)
+      if (raking<T, Op>::suits(members)) [[likely]]
+        return raking<T, Op>::template scan<false>(members, x, op);
     const auto part = part_of(members);
     const T within = inclusive_scan(part, x, op);
     T before = exclude<Op>(part, within, x);
@@ -96,14 +111,6 @@ private:
   struct words_tag;
 
   static constexpr std::size_t most_parts = max_work_group_size / sub_group_size;
-
-  template <class T, std::size_t Count> struct alignas(T) room {
-    std::byte bytes[Count * sizeof(T)];
-  };
-
-  template <class T, std::size_t Count, class Tag> FALX_DETAIL_INLINE static T* scratch() {
-    return reinterpret_cast<T*>(target::work_item::static_local<room<T, Count>, Tag>());
-  }
 
   FALX_DETAIL_INLINE static void barrier() { target::work_item::barrier(work_group_team{}); }
 
@@ -122,8 +129,8 @@ private:
   /// The inclusive scan of the sub-groups' totals, given the inclusive scan `within` each.
   template <class T, class Op>
   FALX_DETAIL_INLINE static const T* scan_totals(WorkGroupMembers auto members, const T& within, Op op) {
-    T* const totals = scratch<T, most_parts, totals_tag>();
-    T* const results = scratch<T, most_parts, results_tag>();
+    T* const totals = local_room<T, most_parts, totals_tag>();
+    T* const results = local_room<T, most_parts, results_tag>();
     const auto part = part_of(members);
     const std::uint32_t parts = parts_of(members);
     if (part.rank() == part.size() - 1) totals[members.rank() / sub_group_size] = within;

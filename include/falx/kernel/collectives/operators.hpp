@@ -14,6 +14,14 @@ namespace falx::detail {
 template <class Op, class T>
 concept AnyOrderWithIdentity = requires { identity<operation_of<Op, T>, T>::value; };
 
+/// The identity. Adding +0 would turn a -0 into +0.
+template <class Op, class T> FALX_DETAIL_INLINE T neutral() {
+  if constexpr (std::floating_point<T> && operation_of<Op, T> == operation::plus)
+    return -T{};
+  else
+    return identity<operation_of<Op, T>, T>::value;
+}
+
 /// One of SYCL's function objects on numbers, whose operands may come in any order.
 template <class Op, class T>
 concept AnyOrder =

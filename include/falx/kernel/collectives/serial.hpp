@@ -28,7 +28,7 @@ template <class T, class In, class Op> T reduce(In first, std::size_t count, Op 
     }
   } else if constexpr (AnyOrderWithIdentity<Op, T> && std::integral<T>) {
     // Starting from the identity leaves the vector loop no remainder for the usual sizes of a group.
-    total = identity<operation_of<Op, T>, T>::value;
+    total = neutral<Op, T>();
     done = 0;
   }
   for (; done < count; ++done) total = combine_in_order(op, total, at(done));

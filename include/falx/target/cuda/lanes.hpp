@@ -47,6 +47,11 @@ struct lanes {
   FALX_DETAIL_INLINE static bool any(work_group_team, bool vote) { return __nvvm_bar0_or(vote ? 1 : 0) != 0; }
   FALX_DETAIL_INLINE static bool any(Team auto team, bool vote) { return __nvvm_vote_any_sync(mask(team), vote); }
 
+  template <std::integral T> FALX_DETAIL_INLINE static T opaque(T word) {
+    asm("" : "+r"(word));
+    return word;
+  }
+
   FALX_DETAIL_INLINE static std::uint32_t present() { return __nvvm_activemask(); }
 
   template <class T, class Op>
