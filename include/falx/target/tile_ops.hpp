@@ -25,6 +25,8 @@ namespace falx::detail {
 
 template <class T>
 concept TileTarget = requires(void* to, const void* from, std::uint32_t word) {
+  /// No launch bounds may ask for more.
+  { T::threads_per_unit } -> std::convertible_to<unsigned>;
   /// Copies 16 bytes between addresses that are aligned to 16.
   T::copy_chunk(to, from);
   /// The same from global to local memory. The bytes are there once the caller has called finish_fetches().

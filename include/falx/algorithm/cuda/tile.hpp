@@ -19,7 +19,8 @@ namespace falx::detail::cuda {
 /// The base of a grid body whose work-groups are of `Shape`.
 template <tile_shape Shape> struct tiled_body {
   static constexpr unsigned max_threads = Shape.threads;
-  static constexpr unsigned min_groups_per_unit = Shape.groups_per_unit;
+  static constexpr unsigned min_groups_per_unit =
+      fitting(Shape.threads, target::tile_ops::threads_per_unit, Shape.groups_per_unit);
 };
 
 /// Submits `groups` work-groups of `body`, each with a Body::storage in local memory if there is such a type.

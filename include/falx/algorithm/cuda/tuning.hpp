@@ -50,7 +50,7 @@ struct gpu_tuning {
   /// 256x43x5: 0.608 ms. 256x35x6: 0.622. 256x55x4: 0.605. 512x35x3: 0.628.
   static constexpr tile_shape scan(std::size_t bytes) {
     const unsigned items = odd(fitting(bytes, bytes <= 8 ? 176 : 216, 43));
-    return {threads_for(bytes, items, 256), items, bytes <= 8 ? 5U : (bytes <= 32 ? 4U : 2U), fitting(bytes, 64, 15)};
+    return {threads_for(bytes, items, 256), items, bytes <= 8 ? 5U : (bytes <= 32 ? 4U : 1U), fitting(bytes, 64, 15)};
   }
 
   /// 256x54x4: 0.527 ms. 256x40x5: 0.541. 512x36x3: 0.526.

@@ -1,6 +1,7 @@
 // The tile operations on the CPU, where they let the GPU's patterns be tested.
 #pragma once
 
+#include <falx/core/config.hpp>
 #include <falx/target/cpu/lanes.hpp>
 #include <falx/target/grid.hpp>
 
@@ -11,6 +12,8 @@
 namespace falx::detail::cpu {
 
 struct tile_ops {
+  static constexpr unsigned threads_per_unit = max_work_group_size;
+
   static void copy_chunk(void* to, const void* from) { __builtin_memcpy(to, from, 16); }
   static void fetch_chunk(void* to, const void* from) { copy_chunk(to, from); }
   static void finish_fetches() {}

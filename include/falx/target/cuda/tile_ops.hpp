@@ -8,6 +8,8 @@
 namespace falx::detail::cuda {
 
 struct tile_ops {
+  static constexpr unsigned threads_per_unit = __CUDA_ARCH__ == 750 ? 1024 : 1536;
+
   FALX_DETAIL_INLINE static void copy_chunk(void* to, const void* from) {
     using chunk [[gnu::vector_size(16), gnu::may_alias]] = std::uint32_t;
     *static_cast<chunk*>(to) = *static_cast<const chunk*>(from);
@@ -37,7 +39,8 @@ struct tile_ops {
     return static_cast<std::uint32_t>(__nvvm_prmt(static_cast<int>(word), 0, static_cast<int>(index | 0x4440U)));
   }
 
-  /// One vote for each bit: match.any takes longer the more values differ.
+  /// One vote for each bit: match.any takes longer the more values differ. Call it in straight code after a
+  /// work-group barrier: where ptxas 13.0 cannot prove that the warp is converged, it runs out of predicate registers.
   FALX_DETAIL_INLINE static std::uint32_t match_byte(std::uint32_t byte) {
     std::uint32_t peers = agree(byte & 1U) & agree(byte & 2U);
 #pragma unroll
