@@ -59,6 +59,9 @@ template <WorkGroupMembers Set> struct gpu_team {
       ::new (static_cast<void*>(tree + members.rank())) total(mine);
       fold_columns(1, members.size(), [&](std::uint32_t to, std::uint32_t from) { monoid.fold(tree[to], tree[from]); });
       return tree[members.rank()];
+    } else if constexpr (strategy::method_of<Variable> == strategy::gpu_method::atomic) {
+      // The target may have an instruction for an operator that it can see.
+      return collectives::reduce(members, mine, typename Variable::monoid_type::binary_operation{});
     } else {
       return collectives::reduce(members, mine, [&monoid](total x, const total& y) {
         monoid.fold(x, y);
@@ -69,16 +72,16 @@ template <WorkGroupMembers Set> struct gpu_team {
 
   /// The same of `partial_at(0)` to `partial_at(count - 1)`.
   template <class Variable, class PartialAt>
-  FALX_DETAIL_INLINE auto fold(const gpu_part<Variable>& part, std::size_t count, const PartialAt& partial_at) const {
+  FALX_DETAIL_INLINE auto fold(const gpu_part<Variable>& part, std::uint32_t count, const PartialAt& partial_at) const {
     const auto& monoid = part.variable.monoid;
     // No load of a batch waits for another.
     constexpr std::uint32_t batch = sizeof(typename Variable::total) <= 16 ? 8 : 1;
     auto mine = monoid.empty();
 #pragma GCC unroll 1
-    for (std::size_t first = members.rank(); first < count; first += batch * members.size()) {
+    for (std::uint32_t first = members.rank(); first < count; first += batch * members.size()) {
 #pragma GCC unroll 8
       for (std::uint32_t turn = 0; turn < batch; ++turn) {
-        const std::size_t index = first + (turn * members.size());
+        const std::uint32_t index = first + (turn * members.size());
         monoid.fold(mine, index < count ? partial_at(index) : monoid.empty());
       }
     }

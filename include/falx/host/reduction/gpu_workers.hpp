@@ -52,7 +52,8 @@ public:
     if constexpr (m_atomic) {
       if (m_team->leads()) m_part->variable.store(0, take_from_cell(monoid(), cell()));
     } else {
-      const total all = m_team->fold(*m_part, m_team->groups, [this](std::size_t group) { return results()[group]; });
+      const total all = m_team->fold(*m_part, static_cast<std::uint32_t>(m_team->groups),
+                                     [this](std::size_t group) { return results()[group]; });
       if (m_team->leads()) m_part->variable.store(0, all);
     }
   }
@@ -180,7 +181,7 @@ template <class... Variables> struct gpu_span_fold {
           part.variable.store(row, take_from_cell(monoid, table[row]));
       } else {
         for (std::size_t row = team.group; row < Variable::extent; row += team.groups) {
-          const auto all = team.fold(part, part.columns, [&](std::size_t column) {
+          const auto all = team.fold(part, static_cast<std::uint32_t>(part.columns), [&](std::size_t column) {
             return take_from_cell(monoid, table[(row * part.columns) + column]);
           });
           if (team.leads()) part.variable.store(row, all);

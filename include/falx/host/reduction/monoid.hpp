@@ -124,7 +124,11 @@ public:
   }
 
 private:
-  FALX_DETAIL_INLINE T apply(const T& x, const T& y) const {
+  /// An operator often picks one of its operands by address. Were those not copies, that would pin their owners in
+  /// memory.
+  using operand = std::conditional_t<sizeof(T) <= 64, const T, const T&>;
+
+  FALX_DETAIL_INLINE T apply(operand x, operand y) const {
     if constexpr (std::invocable<const Op&, const T&, const T&>)
       return static_cast<T>(m_op(x, y));
     else

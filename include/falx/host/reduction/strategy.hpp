@@ -139,7 +139,7 @@ inline constexpr unsigned gpu_unroll = [] {
 
 /// The most work-groups that a launch starts. They come in several waves, which evens out items of unequal cost.
 template <class... Variables> std::size_t gpu_groups(const device& gpu, std::size_t threads) {
-  constexpr std::size_t waves = 8;
+  constexpr std::size_t waves = 4; // on an H200, a sum takes 1.04 times as long with 1, and 1.05 times with 16
   const std::size_t resident = std::clamp<std::size_t>(gpu.threads_per_unit / threads, 1, 32);
   constexpr std::size_t bytes_per_thread =
       ((method_of<Variables> == gpu_method::private_cells || method_of<Variables> == gpu_method::tree
