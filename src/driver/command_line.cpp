@@ -82,6 +82,7 @@ command_line::command_line(const arguments& words) {
   std::string language;
   for (auto word = all.begin(); word != all.end(); ++word) {
     if (!word->starts_with('-') || *word == "-") {
+      if (*word == "-") items.push_back({argument::kind::flag, {"-iquote", "."}}); // it may be compiled from a copy
       items.push_back({role_of(*word, language), {*word}, language});
       continue;
     }

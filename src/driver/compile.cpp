@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <fstream>
-#include <iostream>
 
 namespace falx::detail::driver {
 namespace {
@@ -98,9 +97,9 @@ void compile(const setup& job, const argument& source, const std::string& output
 
   const temporary_folder folder;
   argument file = source;
-  if (source.name() == "-") { // two passes cannot share the standard input
-    file.words = {folder / "-.cpp"};
-    std::ofstream(file.name()) << std::cin.rdbuf();
+  if (source.name() == "-" || fs::is_other(source.name())) { // two passes cannot share a pipe
+    file.words = {folder / (fs::path(source.name()).stem().string() + ".cpp")};
+    std::ofstream(file.name()) << read_file(source.name() == "-" ? "/dev/stdin" : source.name());
   }
   if (!uses_falx(job, file, folder)) return run(host_command(job, file, false) + more + named);
 

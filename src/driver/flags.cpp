@@ -154,8 +154,8 @@ arguments device_command(const setup& job, const argument& source) {
   command += user_flags(job, true, [](const argument& flag) {
     return is_for_linker(flag) || is_about_output(flag) || is_for_host(flag);
   });
-  // Both passes must see the same declarations, and clang has no OpenMP in this one.
-  if (job.line.has({"-fopenmp", "-fopenmp=*"})) command += {"-D_OPENMP=202011", "-Wno-unused"};
+  // Both passes must see the same declarations, and clang has no OpenMP in this one. From 5.0 on, omp.h needs it.
+  if (job.line.has({"-fopenmp", "-fopenmp=*"})) command += {"-D_OPENMP=201511", "-Wno-unused"};
   command += {"-Xpreprocessor", "-U_FORTIFY_SOURCE", "-Wno-source-uses-openmp"};
   return command + overrides(job.line) + input(source);
 }

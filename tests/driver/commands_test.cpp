@@ -53,7 +53,7 @@ TEST_F(Command, CompilesCAndTheStandardInput) {
   write("a.c", "int class(void) { return 0; }");
   succeed({falx, "-x", "c", "-c", "a.c"});
   write("b.txt", printing);
-  succeed({"sh", "-c", "\"$0\" -I. -x c++ - -x none a.o <b.txt", falx});
+  succeed({"sh", "-c", "\"$0\" -x c++ - -x none a.o <b.txt", falx});
   EXPECT_FALSE(succeed({"./a.out"}).empty());
 }
 

@@ -31,6 +31,7 @@ TEST_F(DeviceLink, RefusesWhatAGpuCannotDo) {
   EXPECT_THAT(error("", "*(void**)p = __builtin_malloc(4);"), HasSubstr("allocates memory, through 'malloc'"));
   EXPECT_THAT(error("int far(float); [[gnu::noinline]] int near(float x) { return far(x); }", "*p = near(*p);"),
               AllOf(HasSubstr("undefined function 'far(float)'"), HasSubstr("SYCL_EXTERNAL")));
+  EXPECT_THAT(error("", "*p = ((long double*)p)[1];"), HasSubstr("'long double'"));
   EXPECT_THAT(error("extern const float table[];", "*p = table[1];"), HasSubstr("undefined constant 'table'"));
 }
 
@@ -51,6 +52,14 @@ TEST_F(DeviceLink, AcceptsConstantsAndCodeThatNeverRuns) {
   EXPECT_THAT(ptx("const float table[] = {1, 2, 4}; void host_only(); inline bool on_host() { return false; }",
                   "if (on_host()) host_only(); *p = table[int(*p)];"),
               HasSubstr("table"));
+}
+
+TEST_F(DeviceLink, AcceptsHostCodeThatNoGpuCouldRun) {
+  ptx(R"(#include <omp.h>
+         unsigned ticks() { unsigned a, d; asm volatile("rdtsc" : "=a"(a), "=d"(d)); return a; }
+         __float128 square(__float128 x) { if (x < 0) throw x; return x * x; }
+         thread_local long double mine = omp_get_thread_num();)",
+      "*p = 1;", {"-fopenmp"});
 }
 
 TEST_F(DeviceLink, LeavesExternalFunctionsForLibfalx) {

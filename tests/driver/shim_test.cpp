@@ -9,7 +9,9 @@
 #include <cstdio>
 #include <cstring>
 #include <limits>
+#include <optional>
 #include <string_view>
+#include <variant>
 
 namespace {
 
@@ -131,6 +133,17 @@ TEST(Library, StringsAndAlgorithms) {
                               numbers[1],
                               std::abs(-n),
                               wide};
+  };
+  compare_with_host(std::vector{0, 1, 2}, all, std::equal_to<int>());
+}
+
+TEST(Library, TypesThatThrowWhenMisused) {
+  const auto all = [](int n) {
+    std::variant<int, float> either = n;
+    if (n > 1) either = 0.5F;
+    const std::optional<int> maybe = n >= 0 ? std::optional(n) : std::nullopt;
+    return std::array{std::visit([](auto x) { return static_cast<int>(4 * x); }, either), maybe.value(),
+                      n < 2 ? std::get<int>(either) : -1};
   };
   compare_with_host(std::vector{0, 1, 2}, all, std::equal_to<int>());
 }

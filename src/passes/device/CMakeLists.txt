@@ -3,15 +3,20 @@ add_executable(falx-device-link main.cpp libraries.cpp symbols.cpp private_varia
 target_include_directories(falx-device-link PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(falx-device-link PRIVATE falx_llvm)
 # One unit parses LLVM's headers once, which is most of the time.
-set_target_properties(falx-device-link PROPERTIES UNITY_BUILD ON)
+set_target_properties(falx-device-link PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 falx_add_to_toolchain(falx-device-link lib/falx)
 
+# The shim is what kernels need of the C and C++ libraries beyond libdevice.
+set(parts "")
+foreach(part complex failures real strings)
+  add_custom_command(OUTPUT ${part}.bc
+    COMMAND "${FALX_CLANG}" "@${CMAKE_CURRENT_SOURCE_DIR}/shim/compile_flags.txt" -O2 -c -emit-llvm
+            "${CMAKE_CURRENT_SOURCE_DIR}/shim/${part}.cpp" -o ${part}.bc
+    DEPENDS shim/${part}.cpp shim/compile_flags.txt VERBATIM)
+  list(APPEND parts ${part}.bc)
+endforeach()
 set(shim "${FALX_PREFIX}/lib/falx/shim.bc")
-add_custom_command(OUTPUT "${shim}"
-  COMMAND "${FALX_CLANG}" --target=nvptx64-nvidia-cuda -march=sm_70 -nogpulib -nostdinc -std=c++20 -O2 -fno-builtin
-          -fno-exceptions -Wall -Wextra -Wno-unknown-cuda-version -c -emit-llvm "${CMAKE_CURRENT_SOURCE_DIR}/shim/shim.cpp"
-          -o "${shim}"
-  DEPENDS shim/shim.cpp shim/complex.hpp shim/failures.hpp shim/strings.hpp COMMENT "Building the GPU shim" VERBATIM)
+add_custom_command(OUTPUT "${shim}" COMMAND "${llvm_bindir}/llvm-link" ${parts} -o "${shim}" DEPENDS ${parts} VERBATIM)
 add_custom_target(falx_shim DEPENDS "${shim}")
 add_dependencies(falx_toolchain falx_shim)
 install(FILES "${shim}" DESTINATION lib/falx COMPONENT falx)

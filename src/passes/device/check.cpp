@@ -29,9 +29,19 @@ std::string readable_kernel(llvm::StringRef symbol) {
 struct objection {
   std::string deed;
   const char* remedy;
+  const char* subject = nullptr; ///< in place of the symbol
 };
 
+/// It has 8 bytes on a GPU and 16 on the host, so neither can read the other's. Only the aliasing types tell.
+bool accesses_long_double(const llvm::Instruction& instruction) {
+  const llvm::MDNode* tag = instruction.getMetadata(llvm::LLVMContext::MD_tbaa);
+  const auto* type = tag != nullptr ? llvm::dyn_cast<llvm::MDNode>(tag->getOperand(1)) : nullptr;
+  return type != nullptr && type->getOperand(0).equalsStr("long double");
+}
+
 std::optional<objection> object_to(const llvm::Function& function) {
+  if (llvm::any_of(llvm::instructions(function), accesses_long_double))
+    return objection{"reads or writes", "a GPU has no such type: use double", "long double"};
   const llvm::StringRef name = function.getName();
   const auto begins = [&](auto... prefixes) { return (name.starts_with(prefixes) || ...); };
   if (begins("llvm.x86.")) return objection{"uses the x86 instruction", "keep it under #ifndef __SYCL_DEVICE_ONLY__"};
@@ -86,7 +96,8 @@ bool check_entry(const llvm::Function& entry, const std::string& title) {
     const bool first = deeds.insert(fault->deed).second;
     if (!first && fault->deed.ends_with("through")) continue;
     llvm::errs() << entry.getParent()->getSourceFileName() << ": error: " << title << ' ' << fault->deed << " '"
-                 << llvm::demangle(used->getName()) << "'; " << fault->remedy << '\n';
+                 << (fault->subject != nullptr ? fault->subject : llvm::demangle(used->getName())) << "'; "
+                 << fault->remedy << '\n';
   }
   return deeds.empty();
 }

@@ -19,6 +19,11 @@ std::string with_known_lengths(std::string format) {
 
 } // namespace
 
+llvm::Value* make_string(llvm::IRBuilderBase& builder, llvm::StringRef text) {
+  constexpr unsigned global_memory_space = 1;
+  return builder.CreateAddrSpaceCast(builder.CreateGlobalString(text, "text", global_memory_space), builder.getPtrTy());
+}
+
 void adapt_formats(llvm::Module& module) {
   llvm::Function* print = module.getFunction("vprintf");
   if (print == nullptr) return;
@@ -28,10 +33,8 @@ void adapt_formats(llvm::Module& module) {
     if (call == nullptr || !llvm::getConstantStringInfo(call->getArgOperand(0), format)) continue;
     const std::string adapted = with_known_lengths(format.str());
     if (adapted == format) continue;
-    constexpr unsigned global_memory_space = 1;
     llvm::IRBuilder<> builder(call);
-    call->setArgOperand(0, builder.CreateAddrSpaceCast(
-                               builder.CreateGlobalString(adapted, "format", global_memory_space), builder.getPtrTy()));
+    call->setArgOperand(0, make_string(builder, adapted));
   }
 }
 

@@ -1,7 +1,7 @@
 // Links the shim and libdevice, and sends every spelling of a mathematical function to libdevice.
 #include "passes/device/stages.hpp"
 
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -137,6 +137,28 @@ void redirect_calls(llvm::Module& module, const llvm::Module& libdevice) {
   }
 }
 
+/// The standard library throws through functions such as std::__throw_out_of_range, which std::array::at and std::visit
+/// reach only when they are misused. On a GPU these become failed assertions.
+void replace_throwers(llvm::Module& module) {
+  llvm::IRBuilder<> builder(module.getContext());
+  const auto text = [&](const llvm::Twine& words) { return make_string(builder, words.str()); };
+  for (llvm::Function& function : module) {
+    const std::string name = function.getName().starts_with("_ZSt") ? llvm::demangle(function.getName()) : "";
+    llvm::StringRef exception = name;
+    if (!exception.consume_front("std::__throw_")) continue;
+    exception = exception.split('(').first;
+    exception.consume_back("_fmt");
+    function.deleteBody();
+    builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", &function));
+    llvm::Type* pointer = builder.getPtrTy();
+    builder.CreateCall(module.getOrInsertFunction("__assert_fail", builder.getVoidTy(), pointer, pointer,
+                                                  builder.getInt32Ty(), pointer),
+                       {text("no std::" + exception + " is thrown"), text(module.getSourceFileName()),
+                        builder.getInt32(0), text("the standard library")});
+    builder.CreateUnreachable();
+  }
+}
+
 /// Falx's headers report a failed assertion better than the shim can.
 void redirect_assertions(llvm::Module& module) {
   llvm::Function* standard = module.getFunction("__assert_fail");
@@ -147,6 +169,7 @@ void redirect_assertions(llvm::Module& module) {
 } // namespace
 
 void link_libraries(llvm::Module& module, llvm::StringRef shim, llvm::StringRef libdevice) {
+  replace_throwers(module);
   if (llvm::any_of(module, is_undefined)) link_needed(module, open_library(shim, module));
   redirect_assertions(module);
   for (llvm::Function& function : module) replace_operations(function);

@@ -1,6 +1,7 @@
 // The stages of the device link, in their order.
 #pragma once
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -24,6 +25,9 @@ struct image {
 
 /// Prints the error and exits.
 [[noreturn]] void fail(const llvm::Twine& message);
+
+/// A generic pointer to a copy of `text` on the GPU.
+llvm::Value* make_string(llvm::IRBuilderBase& builder, llvm::StringRef text);
 
 /// Whether `function` is a kernel, or a function that this file exports, as `kind` says.
 bool is_entry(const llvm::Function& function, image_kind kind);

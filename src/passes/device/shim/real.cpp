@@ -1,9 +1,5 @@
-// What kernels need of the C and C++ libraries beyond libdevice. The device link takes only what a file calls.
-#include "complex.hpp"
-#include "failures.hpp"
-#include "strings.hpp"
+// The functions of <cmath> that libdevice has under other names, or with other types.
 
-// libdevice has these under other names, or other types.
 extern "C" {
 double __nv_scalbn(double, int);
 float __nv_scalbnf(float, int);

@@ -1,5 +1,4 @@
 // C's complex functions, which std::complex calls. Real functions become calls of libdevice in the device link.
-#pragma once
 
 namespace {
 

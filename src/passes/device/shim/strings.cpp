@@ -1,5 +1,4 @@
 // The parts of <cstring> and <cstdio> that standard algorithms and plain kernels call.
-#pragma once
 
 using size_t = decltype(sizeof(0));
 
