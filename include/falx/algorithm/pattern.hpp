@@ -1,4 +1,4 @@
-// The patterns that the algorithms are made of. falx::detail::cpu and falx::detail::cuda each have all of them:
+// The patterns that the algorithms are made of. These are in falx::detail::cuda; see cpu/workers.hpp for the CPU's.
 //
 //   void scan<T, Kind>(context, count, in, out, op, std::optional<T> init)
 //     Stores init op in[0] op ... op in[i] in out[i]; an exclusive scan stops at in[i - 1], and needs `init`. `op` is
@@ -78,7 +78,16 @@ public:
   }
 
   /// Adds `work` to the end of the chain.
-  void submit(action work) { m_pending.assign(1, detail::submit(*m_queue, std::move(work), m_pending)); }
+  void submit(action work) {
+    m_pending.assign(1, detail::submit(*m_queue, std::move(work), m_pending));
+    m_has_submitted = true;
+  }
+
+  /// Makes the next command wait for `other` as well.
+  void follow(command_ptr other) { m_pending.push_back(std::move(other)); }
+
+  [[nodiscard]] bool has_submitted() const { return m_has_submitted; }
+  [[nodiscard]] bool has_temporaries() const { return !m_temporaries.empty(); }
 
   void wait() const {
     for (const command_ptr& last : m_pending)
@@ -100,6 +109,7 @@ private:
   const device* m_where;
   command_queue* m_queue;
   std::vector<command_ptr> m_pending;
+  bool m_has_submitted = false;
   std::vector<std::shared_ptr<std::byte>> m_temporaries;
   void* m_result = nullptr; ///< the latest result() that is in host memory
 };

@@ -1,0 +1,63 @@
+// Reduction on the CPU.
+#pragma once
+
+#include <falx/algorithm/cpu/workers.hpp>
+#include <falx/algorithm/elements.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace falx::detail::cpu {
+
+/// `op(total, next)` in place of `total`.
+template <class T, class Op> FALX_DETAIL_INLINE void accumulate(T& total, const Op& op, T&& next) {
+  if constexpr (algo::Plain<T>)
+    total = static_cast<T>(op(total, next));
+  else
+    total = static_cast<T>(op(std::move(total), std::forward<T>(next)));
+}
+
+template <class T, class Op> void accumulate(std::optional<T>& total, const Op& op, T&& next) {
+  if (total)
+    cpu::accumulate<T>(*total, op, std::forward<T>(next));
+  else
+    total.emplace(std::forward<T>(next));
+}
+
+/// The reduction of in[begin, end), which is not empty. If `Commutes`, numbers are summed in many lanes at once.
+template <class T, bool Commutes, class In, class Op>
+T fold(const In& in, std::size_t begin, std::size_t end, const Op& op) {
+  const auto element = [&in](std::size_t i) { return static_cast<T>(algo::get_at(in, i)); };
+  T total = element(begin++);
+  if constexpr (Commutes && std::is_arithmetic_v<T>) {
+    constexpr std::size_t width = sizeof(T) <= 4 ? 32 : 16;
+    if (end - begin >= 2 * width) {
+      T lanes[width];
+      for (std::size_t j = 0; j < width; ++j) lanes[j] = element(begin + j);
+      for (begin += width; end - begin >= width; begin += width)
+        for (std::size_t j = 0; j < width; ++j) cpu::accumulate<T>(lanes[j], op, element(begin + j));
+      for (std::size_t j = 0; j < width; ++j) cpu::accumulate<T>(total, op, T{lanes[j]});
+    }
+  }
+  for (; begin < end; ++begin) cpu::accumulate<T>(total, op, element(begin));
+  return total;
+}
+
+/// The reduction of `total` and in[0, count), of which one is not empty. The order depends on `count` alone.
+template <class T, class In, class Op>
+T reduce(workers team, std::size_t count, const In& in, const Op& op, std::optional<T> total) {
+  const blocks parts{count, std::max<std::size_t>(4096, count / 1024)};
+  std::vector<std::optional<T>> sums(parts.number());
+  team.split(sums.size(), 1, [&](std::size_t first, std::size_t last) {
+    for (std::size_t part = first; part < last; ++part)
+      sums[part].emplace(cpu::fold<T, true>(in, parts.begin(part), parts.end(part), op));
+  });
+  for (std::optional<T>& sum : sums) cpu::accumulate<T>(total, op, std::move(*sum));
+  return std::move(*total);
+}
+
+} // namespace falx::detail::cpu

@@ -1,0 +1,52 @@
+// Scan on the CPU, in one pass over memory: a thread sums a block, takes its turn to learn what came before, and scans
+// the block while it is still in the cache.
+#pragma once
+
+#include <falx/algorithm/cpu/fold.hpp>
+#include <falx/algorithm/cpu/workers.hpp>
+#include <falx/algorithm/elements.hpp>
+#include <falx/algorithm/pattern.hpp>
+#include <falx/kernel/collectives/operators.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+namespace falx::detail::cpu {
+
+template <class T> inline constexpr std::size_t scan_block = std::clamp<std::size_t>(65536 / sizeof(T), 256, 16384);
+
+template <class T, scan_kind Kind, class In, class Out, class Op>
+void scan_serially(const In in, const Out out, const Op op, std::size_t begin, std::size_t end, T total) {
+  for (std::size_t i = begin; i < end; ++i) {
+    T next = static_cast<T>(algo::get_at(in, i));
+    if constexpr (Kind == scan_kind::exclusive) algo::put_at(out, i, std::as_const(total));
+    cpu::accumulate<T>(total, op, std::move(next));
+    if constexpr (Kind == scan_kind::inclusive) algo::put_at(out, i, std::as_const(total));
+  }
+}
+
+template <class T, scan_kind Kind, class In, class Out, class Op>
+void scan(workers team, std::size_t count, const In& in, const Out& out, const Op& op, std::optional<T> carry) {
+  const blocks parts{count, team.size() == 1 ? count : scan_block<T>};
+  relay turns;
+  team.each(parts.number(), [&](std::size_t block) {
+    std::size_t begin = parts.begin(block);
+    const std::size_t end = parts.end(block);
+    std::optional<T> sum;
+    if (end != count) sum.emplace(cpu::fold<T, AnyOrder<Op, T>>(in, begin, end, op));
+    turns.await(block);
+    std::optional<T> before = carry;
+    if (sum) cpu::accumulate<T>(carry, op, std::move(*sum));
+    turns.pass();
+
+    if (!before) {
+      before.emplace(static_cast<T>(algo::get_at(in, begin)));
+      algo::put_at(out, begin++, std::as_const(*before));
+    }
+    cpu::scan_serially<T, Kind>(in, out, op, begin, end, std::move(*before));
+  });
+}
+
+} // namespace falx::detail::cpu
