@@ -13,7 +13,7 @@
 extern "C" std::uint32_t __falx_tangle(std::uint32_t (*take_turn)(std::uint32_t&, std::uint32_t,
                                                                   std::uint32_t) noexcept) noexcept;
 #if FALX_DETAIL_GPU_PASS
-extern "C" [[noreturn]] void __assert_fail(const char*, const char*, unsigned, const char*) noexcept;
+extern "C" [[gnu::noreturn]] void __assert_fail(const char*, const char*, unsigned, const char*) noexcept;
 #endif
 // NOLINTEND(bugprone-reserved-identifier)
 
