@@ -24,8 +24,7 @@ TEST(Builtins, Common) {
   check_on_device([](checker check) {
     const float4 v = check.opaque(float4(-2, 0.5F, 1, 3));
     check(same_elements(sycl::clamp(v, 0, 1), float4(0, 0.5F, 1, 1)) && sycl::clamp(NAN * v[0], 1.0F, 2.0F) == 1);
-    check(same_elements(sycl::min(v, 0.75F), float4(-2, 0.5F, 0.75F, 0.75F)) &&
-          sycl::max<long>(-1, check.opaque(2U)) == 2);
+    check(same_elements(sycl::min(v, 0.75F), float4(-2, 0.5F, 0.75F, 0.75F)) && sycl::max(-1L, check.opaque(2L)) == 2);
     check(same_elements(sycl::mix(v, -v, 0.25F), v / 2) && same_elements(sycl::step(1, v), float4(0, 0, 1, 1)));
     check(same_elements(sycl::smoothstep(0, 2, v), float4(0, 0.15625F, 0.5F, 1)));
     check(same_elements(sycl::sign(v * float4(1, 0, NAN, 1)), float4(-1, 0, 0, 1)));
@@ -62,6 +61,10 @@ TEST(Builtins, Relational) {
   });
 }
 
+template <class T> const char* clamp(T /*x*/, T /*low*/, T /*high*/) { return "own"; }
+
+TEST(Builtins, YieldToAProgramsOwnTemplates) { EXPECT_STREQ(clamp<sycl::half>(sycl::half(2), 0, 1), "own"); }
+
 TEST(Builtins, CoexistWithStdAndC) {
   check_on_device([](checker check) {
     const float x = check.opaque(4.0F);
@@ -73,7 +76,7 @@ TEST(Builtins, CoexistWithStdAndC) {
       check(sqrt(x) == 2 && sqrt(4.0) == 2 && sqrt(4) == 2 && rsqrt(x) < 1 && abs(-3) == 3 && fmax(x, 0) == 4);
       using namespace std;
       check(sqrt(x) == 2 && fabs(-x) == 4 && !isnan(x) && abs(-x) == 4 && pow(x, 2) > 15);
-      check(min(x, 1.0F) == 1 && max(1, 2) == 2 && clamp(5, 0, 3) == 3 && min(float2(x), float2(1))[0] == 1);
+      check(min(x, 1.0F) == 1 && max(1, 2) == 2 && sycl::clamp(5, 0, 3) == 3 && min(float2(x), float2(1))[0] == 1);
     }
   });
 }

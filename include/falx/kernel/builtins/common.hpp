@@ -7,6 +7,7 @@
 #include <falx/kernel/builtins/define.hpp>
 #include <falx/target/math.hpp>
 
+#include <concepts>
 #include <numbers>
 #include <type_traits>
 
@@ -16,14 +17,6 @@ template <class X>
 concept GenNumber = GenFloat<X> || GenInteger<X>;
 template <class X>
 concept NumberArray = NonScalar<X> && GenNumber<X>;
-
-/// The type in which scalar min, max and clamp work: `Given` in `sycl::min<Given>(x, y)`, else that of all arguments.
-/// With a type parameter for each argument these functions are less specialised than those of std, which therefore
-/// win when both are in scope.
-template <class Given, class First, class... Rest>
-  requires(std::is_void_v<Given> ? (std::is_same_v<First, Rest> && ...)
-                                 : std::is_convertible_v<First, Given> && (std::is_convertible_v<Rest, Given> && ...))
-using chosen_t = std::conditional_t<std::is_void_v<Given>, First, Given>;
 
 template <class T>
 concept Number = Floating<T> || Integer<T>;
@@ -50,24 +43,18 @@ template <class T> T smoothstep(T edge0, T edge1, T x) {
 
 namespace sycl {
 
-template <class Given = void, class X, class Y, falx::detail::Number T = falx::detail::chosen_t<Given, X, Y>>
-constexpr T min(X x, Y y) {
-  return falx::detail::smaller(static_cast<T>(x), static_cast<T>(y));
-}
+// With a type parameter for each argument these three are less specialised than those of std, which therefore win
+// when both are in scope.
+template <falx::detail::Number T, std::same_as<T> Y> constexpr T min(T x, Y y) { return falx::detail::smaller(x, y); }
+template <falx::detail::Number T, std::same_as<T> Y> constexpr T max(T x, Y y) { return falx::detail::larger(x, y); }
 
-template <class Given = void, class X, class Y, falx::detail::Number T = falx::detail::chosen_t<Given, X, Y>>
-constexpr T max(X x, Y y) {
-  return falx::detail::larger(static_cast<T>(x), static_cast<T>(y));
-}
-
-template <class Given = void, class X, class Low, class High,
-          falx::detail::Number T = falx::detail::chosen_t<Given, X, Low, High>>
-constexpr T clamp(X x, Low minval, High maxval) {
+template <falx::detail::Number T, std::same_as<T> Low, std::same_as<T> High>
+constexpr T clamp(T x, Low minval, High maxval) {
   if constexpr (falx::detail::Floating<T>) {
-    const auto wide = [](T value) { return falx::detail::compute_t<T>{value}; };
-    return falx::detail::math::fmin(falx::detail::math::fmax(wide(x), wide(minval)), wide(maxval));
+    using wide = falx::detail::compute_t<T>;
+    return falx::detail::math::fmin(falx::detail::math::fmax(wide{x}, wide{minval}), wide{maxval});
   } else {
-    return sycl::min<T>(sycl::max<T>(x, minval), maxval);
+    return sycl::min(sycl::max(x, minval), maxval);
   }
 }
 
