@@ -24,13 +24,6 @@
 
 #define FALX_DETAIL_INLINE [[gnu::always_inline]] inline
 
-/// On a function whose calls checked mode tells apart by their addresses.
-#if FALX_DETAIL_CHECKED && defined(__clang__)
-#define FALX_DETAIL_NO_MERGE [[clang::nomerge]]
-#else
-#define FALX_DETAIL_NO_MERGE
-#endif
-
 namespace falx::detail {
 
 inline constexpr bool gpu_pass = FALX_DETAIL_GPU_PASS;

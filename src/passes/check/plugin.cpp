@@ -1,4 +1,5 @@
-// Checked mode's instrumentation: work-group kernels tell libfalx of every access that may be to local memory.
+// Checked mode's instrumentation: work-group kernels tell libfalx of every access that may be to local memory, and
+// each barrier keeps its place in the source.
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
@@ -62,6 +63,23 @@ void instrument(llvm::Instruction& instruction) {
   }
 }
 
+/// libfalx tells barriers apart by the calls that lead to them, so the optimiser must not merge two such calls.
+struct keep_barriers_apart : llvm::PassInfoMixin<keep_barriers_apart> {
+  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager&) {
+    llvm::SetVector<llvm::Function*> waiting;
+    for (llvm::Function& function : module)
+      if (function.getName().contains("3cpu13wait_for_team") || function.getName().contains("3cpu16exchange_in_team"))
+        waiting.insert(&function);
+    for (std::size_t i = 0; i < waiting.size(); ++i) {
+      waiting[i]->addFnAttr(llvm::Attribute::NoMerge);
+      for (llvm::User* user : waiting[i]->users())
+        if (auto* call = llvm::dyn_cast<llvm::CallBase>(user)) waiting.insert(call->getFunction());
+    }
+    return llvm::PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
 struct note_accesses : llvm::PassInfoMixin<note_accesses> {
   static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager&) {
     for (llvm::Function* function : kernel_functions(module))
@@ -76,6 +94,9 @@ struct note_accesses : llvm::PassInfoMixin<note_accesses> {
 
 extern "C" LLVM_ATTRIBUTE_WEAK llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "falx-check", "1", [](llvm::PassBuilder& passes) {
+            passes.registerPipelineStartEPCallback([](llvm::ModulePassManager& pipeline, auto...) {
+              pipeline.addPass(falx::detail::check::keep_barriers_apart());
+            });
             // After inlining, so that most private accesses are gone; before vectorising, which merges accesses.
             passes.registerOptimizerEarlyEPCallback([](llvm::ModulePassManager& pipeline, auto...) {
               pipeline.addPass(falx::detail::check::note_accesses());

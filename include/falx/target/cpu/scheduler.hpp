@@ -1,7 +1,6 @@
 // What libfalx does for the work-groups of the CPU: it walks a grid, and suspends the items that wait for others.
 #pragma once
 
-#include <falx/core/config.hpp>
 #include <falx/core/memory_model.hpp>
 #include <falx/runtime/kernel.hpp>
 
@@ -63,10 +62,9 @@ using fold_function = void (*)(void* fold, void* values, std::uint32_t count);
 
 // The passes recognise calls of the next three, and read their parameters by position.
 // In the first two, `mask` counts only for team_kind::lanes. See work_item for their contracts.
-FALX_DETAIL_NO_MERGE void wait_for_team(team_kind kind, std::uint32_t mask) noexcept;
-FALX_DETAIL_NO_MERGE void exchange_in_team(team_kind kind, std::uint32_t mask, void* value, std::size_t size,
-                                           std::size_t alignment, fold_function function, void* fold,
-                                           std::uint32_t pick) noexcept;
+void wait_for_team(team_kind kind, std::uint32_t mask) noexcept;
+void exchange_in_team(team_kind kind, std::uint32_t mask, void* value, std::size_t size, std::size_t alignment,
+                      fold_function function, void* fold, std::uint32_t pick) noexcept;
 
 std::uint32_t gather_lanes(const void* site) noexcept;
 

@@ -1,0 +1,91 @@
+// Plain kernels beside the same ones in CUDA and OpenMP.
+#include "../support/bench.hpp"
+#include "peers.hpp"
+
+#include <cmath>
+
+namespace {
+
+namespace bench = falx::bench;
+
+float other_unit(std::size_t i) { return bench::unit(~i); }
+
+void triad(bench::contest& c) {
+  const std::size_t n = c.size;
+  auto* out = c.allocate<float>(n);
+  const float* x = c.array(n, bench::unit);
+  const float* y = c.array(n, other_unit);
+  const auto spoil = [&] { c.queue.fill(out, -1.0F, n); };
+  const auto check = [&] {
+    const auto got = c.read(out, n);
+    for (std::size_t i = 0; i < n; ++i)
+      if (!(std::abs(got[i] - (bench::unit(i) + 3 * other_unit(i))) < 1e-5F)) return false;
+    return true;
+  };
+  const auto run = [&] { c.queue.parallel_for(sycl::range{n}, [=](sycl::id<1> i) { out[i] = x[i] + 3 * y[i]; }); };
+  std::vector<bench::contender> all{{"falx", run, check, spoil}};
+  const bool on_gpu = c.queue.get_device().is_gpu();
+#ifdef FALX_BENCH_CUDA
+  if (on_gpu) all.push_back({"CUDA", [&] { peers::cuda_triad(out, x, y, n); }, check, spoil});
+#endif
+#ifdef FALX_BENCH_OPENMP
+  if (!on_gpu) all.push_back({"OpenMP", [&] { peers::openmp_triad(out, x, y, n); }, check, spoil});
+#endif
+  c.time(all);
+  if (on_gpu)
+    c.target("falx", "CUDA", n >= 1U << 28U ? 0.9 : 0);
+  else
+    c.target("falx", "OpenMP", n >= 1U << 25U ? 1.05 : 0);
+}
+
+void multiply(sycl::queue& queue, float* product, const float* a, const float* b, std::size_t n) {
+  constexpr std::size_t tile = peers::tile;
+  queue.submit([&](sycl::handler& commands) {
+    const sycl::local_accessor<float, 2> from_a({tile, tile}, commands);
+    const sycl::local_accessor<float, 2> from_b({tile, tile}, commands);
+    commands.parallel_for(sycl::nd_range<2>{{n, n}, {tile, tile}}, [=](sycl::nd_item<2> item) {
+      const std::size_t row = item.get_global_id(0);
+      const std::size_t column = item.get_global_id(1);
+      const std::size_t y = item.get_local_id(0);
+      const std::size_t x = item.get_local_id(1);
+      float sum = 0;
+      for (std::size_t base = 0; base < n; base += tile) {
+        from_a[y][x] = a[row * n + base + x];
+        from_b[y][x] = b[(base + y) * n + column];
+        sycl::group_barrier(item.get_group());
+        for (std::size_t k = 0; k < tile; ++k) sum += from_a[y][k] * from_b[k][x];
+        sycl::group_barrier(item.get_group());
+      }
+      product[row * n + column] = sum;
+    });
+  });
+}
+
+void tiled_matmul(bench::contest& c) {
+  const std::size_t n = c.size;
+  auto* product = c.allocate<float>(n * n);
+  const float* a = c.array(n * n, bench::unit);
+  const float* b = c.array(n * n, other_unit);
+  const auto spoil = [&] { c.queue.fill(product, -1.0F, n * n); };
+  const auto check = [&] {
+    const auto got = c.read(product, n * n);
+    for (std::size_t at = 0; at < n * n; at += n * n / 499) {
+      double want = 0;
+      for (std::size_t k = 0; k < n; ++k) want += double{bench::unit(at / n * n + k)} * other_unit(k * n + at % n);
+      if (!(std::abs(got[at] - want) < 1e-4 * want)) return false;
+    }
+    return true;
+  };
+  std::vector<bench::contender> all{{"falx", [&] { multiply(c.queue, product, a, b, n); }, check, spoil}};
+#ifdef FALX_BENCH_CUDA
+  all.push_back({"CUDA", [&] { peers::cuda_tiled_matmul(product, a, b, n); }, check, spoil});
+#endif
+  c.time(all);
+  c.target("falx", "CUDA", 1.05);
+}
+
+const bench::workload triad_on_cpu("triad", bench::cpu, {1U << 10U, 1U << 16U, 1U << 20U, 1U << 25U}, triad);
+const bench::workload triad_on_gpu("triad", bench::gpu, {1U << 10U, 1U << 16U, 1U << 22U, 1U << 28U}, triad);
+const bench::workload matmul_on_gpu("tiled_matmul", bench::gpu, {4096}, tiled_matmul);
+
+} // namespace

@@ -1,0 +1,18 @@
+// The same kernels in CUDA and OpenMP. Each returns when its work is complete.
+#pragma once
+
+#include <cstddef>
+
+namespace peers {
+
+inline constexpr unsigned tile = 16;
+
+void cuda_triad(float* a, const float* b, const float* c, std::size_t n);
+void cuda_tiled_matmul(float* c, const float* a, const float* b, std::size_t n);
+
+/// `launches` times: cuLaunchKernel of a kernel that increments `count`, then cuStreamSynchronize.
+void driver_launch_and_wait(int* count, std::size_t launches);
+
+void openmp_triad(float* a, const float* b, const float* c, std::size_t n);
+
+} // namespace peers

@@ -1,0 +1,1 @@
+falx_add_test(items SOURCES index_space.cpp items.cpp)
