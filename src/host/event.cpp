@@ -48,6 +48,8 @@ void event::wait() const {
 
 void event::wait_and_throw() const {
   wait();
+  if (m_wait_list)
+    for (const auto& command : *m_wait_list) falx::detail::report_errors(*command);
   if (m_command) falx::detail::report_errors(*m_command);
 }
 

@@ -12,7 +12,9 @@ TEST(Launch, KernelsMayTakeAnyKindOfIndex) {
   queue.submit([&](sycl::handler& commands) {
     commands.parallel_for(sycl::range(2), sycl::id(3), [=](sycl::id<1> i) { p[i] += 100; });
   });
-  EXPECT_EQ(data.read(), (values{11, 11, 11, 111, 111, 11}));
+  queue.parallel_for(1, [=](auto& i) { p[i] += 1; });
+  queue.parallel_for(sycl::nd_range<1>(2, 1), [=](sycl::nd_item<1>& item) { p[item.get_global_id()] += 1; });
+  EXPECT_EQ(data.read(), (values{13, 12, 11, 111, 111, 11}));
 }
 
 TEST(Launch, NoGridLimitShowsThrough) {

@@ -98,6 +98,13 @@ TEST(Queue, AsynchronousErrorsGoToTheQueueElseTheContext) {
   EXPECT_EQ(calls, (values{1, 1}));
 }
 
+TEST(Queue, AnEventReportsTheErrorsOfItsDependencies) {
+  const sycl::event failed = make_queue().submit(
+      [](sycl::handler& commands) { commands.host_task([] { throw std::runtime_error("late"); }); });
+  const sycl::event next = make_queue().submit([&](sycl::handler& commands) { commands.depends_on(failed); });
+  EXPECT_THROW(next.wait_and_throw(), std::runtime_error);
+}
+
 TEST(Queue, RefusesTwoActionsInOneGroup) {
   sycl::queue queue = make_queue();
   const device_array<int> data(queue, 1, 5);

@@ -14,4 +14,6 @@ template void launch<8>(sycl::queue&);
 void launch(sycl::queue& queue) {
   queue.parallel_for(1, [count = 0](sycl::id<1>) mutable { ++count; });
 }
+#elif defined(IMAGE)
+constexpr auto size = sizeof(sycl::unsampled_image<2>);
 #endif

@@ -101,9 +101,8 @@ public:
   void parallel_for_work_group(range<Dimensions> groups, std::type_identity_t<range<Dimensions>> local,
                                const Kernel& kernel) {
     using name = falx::detail::name_or<Name, Kernel>;
-    name_kernel(falx::detail::definition_of<name, falx::detail::WantsKernelHandler<Kernel, group<Dimensions>>>);
     set_kernel(falx::detail::make_hierarchical_launch<name>(*m_device, groups, local, m_local_bytes,
-                                                            adapt<group<Dimensions>>(kernel)));
+                                                            fit<name, group<Dimensions>>(kernel)));
   }
   template <class Name = unnamed, class Kernel, int Dimensions>
   void parallel_for_work_group(range<Dimensions> groups, const Kernel& kernel) {
@@ -225,36 +224,20 @@ private:
   }
   template <class Name, int Dimensions, class Kernel>
   void launch(range<Dimensions> extent, id<Dimensions> offset, Kernel&& kernel) {
-    using type = std::remove_cvref_t<Kernel>;
-    using name = falx::detail::name_or<Name, type>;
-    if constexpr (std::is_same_v<type, sycl::kernel>) {
+    using name = falx::detail::name_or<Name, std::remove_cvref_t<Kernel>>;
+    if constexpr (std::is_same_v<std::remove_cvref_t<Kernel>, sycl::kernel>)
       fail_kernel_object();
-    } else if constexpr (falx::detail::KernelFor<type, item<Dimensions>>) {
-      name_kernel(falx::detail::definition_of<name, falx::detail::WantsKernelHandler<type, item<Dimensions>>>);
+    else
       set_flat_kernel(
-          falx::detail::make_range_launch<name>(*m_device, extent, offset, adapt<item<Dimensions>>(kernel)));
-    } else {
-      static_assert(falx::detail::KernelFor<type, item<Dimensions, false>>,
-                    "a kernel over a range must be callable as const (not mutable) with a sycl::item or a sycl::id of "
-                    "the same dimensions");
-      using adapted = std::remove_cvref_t<decltype(adapt<item<Dimensions, false>>(kernel))>;
-      launch<name>(extent, offset,
-                   falx::detail::without_offset<Dimensions, adapted>{adapt<item<Dimensions, false>>(kernel)});
-    }
+          falx::detail::make_range_launch<name>(*m_device, extent, offset, fit<name, item<Dimensions>>(kernel)));
   }
   template <class Name, int Dimensions, class Kernel> void launch(nd_range<Dimensions> space, Kernel&& kernel) {
-    using type = std::remove_cvref_t<Kernel>;
-    using name = falx::detail::name_or<Name, type>;
-    if constexpr (std::is_same_v<type, sycl::kernel>) {
+    using name = falx::detail::name_or<Name, std::remove_cvref_t<Kernel>>;
+    if constexpr (std::is_same_v<std::remove_cvref_t<Kernel>, sycl::kernel>)
       fail_kernel_object();
-    } else {
-      static_assert(falx::detail::KernelFor<type, nd_item<Dimensions>>,
-                    "a kernel over an nd_range must be callable as const (not mutable) with a sycl::nd_item of the "
-                    "same dimensions");
-      name_kernel(falx::detail::definition_of<name, falx::detail::WantsKernelHandler<type, nd_item<Dimensions>>>);
+    else
       set_kernel(falx::detail::make_nd_range_launch<name>(*m_device, space, m_local_bytes,
-                                                          adapt<nd_item<Dimensions>>(kernel)));
-    }
+                                                          fit<name, nd_item<Dimensions>>(kernel)));
   }
   template <class Name, class Space, class First, class Second, class... Rest>
     requires(!std::is_same_v<std::remove_cvref_t<First>, id<Space::dimensions>>)
@@ -266,6 +249,22 @@ private:
                             std::forward<Rest>(rest)...);
   }
 
+  /// `kernel` as something to call with an `Index` alone.
+  template <class Name, class Index, class Kernel> decltype(auto) fit(const Kernel& kernel) {
+    using namespace falx::detail;
+    if constexpr (KernelFor<Kernel, Index>) {
+      name_kernel(definition_of<Name, WantsKernelHandler<Kernel, Index>>);
+      return adapt<Index>(kernel);
+    } else {
+      using wanted = std::conditional_t<KernelFor<Kernel, Index&>, Index, typename offsetless<Index>::type>;
+      static_assert(KernelFor<Kernel, wanted&>,
+                    "a kernel must be callable as const (not mutable), with an item or id for a range, an nd_item for "
+                    "an nd_range or a group for parallel_for_work_group, of the same dimensions");
+      name_kernel(definition_of<Name, WantsKernelHandler<Kernel, wanted&>>);
+      return with_own_index<Index, wanted, std::remove_cvref_t<decltype(adapt<wanted&>(kernel))>>{
+          adapt<wanted&>(kernel)};
+    }
+  }
   template <class... Arguments, class Kernel> decltype(auto) adapt(const Kernel& kernel) {
     if constexpr (falx::detail::WantsKernelHandler<Kernel, Arguments...>)
       return falx::detail::with_kernel_handler<Kernel, Arguments...>{kernel, make_kernel_handler()};

@@ -5,6 +5,7 @@
 #include <falx/host/buffer.hpp>
 #include <falx/host/device_copyable.hpp>
 #include <falx/host/features.hpp>
+#include <falx/host/images.hpp>
 #include <falx/host/internals.hpp>
 #include <falx/host/kernel.hpp>
 #include <falx/host/local_accessor.hpp>

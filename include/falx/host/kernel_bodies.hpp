@@ -28,12 +28,26 @@ template <class Kernel, class... Arguments> struct with_kernel_handler {
   }
 };
 
-template <int Dimensions, class Kernel> struct without_offset {
+/// For a kernel that takes its index by mutable reference, as `auto&` does, or as an item without an offset.
+template <class Given, class Wanted, class Kernel> struct with_own_index {
   Kernel kernel;
 
-  FALX_DETAIL_INLINE void operator()(const sycl::item<Dimensions>& work_item) const {
-    kernel(sycl::item<Dimensions, false>({work_item.get_id(), work_item.get_range(), {}}));
+  FALX_DETAIL_INLINE void operator()(const Given& given) const {
+    if constexpr (std::is_same_v<Given, Wanted>) {
+      Wanted index = given;
+      kernel(index);
+    } else {
+      Wanted index({given.get_id(), given.get_range(), {}});
+      kernel(index);
+    }
   }
+};
+
+template <class Index> struct offsetless {
+  using type = Index;
+};
+template <int Dimensions> struct offsetless<sycl::item<Dimensions>> {
+  using type = sycl::item<Dimensions, false>;
 };
 
 /// A grid of one item per work-group, which stands for `local` items.
