@@ -1,11 +1,11 @@
 #include <falx/host/internals.hpp>
 
+#include <atomic>
+
 namespace falx::detail {
 
 sycl::event internals::event(command_ptr command, const device* where, std::vector<command_ptr> wait_list) {
-  sycl::event made;
-  made.m_command = std::move(command);
-  made.m_device = where;
+  sycl::event made(std::move(command), where);
   if (!wait_list.empty()) made.m_wait_list = std::make_shared<const std::vector<command_ptr>>(std::move(wait_list));
   return made;
 }
@@ -25,6 +25,14 @@ command_times times_of(const sycl::event& subject) {
 } // namespace falx::detail
 
 namespace sycl {
+
+event::event() noexcept {
+  static std::atomic<std::uintptr_t> next{1};
+  m_identity = next.fetch_add(2, std::memory_order_relaxed);
+}
+
+event::event(falx::detail::command_ptr command, const falx::detail::device* where) noexcept
+    : m_command(std::move(command)), m_device(where), m_identity(reinterpret_cast<std::uintptr_t>(m_command.get())) {}
 
 backend event::get_backend() const noexcept {
   if (m_device != nullptr) return device(*m_device).get_backend();

@@ -105,6 +105,13 @@ TEST(Queue, AnEventReportsTheErrorsOfItsDependencies) {
   EXPECT_THROW(next.wait_and_throw(), std::runtime_error);
 }
 
+TEST(Event, ADefaultOneIsCompleteAndEqualsOnlyItsCopies) {
+  const sycl::event none;
+  EXPECT_TRUE(is_complete(none));
+  EXPECT_EQ(none, sycl::event(none));
+  EXPECT_NE(none, sycl::event());
+}
+
 TEST(Queue, RefusesTwoActionsInOneGroup) {
   sycl::queue queue = make_queue();
   const device_array<int> data(queue, 1, 5);

@@ -15,5 +15,5 @@ void launch(sycl::queue& queue) {
   queue.parallel_for(1, [count = 0](sycl::id<1>) mutable { ++count; });
 }
 #elif defined(IMAGE)
-constexpr auto size = sizeof(sycl::unsampled_image<2>);
+const sycl::unsampled_image<2> image(nullptr, sycl::range(4, 4));
 #endif

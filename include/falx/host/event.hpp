@@ -5,6 +5,7 @@
 #include <falx/runtime/command.hpp>
 
 #include <concepts>
+#include <cstdint>
 #include <initializer_list>
 #include <memory>
 #include <span>
@@ -15,7 +16,7 @@ namespace sycl {
 class event : public falx::detail::with_identity<event>, public falx::detail::with_info<event> {
 public:
   /// Complete from the start.
-  event() = default;
+  event() noexcept;
 
   backend get_backend() const noexcept;
   bool is_host() const { return false; } // NOLINT(*-to-static): SYCL 1.2.1's host events are gone
@@ -35,11 +36,13 @@ public:
 private:
   friend with_identity;
   friend falx::detail::internals;
-  const void* identity() const noexcept { return m_command.get(); }
+  event(falx::detail::command_ptr command, const falx::detail::device* where) noexcept;
+  std::uintptr_t identity() const noexcept { return m_identity; }
 
   falx::detail::command_ptr m_command;
   std::shared_ptr<const std::vector<falx::detail::command_ptr>> m_wait_list;
   const falx::detail::device* m_device = nullptr; ///< null for the default device
+  std::uintptr_t m_identity;                      ///< the address of the command, or an odd number if there is none
 };
 
 } // namespace sycl

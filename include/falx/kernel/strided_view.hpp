@@ -83,9 +83,7 @@ public:
   FALX_DETAIL_INLINE subscript_result operator[](index_type index) const
     requires(Dimensions > 0)
   {
-    if constexpr (checked) {
-      if (!check_index(index, m_layout.extent)) return Access::at(first());
-    }
+    if constexpr (checked) check_bounds<rank>(index, m_layout.extent);
     return Access::at(first() + m_layout.offset_of(index));
   }
 
@@ -106,6 +104,7 @@ public:
   FALX_DETAIL_INLINE operator subscript_result() const
     requires(Dimensions == 0)
   {
+    if constexpr (checked) check_bounds<rank>(index_type(), m_layout.extent);
     return Access::at(first());
   }
 
