@@ -82,6 +82,13 @@ TEST(ReductionCount, IdsOfMoreThan32Bits) {
   EXPECT_EQ(reduced(std::uint64_t{0}, sycl::plus<>{}, items, [](std::size_t i) { return i; }), items / 2 * items);
 }
 
+TEST(ReductionCount, EveryItemOfLongUnevenTasksCountsOnce) {
+  for (const std::uint64_t items : {(1U << 22U) - 1, (1U << 22U) + 77, 9'999'991U, 70'000'001U}) {
+    const std::uint64_t sum = items * (items - 1) / 2;
+    EXPECT_EQ(reduced(0.0, sycl::plus<>{}, items, [](std::size_t i) { return static_cast<double>(i); }), sum);
+  }
+}
+
 TEST(ReductionAccuracy, FloatSumOf2To28Values) {
   constexpr std::size_t items = std::size_t{1} << 28U;
   constexpr std::uint32_t steps = 1U << 24U;

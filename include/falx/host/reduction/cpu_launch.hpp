@@ -104,24 +104,24 @@ template <int Dimensions, class Kernel, class... Variables> struct cpu_range_red
   cpu_rows<Variables...> rows;
 
   FALX_DETAIL_INLINE void operator()(std::size_t first, std::size_t last, scratch_memory scratch) const {
-    const auto run = [this](std::size_t begin, std::size_t end, auto&... workers) {
-      constexpr std::size_t step = strategy::cpu_lanes * strategy::subtotal_length;
-      constexpr std::size_t strip = (strategy::needs_cpu_lanes<Variables> || ...) ? strategy::cpu_lanes : step;
-      while (begin < end) {
-        for (const std::size_t step_end = begin + std::min(step, end - begin); begin < step_end;) {
-          const std::size_t strip_end = begin + std::min(strip, step_end - begin);
+    const std::size_t strip = strategy::cpu_strip<Variables...>(rows.task_length());
+    const auto run = [this, strip](std::size_t begin, std::size_t end, auto&... workers) {
+      const std::size_t stream = strategy::cpu_stream_length(end - begin);
+      unsigned strips = 0;
+      for (std::size_t offset = 0; offset < stream; offset += strip) {
+        for (std::size_t from = begin + offset; from < end; from += stream) {
           std::size_t lane = 0;
-          items.for_each(begin, strip_end, [&](const sycl::item<Dimensions>& item) {
+          items.for_each(from, std::min(from + strip, end), [&](const sycl::item<Dimensions>& item) {
             call_with_reducers(kernel, item, reducer_of(workers.sink(lane))...);
             ++lane;
           });
-          begin = strip_end;
+          if (++strips % strategy::subtotal_length == 0) (workers.end_step(), ...);
         }
-        (workers.end_step(), ...);
       }
+      if (strips % strategy::subtotal_length != 0) (workers.end_step(), ...);
     };
     for (std::size_t task = first; task < last; ++task)
-      rows.template run_task<cpu_range_scalar>(task, items.size(), rows.task_length(), scratch, run);
+      rows.template run_task<cpu_range_scalar>(task, items.size(), strip, scratch, run);
   }
 
   void finish(scratch_memory scratch) const { rows.fold_scalars(scratch); }

@@ -9,6 +9,7 @@
 #include <falx/runtime/device.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -41,7 +42,7 @@ inline constexpr unsigned subtotal_length = 16;
 
 // ---- CPU ----
 
-/// The items of a range kernel that are in flight together, each with its own accumulator.
+/// The most items of a range kernel that are in flight together, each with its own accumulator.
 inline constexpr std::size_t cpu_lanes = 256;
 
 /// Whether the compiler may be able to combine many values of a variable in one vector instruction.
@@ -54,6 +55,19 @@ inline constexpr bool vectorisable =
 template <class Variable>
 inline constexpr bool needs_cpu_lanes =
     !Variable::is_span && vectorisable<typename Variable::monoid_type> && !Variable::monoid_type::exact;
+
+/// The consecutive items that a task of `items` runs in one inner loop, one to a lane. A short task uses few lanes,
+/// since it has to clear and fold them.
+template <class... Variables> std::size_t cpu_strip(std::size_t items) {
+  constexpr std::size_t fewest = (needs_cpu_lanes<Variables> || ...) ? 32 : cpu_lanes;
+  return std::min(items, std::clamp(std::bit_floor(items / subtotal_length), fewest, cpu_lanes));
+}
+
+/// A long task takes strips from its two halves in turn, which keeps more of a core's prefetches in flight. On an EPYC
+/// that took 10% off a sum, minimum and maximum of one array; with four streams a dot product was slower.
+inline std::size_t cpu_stream_length(std::size_t items) {
+  return items < 16384 ? items : ceil_div(items, 2 * cpu_lanes) * cpu_lanes;
+}
 
 /// How many tasks share `items`. Each has its own copy of all variables.
 template <class... Variables> std::size_t cpu_tasks(const device& cpu, std::size_t items) {
