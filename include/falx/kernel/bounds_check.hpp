@@ -2,8 +2,6 @@
 #pragma once
 
 #include <falx/core/config.hpp>
-#include <falx/core/id.hpp>
-#include <falx/core/range.hpp>
 #include <falx/core/short_text.hpp>
 #include <falx/target/failure.hpp>
 
@@ -43,12 +41,6 @@ FALX_DETAIL_INLINE void check_bounds(const Index& index, const Extent& extent) {
   char text[64 + (44 * Dimensions)];
   describe_bad_index(short_text(text), values);
   target::failure::fail(text, nullptr, 0);
-}
-
-template <int Dimensions>
-FALX_DETAIL_INLINE bool check_index(const sycl::id<Dimensions>& index, const sycl::range<Dimensions>& extent) {
-  check_bounds<Dimensions>(index, extent);
-  return true;
 }
 
 } // namespace falx::detail
