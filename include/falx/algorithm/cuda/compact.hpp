@@ -7,6 +7,7 @@
 #include <falx/algorithm/cuda/tile_chain.hpp>
 #include <falx/algorithm/cuda/tuning.hpp>
 #include <falx/algorithm/pattern.hpp>
+#include <falx/target/failure.hpp>
 
 #include <bit>
 #include <cstddef>
@@ -54,6 +55,7 @@ struct compact_body : tiled_body<Shape> {
 
     running_fold<std::size_t> prefix{{}, true};
     chain.look_back(me, local.chain, tile, true, std::plus<>{}, prefix);
+    target::failure::leave_if_failed(); // the counts would then be wrong, and the stores out of bounds
     const std::size_t kept_before = prefix.value.get();
     if (chain.is_last(tile) && me.thread == Shape.threads - 1) *result = kept_before + kept_here;
     write(me.lane, kept, kept_before, kept_here, [&](unsigned i) { return slice[i]; });

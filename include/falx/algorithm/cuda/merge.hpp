@@ -6,7 +6,9 @@
 #include <falx/algorithm/cuda/tile.hpp>
 #include <falx/algorithm/cuda/tuning.hpp>
 #include <falx/algorithm/pattern.hpp>
+#include <falx/target/failure.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <type_traits>
 
@@ -90,11 +92,22 @@ template <class T, tile_shape Shape, class Left, class Right, class Less> struct
     return {first, left_count, rest - left_count < right_run ? rest - left_count : right_run};
   }
 
+  /// The outputs of `runs` up to the end of `tile`.
+  FALX_DETAIL_INLINE static std::size_t outputs_through(std::size_t tile, const pair& runs) {
+    return std::min((tile + 1) * Shape.size() - runs.first, runs.left_count + runs.right_count);
+  }
+
+  /// The nearest value to `split` that split_after(tile) could have. A comparator that fails leaves splits unwritten.
+  [[nodiscard]] FALX_DETAIL_INLINE std::size_t possible_split(std::size_t tile, std::size_t split) const {
+    const pair runs = pair_of(tile);
+    const std::size_t outputs = outputs_through(tile, runs);
+    return std::max(std::min({split, outputs, runs.left_count}), outputs - std::min(outputs, runs.right_count));
+  }
+
   /// How many outputs of its pair, up to the end of `tile`, come from the left.
   [[nodiscard]] FALX_DETAIL_INLINE std::size_t split_after(std::size_t tile) const {
     const pair runs = pair_of(tile);
-    const std::size_t outputs = (tile + 1) * Shape.size() - runs.first;
-    if (outputs >= runs.left_count + runs.right_count) return runs.left_count;
+    const std::size_t outputs = outputs_through(tile, runs);
     return cuda::merge_path(runs.left_count, runs.right_count, outputs, [&](std::size_t l, std::size_t r) {
       return cuda::precedes(less, cell<T>::of(detail::load_at<T>(right, runs.first + r)),
                             cell<T>::of(detail::load_at<T>(left, runs.first + l)));
@@ -137,9 +150,11 @@ template <class T, tile_shape Shape, class Pairs, class Out> struct merge_body :
       if (me.thread == 0 && first == origin)
         local.splits[0] = 0;
       else
-        local.splits[me.thread] = splits != nullptr ? splits[before] : pairs.split_after(before);
+        local.splits[me.thread] =
+            splits != nullptr ? pairs.possible_split(before, splits[before]) : pairs.split_after(before);
     }
     sync_group();
+    target::failure::leave_if_failed();
     // An inconsistent order, as of NaNs, may give splits that cross. Clamping keeps the tile within its inputs.
     const unsigned middle = count_within(local.splits[0], size, local.splits[1]);
     const std::size_t left_first = origin + local.splits[0];

@@ -10,6 +10,7 @@
 #include <falx/algorithm/cuda/tile.hpp>
 #include <falx/algorithm/pattern.hpp>
 #include <falx/target/atomics.hpp>
+#include <falx/target/failure.hpp>
 
 #include <bit>
 #include <cstddef>
@@ -143,6 +144,7 @@ private:
         marks &= word;
       }
       if (marks != 0) return value;
+      target::failure::leave_if_failed();
     }
   }
 
