@@ -56,7 +56,7 @@ template <class T, unsigned Warps> class tile_chain {
   static constexpr unsigned parts = words / cell<T>::size;
   static constexpr std::uint64_t ready = std::uint64_t{1} << 32;
   /// The ticket counter and each node have cache lines to themselves. With siblings side by side, compact took a tenth
-  /// longer on an H200: their writers queue behind those who poll.
+  /// longer on an H200.
   static constexpr std::size_t line_words = 16;
   static constexpr std::size_t node_words = ceil_div(words, line_words) * line_words;
 

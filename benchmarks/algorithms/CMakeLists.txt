@@ -1,0 +1,3 @@
+if(FALX_NVCC)
+  falx_add_benchmark(bench_algorithms SOURCES gpu.cpp CUDA_SOURCES peers.cu)
+endif()
