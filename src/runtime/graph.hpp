@@ -53,6 +53,8 @@ public:
 
 class command_queue : public std::enable_shared_from_this<command_queue> {
 public:
+  ~command_queue();
+
   const device* target = nullptr;
   queue_options options;
   std::shared_ptr<stream> line; ///< null on the CPU

@@ -10,21 +10,29 @@
 namespace falx::detail {
 namespace {
 
-[[noreturn]] void default_handler(const sycl::exception_list& errors) {
-  for (const std::exception_ptr& error : errors) {
-    try {
-      std::rethrow_exception(error);
-    } catch (const std::exception& known) {
-      static_cast<void>(std::fprintf(stderr, "falx: asynchronous error: %s\n", known.what()));
-    } catch (...) {
-      static_cast<void>(std::fputs("falx: asynchronous error of an unknown type\n", stderr));
-    }
+void print(const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const std::exception& known) {
+    std::fprintf(stderr, "falx: asynchronous error: %s\n", known.what());
+  } catch (...) {
+    std::fputs("falx: asynchronous error of an unknown type\n", stderr);
   }
-  static_cast<void>(std::fputs("falx: give the queue an async_handler to go on after such errors\n", stderr));
+}
+
+[[noreturn]] void default_handler(const sycl::exception_list& errors) {
+  for (const std::exception_ptr& error : errors) print(error);
+  std::fputs("falx: give the queue an async_handler to go on after such errors\n", stderr);
   std::terminate();
 }
 
 } // namespace
+
+// The handler may refer to objects that are gone by now, so it is not called.
+command_queue::~command_queue() {
+  if (!errors.empty() && !options.handler) default_handler(sycl::exception_list(errors));
+  for (const std::exception_ptr& error : errors) print(error);
+}
 
 std::shared_ptr<command_queue> make_queue(const device& target, queue_options options) {
   auto queue = std::make_shared<command_queue>();
@@ -70,6 +78,14 @@ void report_errors(command_queue& queue) {
   if (errors.size() == 0) return;
   if (!queue.options.handler) default_handler(errors);
   queue.options.handler(std::move(errors));
+}
+
+void report_last_errors(command_queue& queue) noexcept {
+  try {
+    report_errors(queue);
+  } catch (...) {
+    print(std::current_exception());
+  }
 }
 
 void* native_stream(command_queue& queue) {

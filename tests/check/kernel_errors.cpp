@@ -78,6 +78,16 @@ TEST(Assert, ReachesTheHandler) {
   EXPECT_NO_THROW(queue.wait_and_throw());
 }
 
+void fail_and_only_wait() {
+  sycl::queue queue;
+  queue.single_task([] { assert(root(4) == 3); }).wait();
+}
+
+TEST(AssertDeathTest, IsNotLostInAProgramThatNeverAsks) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_DEATH(fail_and_only_wait(), "asynchronous error: .*root\\(4\\) == 3");
+}
+
 TEST(AssertDeathTest, AbortsOutsideAKernel) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_DEATH(assert(root(4) == 3), "root\\(4\\) == 3");

@@ -63,7 +63,7 @@ command_status status(command& subject);
 /// Returns when `subject` is complete. Errors go to its queue.
 void wait(command& subject);
 
-/// Calls report_errors() on the queue of `subject`, if that still exists.
+/// Calls report_errors() on the queue of `subject`.
 void report_errors(command& subject);
 
 /// Nanoseconds on the steady clock.

@@ -33,6 +33,10 @@ bool is_idle(command_queue& queue);
 /// Gives the asynchronous errors that have come up, if any, to the queue's handler.
 void report_errors(command_queue& queue);
 
+/// The same when the program lets go of the queue. What the handler throws is printed, and so are errors that come
+/// later and that no one asks for: none is lost silently.
+void report_last_errors(command_queue& queue) noexcept;
+
 /// The CUstream of a GPU queue.
 void* native_stream(command_queue& queue);
 
