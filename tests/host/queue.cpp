@@ -1,6 +1,6 @@
 #include "common.hpp"
 
-#include <atomic>
+#include <future>
 #include <stdexcept>
 
 namespace {
@@ -9,19 +9,20 @@ namespace {
 class blocker {
 public:
   explicit blocker(sycl::queue& queue)
-      : event(queue.submit([&](sycl::handler& commands) { commands.host_task([this] { m_released.wait(false); }); })) {}
+      : event(queue.submit([&](sycl::handler& commands) {
+          commands.host_task([released = m_release.get_future()] { released.wait(); });
+        })) {}
   blocker(const blocker&) = delete;
   blocker& operator=(const blocker&) = delete;
   ~blocker() { release(); }
 
   void release() {
-    m_released = true;
-    m_released.notify_all();
+    m_release = {}; // a broken promise is ready too
     event.wait();
   }
 
 private:
-  std::atomic<bool> m_released{false};
+  std::promise<void> m_release;
 
 public:
   sycl::event event;
