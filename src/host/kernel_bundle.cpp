@@ -115,7 +115,7 @@ void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& b
   extras().bundle = bundle;
 }
 
-void handler::name_kernel(const falx::detail::kernel_definition& definition) {
+void handler::check_bundle(const falx::detail::kernel_definition& definition) {
   if (!m_extras || !m_extras->bundle || definition.record == nullptr) return; // null before static initialization
   if (const kernel_id name(*definition.record); !m_extras->bundle->has_kernel(name))
     fail(errc::kernel_not_supported,

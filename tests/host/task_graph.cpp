@@ -3,6 +3,7 @@
 
 #include <malloc.h>
 
+#include <array>
 #include <mutex>
 #include <random>
 #include <thread>
@@ -90,7 +91,7 @@ TEST(TaskGraph, OverSeveralQueuesAndThreadsEqualsItsSerialRun) {
           submit(now, buffers, queues[now.queue % queues.size()]);
         }
       };
-      const std::jthread first(work), second(work), third(work);
+      for (std::thread& thread : std::array{std::thread(work), std::thread(work), std::thread(work)}) thread.join();
     }
     ASSERT_EQ(got, want) << "seed " << seed;
   }
@@ -101,7 +102,7 @@ TEST(TaskGraph, ThreadsThatRaceToSubmitLoseNoUpdate) {
   values data(length, 0);
   {
     const sycl::buffer buffer(data);
-    std::vector<std::jthread> threads;
+    std::vector<std::thread> threads;
     for (const sycl::queue& queue : several_queues())
       threads.emplace_back([buffer, own = queue]() mutable {
         for (int n = 0; n < 200; ++n) {
@@ -109,6 +110,7 @@ TEST(TaskGraph, ThreadsThatRaceToSubmitLoseNoUpdate) {
           if (n % 20 == 0) sycl::host_accessor{buffer}[0] += 1;
         }
       });
+    for (std::thread& thread : threads) thread.join();
   }
   EXPECT_EQ(data[0], 840);
   EXPECT_EQ(data[length - 1], 800);

@@ -78,7 +78,7 @@ public:
 
   template <class Name = unnamed, class Kernel> void single_task(const Kernel& kernel) {
     using name = falx::detail::name_or<Name, Kernel>;
-    name_kernel(falx::detail::definition_of<name, falx::detail::WantsKernelHandler<Kernel>>);
+    name_kernel<name, falx::detail::WantsKernelHandler<Kernel>>();
     set_flat_kernel(falx::detail::make_single_task<name>(*m_device, adapt<>(kernel)));
   }
 
@@ -244,7 +244,7 @@ private:
   void launch(Space space, First&& first, Second&& second, Rest&&... rest) {
     using falx::detail::launch_reductions;
     using last = typename decltype((std::type_identity<Second>{}, ..., std::type_identity<Rest>{}))::type;
-    name_kernel(falx::detail::definition_of<falx::detail::name_or<Name, std::remove_cvref_t<last>>, false>);
+    name_kernel<falx::detail::name_or<Name, std::remove_cvref_t<last>>, false>();
     launch_reductions<Name>(*this, space, std::forward<First>(first), std::forward<Second>(second),
                             std::forward<Rest>(rest)...);
   }
@@ -253,14 +253,14 @@ private:
   template <class Name, class Index, class Kernel> decltype(auto) fit(const Kernel& kernel) {
     using namespace falx::detail;
     if constexpr (KernelFor<Kernel, Index>) {
-      name_kernel(definition_of<Name, WantsKernelHandler<Kernel, Index>>);
+      name_kernel<Name, WantsKernelHandler<Kernel, Index>>();
       return adapt<Index>(kernel);
     } else {
       using wanted = std::conditional_t<KernelFor<Kernel, Index&>, Index, typename offsetless<Index>::type>;
       static_assert(KernelFor<Kernel, wanted&>,
                     "a kernel must be callable as const (not mutable), with an item or id for a range, an nd_item for "
                     "an nd_range or a group for parallel_for_work_group, of the same dimensions");
-      name_kernel(definition_of<Name, WantsKernelHandler<Kernel, wanted&>>);
+      name_kernel<Name, WantsKernelHandler<Kernel, wanted&>>();
       return with_own_index<Index, wanted, std::remove_cvref_t<decltype(adapt<wanted&>(kernel))>>{
           adapt<wanted&>(kernel)};
     }
@@ -291,8 +291,12 @@ private:
   const std::byte* constants();
 
   [[noreturn]] static void fail_kernel_object();
-  /// Throws if the command group uses a kernel bundle that lacks the kernel.
-  void name_kernel(const falx::detail::kernel_definition& definition);
+  /// Puts the kernel on the program's list. Throws if the command group uses a kernel bundle that lacks it.
+  template <class Name, bool TakesKernelHandler> void name_kernel() {
+    // Clang makes malformed GPU code of an inline variable that has a constructor.
+    if constexpr (!falx::detail::gpu_pass) check_bundle(falx::detail::definition_of<Name, TakesKernelHandler>);
+  }
+  void check_bundle(const falx::detail::kernel_definition& definition);
   /// For a kernel without work-groups, which must hold no local accessor.
   void set_flat_kernel(falx::detail::kernel_launch&& launch);
   void set_kernel(falx::detail::kernel_launch&& launch);

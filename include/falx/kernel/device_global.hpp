@@ -115,7 +115,8 @@ private:
   }
 
   mutable falx::detail::global_header m_header;
-  alignas(T) mutable std::byte m_on_cpu[falx::detail::gpu_pass ? 1 : sizeof(T)]{};
+  // GPU code has only the header. With no padding after it the variable keeps its type, by which the link knows it.
+  alignas(falx::detail::gpu_pass ? 8 : alignof(T)) mutable std::byte m_on_cpu[falx::detail::gpu_pass ? 8 : sizeof(T)]{};
 };
 
 } // namespace sycl::ext::oneapi::experimental
