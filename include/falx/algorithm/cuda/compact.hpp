@@ -19,7 +19,7 @@ namespace falx::detail::cuda {
 
 template <class T, tile_shape Shape, class In, class Keep, class Kept, class Rejected>
 struct compact_body : tiled_body<Shape> {
-  using chain_type = tile_chain<std::size_t, Shape.warps()>;
+  using chain_type = tile_chain<std::size_t, Shape>;
   static constexpr bool stores_rejected = !std::is_same_v<Rejected, discard_sink>;
 
   struct storage {
@@ -33,8 +33,6 @@ struct compact_body : tiled_body<Shape> {
   };
 
   chain_type chain;
-  std::size_t count;
-  unsigned lead; ///< see prefetch_lead()
   std::size_t* result;
   In in;
   Keep keep;
@@ -44,10 +42,7 @@ struct compact_body : tiled_body<Shape> {
   FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory) const {
     auto& local = local_storage<storage>();
     const thread_place me(here);
-    const std::size_t tile = chain.take_tile(me, local.chain);
-    cuda::prefetch_tile<Shape>(me, in, tile + lead, count);
-    const std::size_t first = tile * Shape.size() + me.warp * Shape.slice();
-    const unsigned size = count_within(first, Shape.slice(), count);
+    const auto [tile, first, size] = chain.take_turn(me, local.chain, in);
     cell<T>* slice = local.items + me.warp * Shape.slice();
 
     const unsigned kept_here = pack(me, first, size, slice);
@@ -96,12 +91,11 @@ template <class T, class Tuning = gpu_tuning, Source In, class Keep, Sink<T> Kep
 const std::size_t* compact(pattern_context& context, std::size_t count, In in, Keep keep, Kept kept,
                            Rejected rejected = {}) {
   constexpr tile_shape shape = Tuning::compact(sizeof(T));
-  const std::size_t tiles = count == 0 ? 1 : shape.tiles(count);
   auto* result = context.result<std::size_t>();
   const unsigned lead = cuda::prefetch_lead<Tuning>(context, shape.size() * sizeof(T));
-  using body = compact_body<T, shape, In, Keep, Kept, Rejected>;
-  cuda::submit_groups<Tuning>(context, tiles,
-                              body{{}, {context, tiles}, count, lead, result, in, keep, kept, rejected});
+  using body_type = compact_body<T, shape, In, Keep, Kept, Rejected>;
+  const body_type body{{}, {context, count, lead}, result, in, keep, kept, rejected};
+  cuda::submit_groups<Tuning>(context, body.chain.tiles(), body);
   return result;
 }
 

@@ -15,7 +15,7 @@ namespace falx::detail::cuda {
 
 template <class T, scan_kind Kind, tile_shape Shape, class In, class Out, class Op>
 struct scan_body : tiled_body<Shape> {
-  using chain_type = tile_chain<T, Shape.warps()>;
+  using chain_type = tile_chain<T, Shape>;
 
   struct storage {
     cell<T> items[Shape.size()];
@@ -23,8 +23,6 @@ struct scan_body : tiled_body<Shape> {
   };
 
   chain_type chain;
-  std::size_t count;
-  unsigned lead; ///< see prefetch_lead()
   running_fold<T> init;
   In in;
   Out out;
@@ -33,10 +31,7 @@ struct scan_body : tiled_body<Shape> {
   FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory) const {
     auto& local = local_storage<storage>();
     const thread_place me(here);
-    const std::size_t tile = chain.take_tile(me, local.chain);
-    cuda::prefetch_tile<Shape>(me, in, tile + lead, count);
-    const std::size_t first = tile * Shape.size() + me.warp * Shape.slice();
-    const unsigned size = count_within(first, Shape.slice(), count);
+    const auto [tile, first, size] = chain.take_turn(me, local.chain, in);
     cell<T>* slice = local.items + me.warp * Shape.slice();
     cuda::load_slice<Shape>(me.lane, in, first, size, slice);
 
@@ -78,11 +73,10 @@ template <class T, scan_kind Kind, class Tuning = gpu_tuning, Source In, Sink<T>
 void scan(pattern_context& context, std::size_t count, In in, Out out, Op op, const std::optional<T>& init) {
   if (count == 0) return;
   constexpr tile_shape shape = Tuning::scan(sizeof(T));
-  const std::size_t tiles = shape.tiles(count);
   const running_fold<T> start = init ? running_fold<T>{cell<T>::of(*init), true} : running_fold<T>{};
   const unsigned lead = cuda::prefetch_lead<Tuning>(context, shape.size() * sizeof(T));
-  using body = scan_body<T, Kind, shape, In, Out, Op>;
-  cuda::submit_groups<Tuning>(context, tiles, body{{}, {context, tiles}, count, lead, start, in, out, op});
+  const scan_body<T, Kind, shape, In, Out, Op> body{{}, {context, count, lead}, start, in, out, op};
+  cuda::submit_groups<Tuning>(context, body.chain.tiles(), body);
 }
 
 } // namespace falx::detail::cuda

@@ -48,7 +48,15 @@ FALX_DETAIL_INLINE std::size_t take_ticket(const thread_place& me, std::uint64_t
   return shared;
 }
 
-template <class T, unsigned Warps> class tile_chain {
+/// A warp's share of the input.
+struct warp_turn {
+  std::size_t tile;
+  std::size_t first;
+  unsigned size;
+};
+
+/// `T` is the type of the totals.
+template <class T, tile_shape Shape> class tile_chain {
   static constexpr unsigned level_bits = 5;
   static constexpr unsigned max_levels = 9;
   /// A word of the state carries one register of a cell.
@@ -62,22 +70,29 @@ template <class T, unsigned Warps> class tile_chain {
 
 public:
   struct storage {
-    cell<T> warp_totals[Warps];
+    cell<T> warp_totals[Shape.warps()];
     cell<T> siblings[max_levels]; ///< the fold of the earlier siblings on each level
     std::size_t ticket;
   };
 
-  /// Takes a temporary and submits a command, unless there is only one tile.
-  tile_chain(pattern_context& context, std::size_t tiles) : m_tiles(tiles) {
-    if (tiles == 1) return;
-    const std::size_t size = level_start(static_cast<unsigned>(std::bit_width(tiles) - 1) / level_bits + 1);
+  /// Takes a temporary and submits a command, unless there is only one tile. `lead` is from prefetch_lead().
+  tile_chain(pattern_context& context, std::size_t count, unsigned lead)
+      : m_count(count), m_tiles(count == 0 ? 1 : Shape.tiles(count)), m_lead(lead) {
+    if (m_tiles == 1) return;
+    const std::size_t size = level_start(static_cast<unsigned>(std::bit_width(m_tiles) - 1) / level_bits + 1);
     m_state = context.temporary<std::uint64_t>(size);
     submit_clear(context, m_state, size);
   }
 
-  /// The whole group calls it first.
-  FALX_DETAIL_INLINE std::size_t take_tile(const thread_place& me, storage& local) const {
-    return m_tiles == 1 ? 0 : take_ticket(me, m_state, local.ticket);
+  [[nodiscard]] std::size_t tiles() const { return m_tiles; }
+
+  /// Takes the next tile of `in`, and prefetches a later one. The whole group calls it first.
+  template <class In>
+  FALX_DETAIL_INLINE warp_turn take_turn(const thread_place& me, storage& local, const In& in) const {
+    const std::size_t tile = m_tiles == 1 ? 0 : take_ticket(me, m_state, local.ticket);
+    cuda::prefetch_tile<Shape>(me, in, tile + m_lead, m_count);
+    const std::size_t first = tile * Shape.size() + me.warp * Shape.slice();
+    return {tile, first, count_within(first, Shape.slice(), m_count)};
   }
 
   [[nodiscard]] FALX_DETAIL_INLINE bool is_last(std::size_t tile) const { return tile + 1 == m_tiles; }
@@ -94,12 +109,12 @@ public:
     if (me.warp == 0 && published > 0) {
       total = local.warp_totals[0];
       FALX_DETAIL_GPU_UNROLLED
-      for (unsigned warp = 1; warp < Warps; ++warp) total = cuda::combine(op, total, local.warp_totals[warp]);
+      for (unsigned warp = 1; warp < Shape.warps(); ++warp) total = cuda::combine(op, total, local.warp_totals[warp]);
     }
     unsigned levels = 0;
     FALX_DETAIL_GPU_ROLLED
     for (std::size_t node = tile; node != 0 || levels < published; node >>= level_bits, ++levels) {
-      if (me.warp != (levels < published ? 0 : levels % Warps)) continue;
+      if (me.warp != (levels < published ? 0 : levels % Shape.warps())) continue;
       const auto rank = static_cast<unsigned>(node % sub_group_size);
       std::uint64_t* slot = m_state + level_start(levels) + (node - rank + me.lane) * node_words;
       if (me.lane == rank && levels < published) publish(slot, total);
@@ -149,7 +164,9 @@ private:
   }
 
   std::uint64_t* m_state = nullptr;
+  std::size_t m_count;
   std::size_t m_tiles;
+  unsigned m_lead;
 };
 
 } // namespace falx::detail::cuda
