@@ -89,6 +89,10 @@ void call::open_output() {
   if (m_state) ++m_state->outputs_opened;
 }
 
+void call::before_appending(std::function<void()> check) {
+  m_state->write_backs.push_back({0, m_state->outputs_opened, [check = std::move(check)](std::size_t) { check(); }});
+}
+
 void call::close_output(std::size_t count) {
   if (!m_state) return;
   ++m_state->outputs_closed;

@@ -1,6 +1,6 @@
-falx_add_test(test_algorithms
-  SOURCES transform.cpp find.cpp reduce.cpp scan.cpp filter.cpp sort.cpp merge.cpp OPTIONS -O1)
-falx_add_test(test_algorithm_inputs SOURCES iterators.cpp views.cpp buffers.cpp async.cpp host.cpp OPTIONS -O1)
+falx_add_test(test_algorithms OPTIONS -O1 SOURCES
+  transform.cpp find.cpp reduce.cpp scan.cpp filter.cpp sort.cpp merge.cpp
+  iterators.cpp views.cpp buffers.cpp async.cpp host.cpp)
 falx_add_test(test_algorithm_limits SOURCES limits.cpp)
 
 # In a checked program the CPU device stages host memory as a GPU does.

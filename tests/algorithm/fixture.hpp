@@ -78,7 +78,7 @@ inline const std::set<std::size_t>& sizes() {
     std::set<std::size_t> result{0, 50021};
     for (const std::size_t edge : std::initializer_list<std::size_t>{
              2, detail::cpu::largest_network, 64, detail::cuda::loop_threads, 1024, 2048, 4096,
-             detail::cpu::compact_block, detail::cpu::scan_block<int>, tuning::scan(4).size(), tuning::scan(8).size(),
+             detail::cpu::compact_block, 2 * detail::cpu::compact_block, tuning::scan(4).size(), tuning::scan(8).size(),
              tuning::scan(16).size(), tuning::compact(4).size(), tuning::merge(4).size(), tuning::tile_sort(4).size(),
              tuning::short_radix_pass(4).size()})
       result.insert({edge - 1, edge, edge + 1});

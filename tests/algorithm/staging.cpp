@@ -31,7 +31,7 @@ template <class Action> std::vector<std::string> copies_of(Action action) {
 
 /// A library's iterator over every second int. `Base` may carry the line that passes it directly.
 template <class Base> struct strided : Base, detail::algo::iterator_facade<strided<Base>, int, int&> {
-  explicit strided(int* first) : place(first) {}
+  explicit strided(int* first = nullptr) : place(first) {}
   int& operator[](std::ptrdiff_t n) const { return place[2 * n]; }
   strided& operator+=(std::ptrdiff_t n) { return *this = strided(place + 2 * n); }
   std::ptrdiff_t operator-(const strided& other) const { return (place - other.place) / 2; }
@@ -59,6 +59,28 @@ TEST(Staging, DeviceDataIsNeverCopied) {
                 expect_same(dpl::reduce(exec, own, own + 50), 50);
                 expect_same(dpl::ranges::reduce(exec, sums), 200);
                 expect_same(dpl::ranges::reduce(exec, std::views::iota(0, 5)), 10);
+              }),
+              IsEmpty());
+}
+
+/// A library's view, whose iterators nothing is known of.
+struct even_places : std::ranges::view_base {
+  explicit even_places(std::span<int> all) : data(all) {}
+  strided<unknown> begin() const { return strided<unknown>(data.data()); }
+  strided<unknown> end() const { return begin() + std::ssize(data) / 2; }
+  std::span<int> data;
+};
+
+TEST(Staging, AUsersViewGoesIntoTheKernel) {
+  const device_array<int> memory(on_device().queue(), {1, 10, 2, 20});
+  const std::span<int> all(memory.data(), memory.size());
+  EXPECT_THAT(copies_of([&] {
+                expect_same(dpl::ranges::reduce(on_device(), even_places(all)), 3);
+#ifdef __cpp_lib_ranges_zip
+                const auto pairs = std::views::zip(all.first(2), all.last(2));
+                dpl::ranges::sort(on_device(), pairs, std::ranges::greater{});
+                expect_same(memory.read(), {10, 1, 20, 2});
+#endif
               }),
               IsEmpty());
 }
@@ -100,6 +122,11 @@ TEST(Staging, WhatWouldFaultIsRefused) {
   expect_same(host, ints(4, 1));
 
   const device_array<int> memory(exec.queue(), 4, 1);
+  const strided<unknown> undeclared(memory.data());
+  EXPECT_TRUE(throws(sycl::errc::invalid, {"strided", "direct_iterator"},
+                     [&] { dpl::reduce(exec, undeclared, undeclared + 2); }));
+  EXPECT_TRUE(throws(sycl::errc::invalid, {"strided", "direct_iterator"},
+                     [&] { dpl::copy_if(exec, host.begin(), host.begin() + 2, undeclared, below{2}); }));
   const auto view = std::span(memory.data(), 4) | std::views::transform(tripled{});
   EXPECT_TRUE(throws(sycl::errc::invalid, {"device memory", "dpl::ranges"},
                      [&] { dpl::reduce(exec, view.begin(), view.end()); }));

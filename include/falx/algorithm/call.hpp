@@ -81,6 +81,9 @@ public:
   /// Starts a sequence that is used with access::append.
   void open_output();
 
+  /// Has `check` run before the output that was opened last is written back, unless it stays empty.
+  void before_appending(std::function<void()> check);
+
   /// Says how many elements were written to the earliest output that is still open.
   void close_output(std::size_t count);
 

@@ -139,11 +139,20 @@ public:
   template <class T, class ValueAt, class Op>
   pending<T> reduce(std::size_t count, const ValueAt& value_at, const Op& op, std::optional<T> init) {
     const pending<T> result{result_slot(sizeof(T))};
-    if constexpr (is_device<Side>)
-      context().submit(
-          make_reduce_launch<algorithm_reduce, T>(context().where(), count, value_at, op, init, result.address()));
-    else if constexpr (!gpu_pass)
-      ::new (result.slot.get()) T(cpu::reduce<T>(workers(), count, value_at, op, std::move(init)));
+    T* const place = result.address();
+    if constexpr (!is_device<Side>) {
+      if constexpr (!gpu_pass)
+        ::new (result.slot.get()) T(cpu::reduce<T>(workers(), count, value_at, op, std::move(init)));
+    } else if constexpr (std::is_arithmetic_v<T>) {
+      dispatch(
+          [&](auto& chain) {
+            chain.submit(
+                make_reduce_launch<algorithm_reduce, T, true>(chain.where(), count, value_at, op, init, place));
+          },
+          [=](auto team) { *place = cpu::reduce<T>(team, count, value_at, op, init); });
+    } else { // SYCL's reductions know more of half and the complex numbers
+      context().submit(make_reduce_launch<algorithm_reduce, T>(context().where(), count, value_at, op, init, place));
+    }
     return result;
   }
 

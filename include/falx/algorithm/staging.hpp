@@ -41,7 +41,22 @@ template <class It> auto to_host(call& host, const It& first, use how) {
   }
 }
 
-/// Refuses an iterator whose base() leads to memory that the host cannot read.
+template <class It>
+concept RefersToMemory =
+    RandomAccess<It> && (std::is_lvalue_reference_v<reference_of<It>> || is_instance<reference_of<It>, std::tuple>);
+
+/// Calls `visit` with the address of what `element` refers to, if it is a reference or a tuple of them.
+template <class Reference, class Visit>
+void visit_addresses([[maybe_unused]] Reference&& element, [[maybe_unused]] const Visit& visit) {
+  if constexpr (std::is_lvalue_reference_v<Reference>)
+    visit(std::addressof(element));
+  else if constexpr (is_instance<Reference, std::tuple>)
+    std::apply(
+        [&]<class... Parts>(Parts&&... parts) { (algo::visit_addresses(std::forward<Parts>(parts), visit), ...); },
+        std::forward<Reference>(element));
+}
+
+/// Refuses an iterator that refers, itself or through its base(), to memory that the host cannot read.
 template <class Blamed, class It> void require_host_reach(const call& device, const It& it, bool backwards) {
   if constexpr (std::contiguous_iterator<It>)
     device.require_host_reach(std::to_address(it) - (backwards ? 1 : 0), signature_of<Blamed>());
@@ -49,6 +64,9 @@ template <class Blamed, class It> void require_host_reach(const call& device, co
     std::apply([&](const auto&... parts) { (algo::require_host_reach<Blamed>(device, parts, backwards), ...); }, it);
   else if constexpr (requires { requires !std::is_same_v<std::remove_cvref_t<decltype(it.base())>, It>; })
     algo::require_host_reach<Blamed>(device, it.base(), backwards != is_instance<It, std::reverse_iterator>);
+  else if constexpr (RefersToMemory<It>)
+    algo::visit_addresses(algo::at(it, backwards ? -1 : 0),
+                          [&](const void* address) { device.require_host_reach(address, signature_of<Blamed>()); });
 }
 
 /// An iterator that nothing is known of: the host copies its elements to an array, and back.
@@ -58,7 +76,10 @@ template <class It> value_of<It>* stage_elements(call& device, const It& edge, u
   static_assert(sycl::is_device_copyable_v<T>, "a device policy needs elements that are device copyable");
   constexpr bool writable = std::is_assignable_v<reference_of<It>, T&> && !std::is_same_v<reference_of<It>, T>;
   if (!writable) how.mode = access::read;
-  if (how.count != 0) algo::require_host_reach<It>(device, edge, how.backwards);
+  const auto check = [&device, edge, backwards = how.backwards] {
+    algo::require_host_reach<It>(device, edge, backwards);
+  };
+  if (how.mode != access::append && how.count != 0) check();
 
   const auto walk = [edge, backwards = how.backwards](auto visit) {
     return [=](void* array, std::size_t count) {
@@ -72,7 +93,9 @@ template <class It> value_of<It>* stage_elements(call& device, const It& edge, u
   const auto scatter = []([[maybe_unused]] auto& it, [[maybe_unused]] T* element) {
     if constexpr (writable) *it = *element;
   };
-  return static_cast<T*>(device.stage(sizeof(T), how, signature_of<It>(), walk(gather), walk(scatter)));
+  auto* const array = static_cast<T*>(device.stage(sizeof(T), how, signature_of<It>(), walk(gather), walk(scatter)));
+  if (how.mode == access::append) device.before_appending(check); // until then it may have no element to look at
+  return array;
 }
 
 template <class It> auto* place_array(call& device, const It& edge, use how) {

@@ -32,15 +32,21 @@ template <class T, class Op> void accumulate(std::optional<T>& total, const Op& 
 template <class T, bool Commutes, class In, class Op>
 T fold(const In& in, std::size_t begin, std::size_t end, const Op& op) {
   const auto element = [&in](std::size_t i) { return static_cast<T>(algo::get_at(in, i)); };
-  T total = element(begin++);
+  T total = element(Commutes && std::is_arithmetic_v<T> ? --end : begin++); // the lanes keep the alignment of `begin`
   if constexpr (Commutes && std::is_arithmetic_v<T>) {
-    constexpr std::size_t width = sizeof(T) <= 4 ? 32 : 16;
-    if (end - begin >= 2 * width) {
-      T lanes[width];
-      for (std::size_t j = 0; j < width; ++j) lanes[j] = element(begin + j);
-      for (begin += width; end - begin >= width; begin += width)
-        for (std::size_t j = 0; j < width; ++j) cpu::accumulate<T>(lanes[j], op, element(begin + j));
-      for (std::size_t j = 0; j < width; ++j) cpu::accumulate<T>(total, op, T{lanes[j]});
+    // A core reads four streams faster than one: 1.4 ms for 64 MiB against 2.1 ms, on two cores of an AMD EPYC (Zen 3).
+    constexpr std::size_t streams = 4;
+    constexpr std::size_t width = sizeof(T) <= 4 ? 16 : 8;
+    if (const std::size_t length = (end - begin) / (streams * width) * width; length != 0) {
+      T lanes[streams][width];
+      for (std::size_t s = 0; s < streams; ++s)
+        for (std::size_t j = 0; j < width; ++j) lanes[s][j] = element(begin + s * length + j);
+      for (std::size_t i = begin + width; i < begin + length; i += width)
+        for (std::size_t s = 0; s < streams; ++s)
+          for (std::size_t j = 0; j < width; ++j) cpu::accumulate<T>(lanes[s][j], op, element(i + s * length + j));
+      for (const auto& stream : lanes)
+        for (T lane : stream) cpu::accumulate<T>(total, op, std::move(lane));
+      begin += streams * length;
     }
   }
   for (; begin < end; ++begin) cpu::accumulate<T>(total, op, element(begin));
@@ -50,7 +56,7 @@ T fold(const In& in, std::size_t begin, std::size_t end, const Op& op) {
 /// The reduction of `total` and in[0, count), of which one is not empty. The order depends on `count` alone.
 template <class T, class In, class Op>
 T reduce(workers team, std::size_t count, const In& in, const Op& op, std::optional<T> total) {
-  const blocks parts{count, std::max<std::size_t>(4096, count / 1024)};
+  const blocks parts{count, 4096 * (count / 4096 / 512 + 1)};
   std::vector<std::optional<T>> sums(parts.number());
   team.split(sums.size(), 1, [&](std::size_t first, std::size_t last) {
     for (std::size_t part = first; part < last; ++part)

@@ -15,7 +15,13 @@
 
 namespace falx::detail::cpu {
 
-template <class T> inline constexpr std::size_t scan_block = std::clamp<std::size_t>(65536 / sizeof(T), 256, 16384);
+/// Several blocks for each worker, none larger than a core's second-level cache holds with ease.
+template <class T> blocks scan_blocks(workers team, std::size_t count) {
+  constexpr std::size_t least = 4096;
+  constexpr std::size_t most = std::max<std::size_t>((256 << 10) / sizeof(T) / least, 1);
+  return {count,
+          team.size() == 1 ? count : least * std::clamp<std::size_t>(count / (4 * least * team.size()), 1, most)};
+}
 
 template <class T, scan_kind Kind, class In, class Out, class Op>
 void scan_serially(const In in, const Out out, const Op op, std::size_t begin, std::size_t end, T total) {
@@ -29,7 +35,7 @@ void scan_serially(const In in, const Out out, const Op op, std::size_t begin, s
 
 template <class T, scan_kind Kind, class In, class Out, class Op>
 void scan(workers team, std::size_t count, const In& in, const Out& out, const Op& op, std::optional<T> carry) {
-  const blocks parts{count, team.size() == 1 ? count : scan_block<T>};
+  const blocks parts = cpu::scan_blocks<T>(team, count);
   relay turns;
   team.each(parts.number(), [&](std::size_t block) {
     std::size_t begin = parts.begin(block);

@@ -6,6 +6,7 @@
 #include <falx/host/host.hpp>
 
 #include <cstddef>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -17,10 +18,11 @@ class buffer_position : public iterator_facade<buffer_position<T, Allocator>, st
   using buffer = sycl::buffer<T, 1, Allocator>;
 
 public:
+  buffer_position() = default;
   buffer_position(buffer data, std::size_t index, bool no_init)
       : m_buffer(std::move(data)), m_index(static_cast<std::ptrdiff_t>(index)), m_no_init(no_init) {}
 
-  buffer get_buffer() const { return m_buffer; }
+  buffer get_buffer() const { return m_buffer.value(); }
 
   T& operator[](std::ptrdiff_t) const = delete;
   buffer_position& operator+=(std::ptrdiff_t n) {
@@ -31,26 +33,26 @@ public:
   friend std::true_type is_onedpl_indirectly_device_accessible(buffer_position) { return {}; }
 
   friend T* on_device(const buffer_position& it, call& device, use how) {
-    const auto size = static_cast<std::ptrdiff_t>(it.m_buffer.size());
+    const auto size = static_cast<std::ptrdiff_t>(it.m_buffer ? it.m_buffer->size() : 0);
     const std::ptrdiff_t room = how.backwards ? it.m_index : size - it.m_index;
     const bool bounded = !how.unbounded && how.mode != access::append;
     if (it.m_index < 0 || it.m_index > size || (bounded && how.count > static_cast<std::size_t>(room)))
       device.refuse("it needs %zu elements at index %td of a buffer of %td. Check the lengths of the sequences.",
                     how.count, it.m_index, size);
-    if (how.count == 0) return nullptr;
-    const bool replaces_all = bounded && how.mode == access::write && how.count == it.m_buffer.size();
+    if (how.count == 0 || size == 0) return nullptr;
+    const bool replaces_all = bounded && how.mode == access::write && how.count == static_cast<std::size_t>(size);
     sycl::access_mode mode = sycl::access_mode::read_write;
     if (how.mode == access::read || std::is_const_v<T>)
       mode = sycl::access_mode::read;
     else if (how.mode != access::update && (replaces_all || it.m_no_init))
       mode = sycl::access_mode::discard_write;
-    return static_cast<T*>(device.lease(state_of(it.m_buffer), mode)) + it.m_index;
+    return static_cast<T*>(device.lease(state_of(*it.m_buffer), mode)) + it.m_index;
   }
 
 private:
-  buffer m_buffer;
-  std::ptrdiff_t m_index;
-  bool m_no_init;
+  std::optional<buffer> m_buffer;
+  std::ptrdiff_t m_index = 0;
+  bool m_no_init = false;
 };
 
 } // namespace falx::detail::algo

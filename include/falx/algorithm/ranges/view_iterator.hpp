@@ -43,11 +43,23 @@ template <class V> constexpr bool is_self_contained() {
     return has_self_contained_parts<V>;
 }
 
+template <class V> inline constexpr bool zips_arrays = false;
+#ifdef __cpp_lib_ranges_zip
+template <class... Views>
+inline constexpr bool zips_arrays<std::ranges::zip_view<Views...>> =
+    ((std::ranges::contiguous_range<Views> && std::ranges::borrowed_range<Views> &&
+      !Trusted<std::ranges::iterator_t<Views>>) &&
+     ...);
+#endif
+
 /// Refuses a view of arrays that the device cannot reach.
 template <class Blamed, class V> void require_device_reach(const call& device, const V& view) {
   if constexpr (is_instance<V, zip_view>) {
     std::apply([&](const auto&... parts) { (algo::require_device_reach<Blamed>(device, parts), ...); },
                zipped_views(view));
+  } else if constexpr (zips_arrays<V>) { // it does not show its views
+    algo::visit_addresses(*view.begin(),
+                          [&](const void* address) { device.require_device_reach(address, signature_of<Blamed>()); });
   } else if constexpr (requires { view.base(); }) {
     algo::require_device_reach<Blamed>(device, view.base());
   } else if constexpr (std::ranges::contiguous_range<const V> && std::ranges::borrowed_range<V>) {

@@ -42,13 +42,17 @@ template <class T, class ValueAt> struct reduce_kernel {
 
 /// Stores `init` combined with `value_at(0)` to `value_at(count - 1)` in `*result`, which it never reads. Operands
 /// come in any order, but in the same one on every run. With no value, no `init` and no known identity it stores
-/// nothing.
-template <class Name, class T, std::invocable<std::size_t> ValueAt, Combiner<T> Op>
+/// nothing. With `GpuOnly`, `where` is a GPU and no CPU code is made.
+template <class Name, class T, bool GpuOnly = false, std::invocable<std::size_t> ValueAt, Combiner<T> Op>
 kernel_launch make_reduce_launch(const device& where, std::size_t count, const ValueAt& value_at, const Op& op,
                                  const std::optional<std::type_identity_t<T>>& init, T* result) {
   const reduction_variable<monoid<T, Op>, reduce_destination<T>> variable{
       monoid<T, Op>(op), {result, init ? maybe<T>(*init) : maybe<T>()}};
-  return make_reduction_launch<Name>(where, item_space<1>(count), reduce_kernel<T, ValueAt>{value_at}, variable);
+  const reduce_kernel<T, ValueAt> kernel{value_at};
+  if constexpr (GpuOnly)
+    return make_gpu_reduction<Name>(where, item_space<1>(count), kernel, variable);
+  else
+    return make_reduction_launch<Name>(where, item_space<1>(count), kernel, variable);
 }
 
 } // namespace falx::detail
