@@ -14,6 +14,8 @@ namespace falx::detail::cpu {
 
 inline constexpr std::size_t compact_block = 8192;
 
+template <class Sink> inline constexpr bool is_wanted = !std::is_same_v<Sink, discard_sink>;
+
 template <class In, class Out>
 void gather(const In in, std::size_t from, const std::uint16_t* offsets, std::size_t count, const Out out,
             std::size_t to) {
@@ -24,7 +26,6 @@ void gather(const In in, std::size_t from, const std::uint16_t* offsets, std::si
 template <class In, class Keep, class Kept, class Rejected>
 std::size_t compact(workers team, std::size_t count, const In& in, const Keep& keep, const Kept& kept,
                     const Rejected& rejected) {
-  constexpr bool lists_rejected = !std::is_same_v<Rejected, discard_sink>;
   const blocks parts{count, compact_block};
   std::size_t total = 0;
   relay turns;
@@ -32,12 +33,12 @@ std::size_t compact(workers team, std::size_t count, const In& in, const Keep& k
     const std::size_t begin = parts.begin(block);
     const std::size_t size = parts.end(block) - begin;
     std::uint16_t chosen[compact_block];
-    [[maybe_unused]] std::uint16_t others[lists_rejected ? compact_block : 1];
+    [[maybe_unused]] std::uint16_t others[is_wanted<Rejected> ? compact_block : 1];
     std::size_t number = 0;
     for (std::size_t i = 0; i < size; ++i) {
       auto&& element = algo::get_at(in, begin + i);
       chosen[number] = static_cast<std::uint16_t>(i);
-      if constexpr (lists_rejected) others[i - number] = static_cast<std::uint16_t>(i);
+      if constexpr (is_wanted<Rejected>) others[i - number] = static_cast<std::uint16_t>(i);
       number += keep(begin + i, element) ? 1 : 0;
     }
 
@@ -47,7 +48,7 @@ std::size_t compact(workers team, std::size_t count, const In& in, const Keep& k
     turns.pass();
 
     cpu::gather(in, begin, chosen, number, kept, before);
-    if constexpr (lists_rejected) cpu::gather(in, begin, others, size - number, rejected, begin - before);
+    if constexpr (is_wanted<Rejected>) cpu::gather(in, begin, others, size - number, rejected, begin - before);
   });
   return total;
 }

@@ -11,7 +11,7 @@
 namespace falx::detail::algo {
 
 /// Stops unqualified lookup, so that only the functions beside an iterator are found.
-void is_onedpl_indirectly_device_accessible() = delete;
+template <class = void> void is_onedpl_indirectly_device_accessible() = delete;
 
 template <class T> using hook_result = decltype(is_onedpl_indirectly_device_accessible(std::declval<T>()));
 
