@@ -111,6 +111,11 @@ arguments input(const argument& source) {
   return source.language.empty() ? source.words : arguments{"-x", source.language, source.name()};
 }
 
+bool is_gcc(const fs::path& compiler) {
+  const std::string name = fs::canonical(compiler).filename();
+  return name.find("g++") != std::string::npos && name.find("clang") == std::string::npos;
+}
+
 bool wants_lines(const command_line& line) {
   const argument* level = line.last({"-g", "-g0", "-g1", "-g2", "-g3", "-ggdb*", "-gdwarf*", "-gline-*"});
   return line.check || (level != nullptr && !level->is({"-g0"}));
@@ -124,6 +129,9 @@ arguments host_command(const setup& job, const argument& source, bool gpu_code) 
 
   arguments command = defaults(job, gpu_code);
   if (job.line.check) command += {"-gdwarf-4", "-g1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"};
+  // GCC would merge the calls of different lines, which checked mode tells apart by their addresses.
+  if (job.line.check && is_gcc(job.tools.compiler))
+    command += {"-fno-crossjumping", "-fno-tree-tail-merge", "-fno-code-hoisting", "-fno-ipa-icf"};
   if (gpu_code) command += {"-Xclang", "-fsycl-is-host"};
   if (job.tools.own_clang && !cpu_level().empty()) command.emplace_back("-fveclib=libmvec");
   for (const plugin& each : job.plugins)
@@ -141,7 +149,7 @@ arguments device_command(const setup& job, const argument& source) {
               "-Xclang",
               "-target-feature",
               "-Xclang",
-              "+ptx80",
+              job.architecture <= 90 ? "+ptx80" : "+ptx90",
               "-O3",
               "-Xclang",
               "-disable-llvm-passes",

@@ -31,7 +31,7 @@ setup::setup(const arguments& words)
                              ". With --falx-targets=cpu the program has the CPU device alone");
   if (!loop_obstacle().empty()) std::erase_if(plugins, [](const plugin& each) { return each.name == "cpu"; });
   if (!line.check) std::erase_if(plugins, [](const plugin& each) { return each.name == "check"; });
-  if (line.mpi) mpi_compile_flags = ask_mpi("--showme:compile");
+  if (line.mpi) mpi_compile_flags = ask_mpi("--showme:compile") + arguments{"-DOMPI_SKIP_MPICXX"};
   if (line.mpi && links()) mpi_link_flags = ask_mpi("--showme:link");
 }
 

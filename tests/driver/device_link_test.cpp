@@ -103,6 +103,19 @@ TEST_F(DeviceLink, SpellsTheLengthOfSizeTAsTheDriverKnowsIt) {
   EXPECT_THAT(ptx("", R"(printf("%%z%-3zu", sizeof p);)"), HasSubstr("{37, 37, 122, 37, 45, 51, 108, 117}"));
 }
 
+TEST_F(DeviceLink, MergesLoadsFromTheRowsOfLocalAccessors) {
+  write("a.cpp", R"(#include <sycl/sycl.hpp>
+    void go(sycl::handler& commands, sycl::local_accessor<float, 2> tile, float* p) {
+      commands.parallel_for(sycl::nd_range<1>(32, 32), [=](sycl::nd_item<1> item) {
+        float sum = 0;
+        for (int k = 0; k < 16; ++k) sum += tile[item.get_local_id(0)][k];
+        *p = sum;
+      });
+    })");
+  succeed({falx, "-c", "a.cpp", "--falx-ptx=a.ptx"});
+  EXPECT_THAT(read_file("a.ptx"), AllOf(HasSubstr("ld.shared.v4"), HasSubstr("ld.shared.b32")));
+}
+
 TEST_F(DeviceLink, AppliesLaunchBounds) {
   EXPECT_THAT(
       ptx("extern \"C\" void __falx_launch_bounds(unsigned, unsigned);", "__falx_launch_bounds(256, 3); *p = 1;"),

@@ -4,6 +4,7 @@
 #include <falx/core/multi_ptr.hpp>
 #include <falx/host/internals.hpp>
 #include <falx/kernel/atomic_access.hpp>
+#include <falx/target/local_alignment.hpp>
 #include <falx/target/work_item.hpp>
 
 #include <cstddef>
@@ -19,7 +20,12 @@ struct local_origin {
   std::uint32_t offset = 0;
   std::uint64_t serial = 0;
 
-  FALX_DETAIL_INLINE void* get() const noexcept { return target::work_item::local_memory() + offset; }
+  FALX_DETAIL_INLINE void* get() const noexcept {
+    return target::work_item::local_memory() + aligned_local_offset(offset);
+  }
+  template <class T> FALX_DETAIL_INLINE static std::size_t row_length(std::size_t length) {
+    return local_row_length<T>(length);
+  }
 };
 
 /// Adds an array to the local memory of the command group.
@@ -77,7 +83,7 @@ private:
 
   static view reserve(const extent_type& extent, sycl::handler& commands) {
     // 16 bytes let a kernel read the array as vectors, as code that comes from CUDA does.
-    constexpr std::size_t alignment = alignof(T) > 16 ? alignof(T) : 16;
+    constexpr std::size_t alignment = alignof(T) > local_array_alignment ? alignof(T) : local_array_alignment;
     return {reserve_local_array(commands, components(extent), sizeof(T), alignment), {extent, extent}};
   }
 };

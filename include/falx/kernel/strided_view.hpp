@@ -15,7 +15,7 @@
 
 namespace falx::detail {
 
-/// Knows where the first element of a view is.
+/// Knows where the first element of a view is. It may have a `row_length<T>(n)` that gives `n` with hints.
 template <class T>
 concept ViewOrigin = requires(const T& origin) {
   { origin.get() } -> std::convertible_to<const volatile void*>;
@@ -84,7 +84,13 @@ public:
     requires(Dimensions > 0)
   {
     if constexpr (checked) check_bounds<rank>(index, m_layout.extent);
-    return Access::at(first() + m_layout.offset_of(index));
+    if constexpr (rank > 1 && requires { Origin::template row_length<T>(0); }) {
+      strided_layout<rank> layout = m_layout;
+      layout.whole[rank - 1] = Origin::template row_length<T>(layout.whole[rank - 1]);
+      return Access::at(first() + layout.offset_of(index));
+    } else {
+      return Access::at(first() + m_layout.offset_of(index));
+    }
   }
 
   /// A template, so that it does not compete with the conversion from an item to an id.

@@ -1,5 +1,5 @@
 add_executable(falx-device-link main.cpp libraries.cpp symbols.cpp private_variables.cpp check.cpp codegen.cpp
-                                device_globals.cpp formats.cpp images.cpp)
+                                aligned_rows.cpp device_globals.cpp formats.cpp images.cpp)
 target_include_directories(falx-device-link PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(falx-device-link PRIVATE falx_llvm)
 # One unit parses LLVM's headers once, which is most of the time.

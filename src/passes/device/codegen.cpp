@@ -23,6 +23,13 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const llvm::Triple& triple, co
       target->createTargetMachine(triple, processor, features, options, llvm::Reloc::PIC_, std::nullopt, level));
 }
 
+struct aligned_rows_pass : llvm::PassInfoMixin<aligned_rows_pass> {
+  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager&) {
+    version_aligned_rows(module);
+    return llvm::PreservedAnalyses::none();
+  }
+};
+
 } // namespace
 
 std::unique_ptr<llvm::TargetMachine> make_gpu_machine(unsigned architecture) {
@@ -57,12 +64,17 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, const std::vec
     if (!plugin) fail(llvm::toString(plugin.takeError()));
     plugin->registerPassBuilderCallbacks(builder);
   }
+  builder.registerOptimizerEarlyEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel,
+                                              llvm::ThinOrFullLTOPhase) { passes.addPass(aligned_rows_pass()); });
   builder.registerModuleAnalyses(modules);
   builder.registerCGSCCAnalyses(components);
   builder.registerFunctionAnalyses(functions);
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
   builder.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O3).run(module, modules);
+  for (llvm::Function& function : module)
+    if (!function.isDeclaration())
+      align_local_accesses(function, functions.getResult<llvm::ScalarEvolutionAnalysis>(function));
 }
 
 std::string emit(llvm::Module& module, llvm::TargetMachine& machine, llvm::CodeGenFileType type) {

@@ -1,6 +1,7 @@
 // The stages of the device link, in their order.
 #pragma once
 
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
@@ -59,6 +60,14 @@ void apply_launch_bounds(llvm::Module& module);
 
 std::unique_ptr<llvm::TargetMachine> make_gpu_machine(unsigned architecture);
 std::unique_ptr<llvm::TargetMachine> make_host_machine();
+
+inline constexpr const char* row_length_function = "__falx_row_length";
+
+/// Resolves the calls of target/local_alignment.hpp. optimise() runs it once kernels are inlined and simplified.
+void version_aligned_rows(llvm::Module& module);
+
+/// Records the alignment of each access to local memory. LLVM's own inference stops at the cast to a generic pointer.
+void align_local_accesses(llvm::Function& function, llvm::ScalarEvolution& evolution);
 
 void optimise(llvm::Module& module, llvm::TargetMachine& machine, const std::vector<std::string>& plugins);
 

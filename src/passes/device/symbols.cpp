@@ -22,12 +22,20 @@ void keep_parameter_in_place(llvm::Function& kernel) {
     if (parameter.hasByValAttr()) parameter.addAttr(llvm::Attribute::get(kernel.getContext(), "nvvm.grid_constant"));
 }
 
+/// Lets the optimiser merge and hoist the calls of a function that has no effects.
+void make_movable(llvm::Function& function) {
+  function.setNotConvergent();
+  function.setSpeculatable();
+  for (llvm::User* call : function.users()) llvm::cast<llvm::CallInst>(call)->setNotConvergent();
+}
+
 void prepare_function(llvm::Function& function, image_kind kind) {
   // The target machine knows the architecture, and the libraries were built for others.
   function.removeFnAttr("target-cpu");
   function.removeFnAttr("target-features");
   function.removeFnAttr("no-builtins"); // the shim has it, and it would stop inlining
   if (function.isDeclaration()) {
+    if (function.getName() == row_length_function) make_movable(function);
     if (function.getName() == bounds_function) function.setOnlyAccessesInaccessibleMemory();
     return;
   }
