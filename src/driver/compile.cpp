@@ -1,6 +1,7 @@
 #include "driver/compile.hpp"
 
 #include "driver/flags.hpp"
+#include "driver/link_status.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -73,13 +74,22 @@ void compile_both(const setup& job, const argument& source, const std::string& o
   unfinished_file result{output};
   unfinished_file rules{dependencies};
   background_job device_pass({device, device_link_command(job, folder / "device.bc", images)}, folder / "log");
+  const auto finish_device_pass = [&] {
+    try {
+      device_pass.finish();
+    } catch (const tool_failure& failure) {
+      if (failure.status != unreadable_bitcode) throw;
+      run(device_command(job, source) + arguments{"-w", "-S", "-emit-llvm", "-o", folder / "device.ll"});
+      run(device_link_command(job, folder / "device.ll", images));
+    }
+  };
   if (overlap) {
     run(host);
-    device_pass.finish();
+    finish_device_pass();
     run({"ld", "-r", "-o", folder / "merged.o", output, images});
     run({"objcopy", "--localize-symbol=__falx_images", folder / "merged.o", output});
   } else {
-    device_pass.finish();
+    finish_device_pass();
     run(host + arguments{"-Xclang", "-mlink-builtin-bitcode", "-Xclang", images});
   }
   merge_dependencies(dependencies, folder / "device.d");

@@ -164,6 +164,8 @@ arguments device_command(const setup& job, const argument& source) {
   });
   // Both passes must see the same declarations, and clang has no OpenMP in this one. From 5.0 on, omp.h needs it.
   if (job.line.has({"-fopenmp", "-fopenmp=*"})) command += {"-D_OPENMP=201511", "-Wno-unused"};
+  // Clang emits the host's virtual functions here too, and cannot compile the pause of std::atomic::wait in them.
+  command += {"-D__builtin_ia32_pause()=static_cast<void>(0)"};
   command += {"-Xpreprocessor", "-U_FORTIFY_SOURCE", "-Wno-source-uses-openmp"};
   return command + overrides(job.line) + input(source);
 }

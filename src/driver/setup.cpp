@@ -33,6 +33,7 @@ setup::setup(const arguments& words)
   if (!line.check) std::erase_if(plugins, [](const plugin& each) { return each.name == "check"; });
   if (line.mpi) mpi_compile_flags = ask_mpi("--showme:compile") + arguments{"-DOMPI_SKIP_MPICXX"};
   if (line.mpi && links()) mpi_link_flags = ask_mpi("--showme:link");
+  std::erase(mpi_link_flags, "-lmpi_cxx");
 }
 
 std::string setup::loop_obstacle() const {

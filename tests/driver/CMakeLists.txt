@@ -1,7 +1,7 @@
 # Kernels across files and libraries, and what they may use of the C and C++ libraries.
 falx_add_library(driver_external SOURCES external.cpp OPTIONS ${falx_test_flags})
 falx_add_test(driver_files SEPARATE SOURCES files_test.cpp other_file.cpp LIBRARIES driver_external)
-falx_add_test(driver_shim SOURCES shim_test.cpp local_rows_test.cpp)
+falx_add_test(driver_shim SOURCES shim_test.cpp local_rows_test.cpp lockstep_test.cpp)
 
 # These try the toolchain with compilers of their own choice, so FALX_TEST_CXX means nothing to them.
 add_executable(driver_commands commands_test.cpp device_link_test.cpp)

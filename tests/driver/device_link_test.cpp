@@ -116,6 +116,23 @@ TEST_F(DeviceLink, MergesLoadsFromTheRowsOfLocalAccessors) {
   EXPECT_THAT(read_file("a.ptx"), AllOf(HasSubstr("ld.shared.v4"), HasSubstr("ld.shared.b32")));
 }
 
+TEST_F(DeviceLink, InterleavesTheItemsOfShortRangeKernels) {
+  write("a.cpp", R"(#include <sycl/sycl.hpp>
+    void go(sycl::handler& commands, std::size_t n, float* a, const float* b) {
+      commands.parallel_for(n, [=](sycl::id<1> i) { a[i] = 3 * b[i]; });
+    })");
+  succeed({falx, "-c", "a.cpp", "--falx-ptx=a.ptx"});
+  EXPECT_THAT(read_file("a.ptx"), ::testing::ContainsRegex("(\tld\\.global[^\n]*\n){4}"));
+}
+
+TEST_F(DeviceLink, AcceptsHostCodeInVirtualFunctions) {
+  EXPECT_THAT(ptx(R"(int read(); inline int setting = read();
+                     struct base { virtual int get(); };
+                     int base::get() { __builtin_ia32_pause(); return setting; })",
+                  "*(int*)p = 1234567;"),
+              HasSubstr("1234567"));
+}
+
 TEST_F(DeviceLink, AppliesLaunchBounds) {
   EXPECT_THAT(
       ptx("extern \"C\" void __falx_launch_bounds(unsigned, unsigned);", "__falx_launch_bounds(256, 3); *p = 1;"),

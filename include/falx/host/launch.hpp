@@ -6,6 +6,7 @@
 #include <falx/kernel/nd_item.hpp>
 #include <falx/runtime/limits.hpp>
 #include <falx/target/launch.hpp>
+#include <falx/target/lockstep.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -25,16 +26,23 @@ template <class Name, std::invocable Kernel> kernel_launch make_single_task(cons
                         : cpu::make_loop_launch<Name>(1, 1, {}, body);
 }
 
-/// One item per GPU thread.
+/// Each GPU thread runs `per_thread` items, a work-group's width apart.
 template <int Dimensions, class Kernel> struct gpu_range_body {
-  static constexpr unsigned max_threads = 256;
+  static constexpr unsigned max_threads = 128;
 
   item_space<Dimensions> items;
+  unsigned per_thread;
   Kernel kernel;
 
   FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory) const {
-    const std::size_t linear = here.group[0] * max_threads + here.local[0];
-    if (linear < items.size()) kernel(items[linear]);
+    const std::size_t tile = std::size_t{per_thread} * max_threads;
+    const std::size_t begin = here.group[0] * tile;
+    const std::size_t end = items.size() - begin < tile ? items.size() : begin + tile;
+#pragma GCC unroll 1
+    for (std::size_t linear = begin + here.local[0]; linear < end; linear += max_threads) {
+      allow_lockstep(linear, end, max_threads);
+      kernel(items[linear]);
+    }
   }
 };
 
@@ -64,8 +72,11 @@ kernel_launch make_range_launch(const device& where, sycl::range<Dimensions> ext
       return cpu::make_range_launch<Name>(items, kernel);
   }
   using body = gpu_range_body<Dimensions, Kernel>;
-  const grid<1> shape{ceil_div(items.size(), body::max_threads), body::max_threads};
-  return cuda::make_grid_launch<Name>(shape, body{items, kernel});
+  // Several items a thread pay only where enough work-groups remain to balance the load.
+  const bool plenty = items.size() >= std::size_t{32} * where.compute_units * where.threads_per_unit;
+  const unsigned per_thread = plenty ? lockstep_items : 1;
+  const grid<1> shape{ceil_div(items.size(), per_thread * body::max_threads), body::max_threads};
+  return cuda::make_grid_launch<Name>(shape, body{items, per_thread, kernel});
 }
 
 /// The grid of an nd_range, once it is known to fit on `where`.

@@ -1,6 +1,7 @@
 add_executable(falx-device-link main.cpp libraries.cpp symbols.cpp private_variables.cpp check.cpp codegen.cpp
-                                aligned_rows.cpp device_globals.cpp formats.cpp images.cpp)
-target_include_directories(falx-device-link PRIVATE "${PROJECT_SOURCE_DIR}/src")
+                                aligned_rows.cpp device_globals.cpp lockstep.cpp
+                                formats.cpp images.cpp)
+target_include_directories(falx-device-link PRIVATE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(falx-device-link PRIVATE falx_llvm)
 # One unit parses LLVM's headers once, which is most of the time.
 set_target_properties(falx-device-link PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

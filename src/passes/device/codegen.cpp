@@ -2,15 +2,27 @@
 #include "passes/device/stages.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/Host.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace falx::detail::device_link {
 namespace {
+
+/// It inlines, so it follows the plugins: the tangle pass needs functions as clang wrote them.
+struct prepare_kernels_pass : llvm::PassInfoMixin<prepare_kernels_pass> {
+  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager&) {
+    localise_private_variables(module);
+    apply_launch_bounds(module);
+    return llvm::PreservedAnalyses::none();
+  }
+};
 
 std::unique_ptr<llvm::TargetMachine> make_machine(const llvm::Triple& triple, const std::string& processor,
                                                   const char* features, llvm::CodeGenOptLevel level) {
@@ -29,6 +41,19 @@ struct aligned_rows_pass : llvm::PassInfoMixin<aligned_rows_pass> {
     return llvm::PreservedAnalyses::none();
   }
 };
+
+/// Makes each loop go round when its test is true. ptxas unrolls no loop that ends in "if done, leave; else go round",
+/// and the back end cannot reverse a branch.
+void straighten_loops(llvm::Function& function) {
+  const llvm::DominatorTree dominators(function);
+  for (llvm::BasicBlock& block : function) {
+    auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
+    if (branch == nullptr || !branch->isConditional() || !dominators.dominates(branch->getSuccessor(1), &block))
+      continue;
+    llvm::IRBuilder<> builder(branch);
+    llvm::InvertBranch(branch, builder);
+  }
+}
 
 } // namespace
 
@@ -64,6 +89,8 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, const std::vec
     if (!plugin) fail(llvm::toString(plugin.takeError()));
     plugin->registerPassBuilderCallbacks(builder);
   }
+  builder.registerPipelineStartEPCallback(
+      [](llvm::ModulePassManager& passes, llvm::OptimizationLevel) { passes.addPass(prepare_kernels_pass()); });
   builder.registerOptimizerEarlyEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel,
                                               llvm::ThinOrFullLTOPhase) { passes.addPass(aligned_rows_pass()); });
   builder.registerModuleAnalyses(modules);
@@ -75,6 +102,9 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, const std::vec
   for (llvm::Function& function : module)
     if (!function.isDeclaration())
       align_local_accesses(function, functions.getResult<llvm::ScalarEvolutionAnalysis>(function));
+  run_items_in_lockstep(module);
+  for (llvm::Function& function : module)
+    if (!function.isDeclaration()) straighten_loops(function);
 }
 
 std::string emit(llvm::Module& module, llvm::TargetMachine& machine, llvm::CodeGenFileType type) {

@@ -1,4 +1,5 @@
 // falx-device-link: turns the bitcode of one file's device pass into that file's images. falx++ runs it.
+#include "driver/link_status.hpp"
 #include "passes/device/stages.hpp"
 
 #include <llvm/IRReader/IRReader.h>
@@ -46,7 +47,15 @@ std::string assemble(const image& code) {
 
 std::unique_ptr<llvm::Module> read_input(llvm::LLVMContext& context) {
   llvm::SMDiagnostic error;
-  std::unique_ptr<llvm::Module> module = llvm::parseIRFile(input_file, error, context);
+  if (input_file.ends_with(".bc")) {
+    std::unique_ptr<llvm::Module> module = llvm::parseIRFile(input_file, error, context);
+    if (!module) std::exit(driver::unreadable_bitcode);
+    return module;
+  }
+  std::string text =
+      llvm::cantFail(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(input_file)))->getBuffer().str();
+  if (const std::size_t list = text.find("\n@llvm.global_ctors ="); list != std::string::npos) text[list + 1] = ';';
+  std::unique_ptr<llvm::Module> module = llvm::parseIR(llvm::MemoryBufferRef(text, input_file), error, context);
   if (!module) fail(error.getMessage());
   return module;
 }
@@ -61,8 +70,6 @@ image make_image(llvm::Module& module, image_kind kind) {
   module.setDataLayout(machine->createDataLayout());
   link_libraries(module, shim_file, libdevice_file);
   prepare_symbols(module, kind);
-  localise_private_variables(module);
-  apply_launch_bounds(module);
   optimise(module, *machine, plugin_files);
   apply_launch_bounds(module);
   adapt_formats(module);

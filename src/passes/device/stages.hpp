@@ -69,6 +69,11 @@ void version_aligned_rows(llvm::Module& module);
 /// Records the alignment of each access to local memory. LLVM's own inference stops at the cast to a generic pointer.
 void align_local_accesses(llvm::Function& function, llvm::ScalarEvolution& evolution);
 
+inline constexpr const char* lockstep_function = "__falx_lockstep";
+
+/// Resolves the calls of target/lockstep.hpp. optimise() runs it last.
+void run_items_in_lockstep(llvm::Module& module);
+
 void optimise(llvm::Module& module, llvm::TargetMachine& machine, const std::vector<std::string>& plugins);
 
 /// Makes the constant formats of printf ones that the GPU's driver understands.

@@ -36,7 +36,8 @@ void prepare_function(llvm::Function& function, image_kind kind) {
   function.removeFnAttr("no-builtins"); // the shim has it, and it would stop inlining
   if (function.isDeclaration()) {
     if (function.getName() == row_length_function) make_movable(function);
-    if (function.getName() == bounds_function) function.setOnlyAccessesInaccessibleMemory();
+    if (function.getName() == bounds_function || function.getName() == lockstep_function)
+      function.setOnlyAccessesInaccessibleMemory();
     return;
   }
   function.setComdat(nullptr);
