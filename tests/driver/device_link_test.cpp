@@ -108,7 +108,10 @@ TEST_F(DeviceLink, MergesLoadsFromTheRowsOfLocalAccessors) {
     void go(sycl::handler& commands, sycl::local_accessor<float, 2> tile, float* p) {
       commands.parallel_for(sycl::nd_range<1>(32, 32), [=](sycl::nd_item<1> item) {
         float sum = 0;
-        for (int k = 0; k < 16; ++k) sum += tile[item.get_local_id(0)][k];
+        for (int round = 0; round < p[1]; ++round) {
+          for (int k = 0; k < 16; ++k) sum += tile[item.get_local_id(0)][k];
+          sycl::group_barrier(item.get_group());
+        }
         *p = sum;
       });
     })");

@@ -31,8 +31,8 @@ template <int Dimensions, class Kernel> struct gpu_range_body {
   static constexpr unsigned max_threads = 128;
 
   item_space<Dimensions> items;
-  unsigned per_thread;
   Kernel kernel;
+  unsigned per_thread = 1;
 
   FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory) const {
     const std::size_t tile = std::size_t{per_thread} * max_threads;
@@ -76,7 +76,7 @@ kernel_launch make_range_launch(const device& where, sycl::range<Dimensions> ext
   const bool plenty = items.size() >= std::size_t{32} * where.compute_units * where.threads_per_unit;
   const unsigned per_thread = plenty ? lockstep_items : 1;
   const grid<1> shape{ceil_div(items.size(), per_thread * body::max_threads), body::max_threads};
-  return cuda::make_grid_launch<Name>(shape, body{items, per_thread, kernel});
+  return cuda::make_grid_launch<Name>(shape, body{items, kernel, per_thread});
 }
 
 /// The grid of an nd_range, once it is known to fit on `where`.
