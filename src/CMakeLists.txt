@@ -25,6 +25,8 @@ set_target_properties(falx PROPERTIES CXX_VISIBILITY_PRESET default)
 if(FALX_SANITIZER)
   target_compile_options(falx PRIVATE -fsanitize=${FALX_SANITIZER} -g -fno-omit-frame-pointer)
   target_link_options(falx INTERFACE -fsanitize=${FALX_SANITIZER})
+  # TBB's templates synchronise inside its library, where ThreadSanitizer does not see it.
+  set_source_files_properties(cpu/parallel.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 falx_add_to_toolchain(falx lib EXPORT Falx)
 

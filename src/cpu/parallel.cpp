@@ -1,6 +1,7 @@
 #include "cpu/parallel.hpp"
 
 #include "runtime/environment.hpp"
+#include "runtime/thread_sanitizer.hpp"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
@@ -33,12 +34,13 @@ public:
 
   shared_loop(std::size_t count, std::size_t grain, function run, const void* closure)
       : m_count(count), m_grain(grain), m_run(run), m_closure(closure) {
-    m_next.store(0, std::memory_order_release);
+    happens_before(&m_next);
   }
 
   void work() noexcept {
+    happens_after(&m_next);
     in_parallel_loop = true;
-    for (std::size_t begin = m_next.load(std::memory_order_acquire); begin < m_count;) {
+    for (std::size_t begin = m_next; begin < m_count;) {
       const std::size_t rest = m_count - begin;
       const std::size_t grains = std::max<std::size_t>(rest / m_grain / (std::size_t{4} * thread_count()), 1);
       const std::size_t end = begin + std::min(rest, grains * m_grain);
@@ -47,13 +49,12 @@ public:
       begin = end;
     }
     in_parallel_loop = false;
-    m_departures.fetch_add(1, std::memory_order_release);
+    happens_before(&m_error);
   }
 
   /// After every call of work() has returned.
-  void finish() const {
-    // TBB has ordered the threads already, but in code that ThreadSanitizer does not see.
-    static_cast<void>(m_departures.load(std::memory_order_acquire));
+  void finish() {
+    happens_after(&m_error);
     if (m_error) std::rethrow_exception(m_error);
   }
 
@@ -71,8 +72,7 @@ private:
   std::size_t m_grain;
   function m_run;
   const void* m_closure;
-  std::atomic<std::size_t> m_next;
-  std::atomic<unsigned> m_departures{0};
+  std::atomic<std::size_t> m_next{0};
   std::atomic_flag m_failed;
   std::exception_ptr m_error;
 };

@@ -8,21 +8,21 @@
 namespace falx::detail {
 
 command_status status(command& subject) {
-  if (subject.state == phase::issued) {
+  if (subject.current() == phase::issued) {
     bool reached = true; // also after a fault
     executor::deferring_errors(*subject.queue, [&] { reached = subject.point->is_reached(); });
-    if (reached) subject.state = phase::complete;
+    if (reached) subject.enter(phase::complete);
   }
-  const phase now = subject.state;
+  const phase now = subject.current();
   if (now == phase::complete) return command_status::complete;
   return now >= phase::claimed ? command_status::running : command_status::submitted;
 }
 
 void wait(command& subject) {
   executor::await_settled(subject);
-  if (subject.state == phase::complete) return;
+  if (subject.current() == phase::complete) return;
   executor::deferring_errors(*subject.queue, [&] { subject.point->wait(); });
-  subject.state = phase::complete;
+  subject.enter(phase::complete);
 }
 
 void report_errors(command& subject) {
@@ -43,7 +43,7 @@ command_times profile(command& subject) {
 
 command_ptr make_gate() {
   auto gate = std::make_shared<command>();
-  gate->state = phase::ready;
+  gate->enter(phase::ready);
   return gate;
 }
 

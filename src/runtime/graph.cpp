@@ -14,8 +14,8 @@ std::condition_variable& some_command_settled() {
   return instance;
 }
 
-void inherit_point(command& later, const command& settled) {
-  if (settled.state != phase::issued) return;
+void inherit_point(command& later, command& settled) {
+  if (settled.current() != phase::issued) return;
   const bool same_stream = later.queue == settled.queue && !later.is_host_action;
   if (!same_stream) later.after.push_back(settled.point);
 }
@@ -37,17 +37,17 @@ bool add(const command_ptr& added, std::span<const command_ptr> after) {
   added->number = ++queue.submitted;
   added->place = queue.unsettled.insert(queue.unsettled.end(), added);
   if (added->blockers > 0) return false;
-  added->state = phase::ready;
+  added->enter(phase::ready);
   return true;
 }
 
 void settle(command& claimed, std::vector<command_ptr>& ready) {
   const std::scoped_lock lock(graph_mutex);
-  claimed.state = claimed.point ? phase::issued : phase::complete;
+  claimed.enter(claimed.point ? phase::issued : phase::complete);
   for (command_ptr& follower : std::exchange(claimed.followers, {})) {
     inherit_point(*follower, claimed);
     if (--follower->blockers > 0) continue;
-    follower->state = phase::ready;
+    follower->enter(phase::ready);
     ready.push_back(std::move(follower));
   }
   if (claimed.has_sleeper) some_command_settled().notify_all();

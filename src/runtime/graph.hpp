@@ -8,6 +8,7 @@
 #pragma once
 
 #include "runtime/backend.hpp"
+#include "runtime/thread_sanitizer.hpp"
 
 #include <falx/runtime/command.hpp>
 #include <falx/runtime/queue.hpp>
@@ -26,7 +27,7 @@ enum class phase { blocked, ready, claimed, issued, complete };
 class command {
 public:
   std::shared_ptr<command_queue> queue; ///< null for a gate
-  std::atomic<phase> state{phase::blocked};
+
   bool is_host_action = false;
 
   // These belong to whoever has claimed the command, and may be read by all once it is settled.
@@ -42,13 +43,29 @@ public:
   std::list<command_ptr>::iterator place;
   bool has_sleeper = false;
 
-  bool is_settled() const { return state.load() >= phase::issued; }
+  void enter(phase next) {
+    happens_before(&m_phase);
+    m_phase = next;
+  }
+
+  phase current() {
+    const phase now = m_phase;
+    happens_after(&m_phase);
+    return now;
+  }
+
+  bool is_settled() { return current() >= phase::issued; }
 
   /// True for one caller only, once the command is ready.
   bool claim() {
     phase expected = phase::ready;
-    return state.compare_exchange_strong(expected, phase::claimed);
+    const bool won = m_phase.compare_exchange_strong(expected, phase::claimed);
+    if (won) happens_after(&m_phase);
+    return won;
   }
+
+private:
+  std::atomic<phase> m_phase{phase::blocked};
 };
 
 class command_queue : public std::enable_shared_from_this<command_queue> {
