@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <type_traits>
 #include <vector>
 
 namespace falx::bench::groups {
@@ -38,6 +39,9 @@ struct chunks {
   static auto make(sycl::nd_item<1> item, std::uint32_t) { return ex::chunked_partition<span>(item.get_sub_group()); }
 };
 
+/// In a loop that is not unrolled, so that no two calls share the test of whether the lanes are together.
+struct rolled_chunks : chunks {};
+
 struct work_groups {
   static constexpr unsigned span = work_group_size, labels = 1;
   static auto make(sycl::nd_item<1> item, std::uint32_t) { return item.get_group(); }
@@ -59,11 +63,17 @@ template <class Kind, collective What, class T> void run_falx(sycl::queue& queue
     const auto group = Kind::make(item, data.labels[i]);
     const T x = data.in[i];
     T total = 0;
-    for (int round = 0; round < rounds; ++round) {
+    const auto add_round = [&](int round) {
       if constexpr (What == collective::reduce)
         total += sycl::reduce_over_group(group, x + static_cast<T>(round), sycl::plus<>{});
       else
         total += sycl::inclusive_scan_over_group(group, x + static_cast<T>(round), sycl::plus<>{});
+    };
+    if constexpr (std::is_same_v<Kind, rolled_chunks>) {
+#pragma unroll 1
+      for (int round = 0; round < rounds; ++round) add_round(round);
+    } else {
+      for (int round = 0; round < rounds; ++round) add_round(round);
     }
     if (writes<Kind, What>(group.leader())) data.out[i] = total;
   });
@@ -121,6 +131,9 @@ template <class T> void sub_group_scan(contest& c) {
 template <class T> void chunk_reduce(contest& c) {
   compare<chunks, collective::reduce, T>(c, {{"CUB", peer::chunk_reduce, 1.05}});
 }
+void chunk_reduce_rolled(contest& c) {
+  compare<rolled_chunks, collective::reduce, float>(c, {{"CUB", peer::chunk_reduce_rolled, 1.05}});
+}
 template <class T> void chunk_scan(contest& c) {
   compare<chunks, collective::scan, T>(c, {{"CUB", peer::chunk_scan, 1.05}});
 }
@@ -145,6 +158,7 @@ const workload workloads[] = {
     {"sub_group_scan_float", gpu, {items}, sub_group_scan<float>},
     {"sub_group_scan_int", gpu, {items}, sub_group_scan<int>},
     {"chunk_reduce_float", gpu, {items}, chunk_reduce<float>},
+    {"chunk_reduce_float_rolled", gpu, {items}, chunk_reduce_rolled},
     {"chunk_reduce_int", gpu, {items}, chunk_reduce<int>},
     {"chunk_scan_float", gpu, {items}, chunk_scan<float>},
     {"chunk_scan_int", gpu, {items}, chunk_scan<int>},

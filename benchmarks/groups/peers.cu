@@ -14,10 +14,16 @@ namespace cg = cooperative_groups;
 
 __device__ std::size_t global_id() { return (std::size_t{blockIdx.x} * work_group_size) + threadIdx.x; }
 
-template <class T, class Collective> __device__ void repeat(arrays<T> data, bool writes, Collective collective) {
+template <bool Rolled = false, class T, class Collective>
+__device__ void repeat(arrays<T> data, bool writes, Collective collective) {
   const T x = data.in[global_id()];
   T total = 0;
-  for (int round = 0; round < rounds; ++round) total += collective(x + static_cast<T>(round));
+  if constexpr (Rolled) {
+#pragma unroll 1
+    for (int round = 0; round < rounds; ++round) total += collective(x + static_cast<T>(round));
+  } else {
+    for (int round = 0; round < rounds; ++round) total += collective(x + static_cast<T>(round));
+  }
   if (writes) data.out[global_id()] = total;
 }
 
@@ -28,10 +34,10 @@ template <class T, bool Binary> __global__ void partition_reduce(arrays<T> data)
   repeat(data, true, [&](T x) { return cg::reduce(part, x, cg::plus<T>()); });
 }
 
-template <class T, int Width> __global__ void warp_reduce(arrays<T> data) {
+template <class T, int Width, bool Rolled = false> __global__ void warp_reduce(arrays<T> data) {
   using method = cub::WarpReduce<T, Width>;
   __shared__ typename method::TempStorage storage[work_group_size / Width];
-  repeat(data, threadIdx.x % Width == 0, [&](T x) { return method(storage[threadIdx.x / Width]).Sum(x); });
+  repeat<Rolled>(data, threadIdx.x % Width == 0, [&](T x) { return method(storage[threadIdx.x / Width]).Sum(x); });
 }
 
 template <class T, int Width> __global__ void warp_scan(arrays<T> data) {
@@ -72,6 +78,7 @@ template <class T> auto kernel_of(peer which) -> void (*)(arrays<T>) {
   case peer::warp_reduce: return warp_reduce<T, 32>;
   case peer::warp_scan: return warp_scan<T, 32>;
   case peer::chunk_reduce: return warp_reduce<T, chunk_size>;
+  case peer::chunk_reduce_rolled: return warp_reduce<T, chunk_size, true>;
   case peer::chunk_scan: return warp_scan<T, chunk_size>;
   case peer::block_reduce: return block_reduce<T, cub::BLOCK_REDUCE_WARP_REDUCTIONS>;
   case peer::block_reduce_raking: return block_reduce<T, cub::BLOCK_REDUCE_RAKING_COMMUTATIVE_ONLY>;

@@ -23,6 +23,7 @@ enum class peer : std::uint8_t {
   warp_reduce,
   warp_scan,
   chunk_reduce,
+  chunk_reduce_rolled,
   chunk_scan,
   block_reduce,
   block_reduce_raking,

@@ -5,7 +5,9 @@
 #include <falx/core/memory_model.hpp>
 #include <falx/kernel/collectives/collectives.hpp>
 #include <falx/kernel/collectives/members.hpp>
+#include <falx/kernel/uniform_check.hpp>
 #include <falx/target/atomics.hpp>
+#include <falx/target/failure.hpp>
 #include <falx/target/lanes.hpp>
 #include <falx/target/work_item.hpp>
 
@@ -22,6 +24,16 @@ template <class T = bool> FALX_DETAIL_INLINE auto meeting_of(const Group auto& g
   const auto members = members_of(group);
   collectives::order_memory(members);
   return members;
+}
+
+/// In checked mode, fails unless all members of `group` pass the same `value`.
+template <class T> FALX_DETAIL_INLINE void check_same(const Group auto& group, const T& value, const char* what) {
+  if constexpr (checked) expect_same(members_of(group).team(), value, what);
+}
+
+/// In checked mode, fails with `message` unless `precondition` holds.
+FALX_DETAIL_INLINE void check_that(bool precondition, const char* message) {
+  if (checked && !precondition) target::failure::fail(message, nullptr, 0);
 }
 
 /// The `x` of the member of rank `source`, or the caller's own if there is no such member.
@@ -41,12 +53,15 @@ FALX_DETAIL_INLINE void group_barrier(Group g, memory_scope scope = Group::fence
   if (Group::fence_scope == memory_scope::sub_group && scope == memory_scope::work_group)
     falx::detail::target::work_item::work_group_fence();
   using falx::detail::members_of;
-  falx::detail::target::work_item::barrier(members_of(g).team());
+  falx::detail::target::lanes::barrier(members_of(g).team());
   if (wide) falx::detail::atomics::fence(memory_order::acq_rel, scope);
 }
 
 template <falx::detail::Group Group, class T>
 FALX_DETAIL_INLINE T group_broadcast(Group g, T x, typename Group::linear_id_type local_linear_id = 0) {
+  falx::detail::check_same(g, local_linear_id, "group_broadcast's id");
+  falx::detail::check_that(local_linear_id < g.get_local_linear_range(),
+                           "group_broadcast's id must be less than the size of the group");
   return falx::detail::collectives::broadcast(falx::detail::meeting_of<T>(g), x,
                                               static_cast<std::uint32_t>(local_linear_id));
 }
@@ -84,16 +99,19 @@ FALX_DETAIL_INLINE bool none_of_group(Group g, T x, Predicate pred) {
 
 template <falx::detail::Group Group, class T>
 FALX_DETAIL_INLINE T shift_group_left(Group g, T x, typename Group::linear_id_type delta = 1) {
+  falx::detail::check_same(g, delta, "shift_group_left's delta");
   return falx::detail::select_or_keep(g, x, std::uint64_t{g.get_local_linear_id()} + delta);
 }
 
 template <falx::detail::Group Group, class T>
 FALX_DETAIL_INLINE T shift_group_right(Group g, T x, typename Group::linear_id_type delta = 1) {
+  falx::detail::check_same(g, delta, "shift_group_right's delta");
   return falx::detail::select_or_keep(g, x, std::uint64_t{g.get_local_linear_id()} - delta);
 }
 
 template <falx::detail::Group Group, class T>
 FALX_DETAIL_INLINE T permute_group_by_xor(Group g, T x, typename Group::linear_id_type mask) {
+  falx::detail::check_same(g, mask, "permute_group_by_xor's mask");
   return falx::detail::select_or_keep(g, x, g.get_local_linear_id() ^ mask);
 }
 

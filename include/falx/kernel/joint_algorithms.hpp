@@ -23,14 +23,22 @@ template <class Ptr> FALX_DETAIL_INLINE auto plain_iterator(const Ptr& position)
 
 template <class Ptr> using element_type_t = std::remove_cvref_t<decltype(*std::declval<Ptr>())>;
 
-template <class Ptr> FALX_DETAIL_INLINE std::size_t elements_between(const Ptr& first, const Ptr& last) {
+/// The length of the range that all members of `group` pass.
+template <class Ptr>
+FALX_DETAIL_INLINE std::size_t elements_between(const Group auto& group, const Ptr& first, const Ptr& last) {
+  check_same(group, plain_iterator(first), "the start of a joint algorithm's range");
+  check_same(group, plain_iterator(last), "the end of a joint algorithm's range");
+  check_that(plain_iterator(last) - plain_iterator(first) >= 0,
+             "a joint algorithm's range must not end before it starts");
   return static_cast<std::size_t>(plain_iterator(last) - plain_iterator(first));
 }
 
 template <bool Inclusive, class T, class InPtr, class OutPtr, class Op, class... Init>
 FALX_DETAIL_INLINE OutPtr joint_scan(const Group auto& group, InPtr first, InPtr last, OutPtr result, Op op,
                                      const Init&... init) {
-  const std::size_t count = elements_between(first, last);
+  const std::size_t count = elements_between(group, first, last);
+  check_same(group, plain_iterator(result), "a joint scan's result");
+  (check_same(group, init, "a joint scan's init"), ...);
   if (sizeof...(Init) == 0 && count == 0)
     sycl::group_barrier(group);
   else
@@ -46,7 +54,7 @@ namespace sycl {
 template <falx::detail::Group Group, class Ptr, class Predicate>
 FALX_DETAIL_INLINE bool joint_any_of(Group g, Ptr first, Ptr last, Predicate pred) {
   return falx::detail::collectives::joint_any(falx::detail::meeting_of(g), falx::detail::plain_iterator(first),
-                                              falx::detail::elements_between(first, last), pred);
+                                              falx::detail::elements_between(g, first, last), pred);
 }
 
 template <falx::detail::Group Group, class Ptr, class Predicate>
@@ -61,7 +69,8 @@ FALX_DETAIL_INLINE bool joint_none_of(Group g, Ptr first, Ptr last, Predicate pr
 
 template <falx::detail::Group Group, class Ptr, class T, class BinaryOperation>
 FALX_DETAIL_INLINE T joint_reduce(Group g, Ptr first, Ptr last, T init, BinaryOperation binary_op) {
-  const std::size_t count = falx::detail::elements_between(first, last);
+  const std::size_t count = falx::detail::elements_between(g, first, last);
+  falx::detail::check_same(g, init, "joint_reduce's init");
   if (count == 0) {
     sycl::group_barrier(g);
     return init;
@@ -76,7 +85,7 @@ template <falx::detail::Group Group, class Ptr, class BinaryOperation>
 FALX_DETAIL_INLINE falx::detail::element_type_t<Ptr> joint_reduce(Group g, Ptr first, Ptr last,
                                                                   BinaryOperation binary_op) {
   using value = falx::detail::element_type_t<Ptr>;
-  if (const std::size_t count = falx::detail::elements_between(first, last); count != 0)
+  if (const std::size_t count = falx::detail::elements_between(g, first, last); count != 0)
     return falx::detail::collectives::joint_reduce<value>(falx::detail::meeting_of<value>(g),
                                                           falx::detail::plain_iterator(first), count, binary_op);
   sycl::group_barrier(g);

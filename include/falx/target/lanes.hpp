@@ -17,7 +17,7 @@ namespace falx::detail {
 
 /// Every member of the team makes the same call, and waits for the others. Values are of any trivially copyable type.
 /// A shuffle from beyond lanes 0 to 31 gives the caller's own value, and one from a lane outside the team gives
-/// unspecified bytes. None of these orders memory accesses.
+/// unspecified bytes.
 template <class T, class Members>
 concept LanesOf = requires(Members team, double value, std::uint32_t n) {
   /// The value of lane `n`, of the lane `n` below the caller's, `n` above it, and `n` xor the caller's; `n` < 32.
@@ -30,6 +30,10 @@ concept LanesOf = requires(Members team, double value, std::uint32_t n) {
   /// The lanes of the members that pass the same 32- or 64-bit label as the caller.
   { T::match(team, n) } -> std::same_as<std::uint32_t>;
   { T::any(team, true) } -> std::same_as<bool>;
+  /// As work_item::barrier, and the only one of these that orders memory accesses.
+  T::barrier(team);
+  /// The team, or a wider one that is making this call together, for one shuffle that follows at once.
+  { T::with_siblings(team) } -> std::same_as<Members>;
 };
 
 /// A target may add `reduce(sub_group_team, value, op)` for the types and operators that it has an instruction for.

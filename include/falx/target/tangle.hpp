@@ -3,19 +3,15 @@
 
 #include <falx/core/config.hpp>
 #include <falx/core/exception.hpp>
+#include <falx/target/failure.hpp>
 #include <falx/target/grid.hpp>
 #include <falx/target/lanes.hpp>
 
 #include <cstdint>
 
-// NOLINTBEGIN(bugprone-reserved-identifier)
 /// The pass replaces a call with the tangle's mask, or with 0 if it has not followed the caller from its kernel.
 extern "C" std::uint32_t __falx_tangle(std::uint32_t (*take_turn)(std::uint32_t&, std::uint32_t,
                                                                   std::uint32_t) noexcept) noexcept;
-#if FALX_DETAIL_GPU_PASS
-extern "C" [[gnu::noreturn]] void __assert_fail(const char*, const char*, unsigned, const char*) noexcept;
-#endif
-// NOLINTEND(bugprone-reserved-identifier)
 
 namespace falx::detail::target {
 
@@ -40,9 +36,9 @@ inline std::uint32_t take_turn(std::uint32_t& inside, std::uint32_t stop, std::u
 
 [[noreturn]] inline void refuse_tangle(const char* reason) {
 #if FALX_DETAIL_GPU_PASS
-  __assert_fail(reason, "", 0, "entangle");
+  failure::fail(reason, nullptr, 0);
 #else
-  fail(sycl::errc::kernel_not_supported, "entangle: %s", reason);
+  fail(sycl::errc::kernel_not_supported, "%s", reason);
 #endif
 }
 
@@ -51,11 +47,12 @@ FALX_DETAIL_INLINE std::uint32_t tangle_mask() {
 #ifdef FALX_DETAIL_PASS_TANGLE
   const std::uint32_t mask = __falx_tangle(&take_turn);
   if (mask == 0)
-    refuse_tangle("the call is in another file than its kernel; define the function that makes it in a header");
+    refuse_tangle("entangle was called in another file than its kernel; define the function that calls it in a header");
   return mask;
 #else
-  refuse_tangle("this file was built without aspect::ext_oneapi_tangle; build it with falx++ and clang 22, or use "
-                "binary_partition");
+  refuse_tangle(
+      "entangle: this file was built without aspect::ext_oneapi_tangle; build it with falx++ and clang 22, or use "
+      "binary_partition");
 #endif
 }
 

@@ -33,6 +33,8 @@ FALX_DETAIL_INLINE sycl::ext::oneapi::experimental::chunk<Size, Parent> chunk_of
                 "a chunk must be no larger than its parent");
   const auto members = members_of(parent);
   constexpr auto size = static_cast<std::uint32_t>(Size);
+  check_that(members.size() % size == 0,
+             "the size of a chunk must divide that of its parent; make the work-group a multiple of it");
   return {{members.lane}, {members.rank() / size, members.size() / size}};
 }
 

@@ -19,11 +19,15 @@ concept ReducesDirectly = requires(Set members, T x, Op op) { Lanes::reduce(memb
 /// Within a sub-group. See collectives.hpp for the contracts.
 struct by_lane_shuffles {
   FALX_DETAIL_INLINE static void order_memory(Members auto members) {
-    if constexpr (LaneMembers<decltype(members)>) target::work_item::barrier(members.team());
+    if constexpr (LaneMembers<decltype(members)>) lanes::barrier(members.team());
   }
 
   template <class T> FALX_DETAIL_INLINE static T select(LaneMembers auto members, const T& x, std::uint32_t source) {
-    return lanes::shuffle(members.team(), x, members.lane_of(source));
+    const std::uint32_t lane = members.lane_of(source);
+    if constexpr (sizeof(T) <= sizeof(std::uint32_t))
+      return lanes::shuffle(lanes::with_siblings(members.team()), x, lane);
+    else
+      return lanes::shuffle(members.team(), x, lane);
   }
 
   template <class T> FALX_DETAIL_INLINE static T broadcast(LaneMembers auto members, const T& x, std::uint32_t source) {
@@ -41,7 +45,7 @@ struct by_lane_shuffles {
           return x;
         }
       }
-      return select(members, reduce_to_first(members, x, op), 0);
+      return lanes::shuffle(members.team(), reduce_to_first(members, x, op), members.lane_of(0));
     }
   }
 

@@ -5,7 +5,6 @@
 #include <falx/kernel/collectives/by_work_group_shuffles.hpp>
 #include <falx/kernel/collectives/members.hpp>
 #include <falx/kernel/collectives/operators.hpp>
-#include <falx/target/work_item.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -60,7 +59,7 @@ struct by_shuffles : by_work_group_shuffles {
   }
 
 private:
-  FALX_DETAIL_INLINE static void meet(Members auto members) { target::work_item::barrier(members.team()); }
+  FALX_DETAIL_INLINE static void meet(Members auto members) { lanes::barrier(members.team()); }
 
   template <class T, class In> FALX_DETAIL_INLINE static T load(In first, std::size_t index) {
     return static_cast<T>(element(first, index));

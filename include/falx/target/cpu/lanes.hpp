@@ -45,6 +45,9 @@ struct lanes {
     return exchange(team, static_cast<std::uint32_t>(vote), 0, unite{}) != 0;
   }
 
+  FALX_DETAIL_INLINE static void barrier(Team auto team) { work_item::barrier(team); }
+  FALX_DETAIL_INLINE static auto with_siblings(Team auto team) { return team; }
+
   template <std::integral T> FALX_DETAIL_INLINE static T opaque(T word) { return word; }
 
   [[gnu::noinline]] static std::uint32_t present() { return work_item::gather_present(__builtin_return_address(0)); }

@@ -3,6 +3,7 @@
 
 #include <falx/core/config.hpp>
 #include <falx/core/functional.hpp>
+#include <falx/target/cuda/work_item.hpp>
 #include <falx/target/grid.hpp>
 
 #include <concepts>
@@ -46,6 +47,15 @@ struct lanes {
 
   FALX_DETAIL_INLINE static bool any(work_group_team, bool vote) { return __nvvm_bar0_or(vote ? 1 : 0) != 0; }
   FALX_DETAIL_INLINE static bool any(Team auto team, bool vote) { return __nvvm_vote_any_sync(mask(team), vote); }
+
+  // For a lone instruction under a mask that differs between lanes, ptxas emits a WARPSYNC, which takes as long as
+  // many shuffles. For two of a kind it emits a cheaper test of whether the lanes are together already.
+  FALX_DETAIL_INLINE static void barrier(Team auto team) {
+    work_item::barrier(team);
+    if constexpr (std::same_as<decltype(team), lane_team>) work_item::barrier(team);
+  }
+  FALX_DETAIL_INLINE static sub_group_team with_siblings(sub_group_team team) { return team; }
+  FALX_DETAIL_INLINE static lane_team with_siblings(lane_team team) { return {present() == ~0U ? ~0U : team.mask}; }
 
   template <std::integral T> FALX_DETAIL_INLINE static T opaque(T word) {
     asm("" : "+r"(word));
