@@ -149,6 +149,7 @@ TEST(Tangle, Recursion) {
 
 TEST(Tangle, ABarrierDoesNotWaitForItemsThatReturned) {
   if (!has_tangles()) GTEST_SKIP() << "this compiler has no tangles";
+  if (detail::checked) GTEST_SKIP() << "checked mode reports this barrier";
   const auto sizes = per_item(64, [](sycl::nd_item<1> item) {
     if (item.get_local_id(0) >= 40) return 0U;
     sycl::group_barrier(item.get_group());
