@@ -9,9 +9,10 @@
 
 #include <cstdint>
 
-/// The pass replaces a call with the tangle's mask, or with 0 if it has not followed the caller from its kernel.
+/// The pass replaces a call with the tangle's mask, or with `refuse()` if it has not followed the caller from a kernel.
 extern "C" std::uint32_t __falx_tangle(std::uint32_t (*take_turn)(std::uint32_t&, std::uint32_t,
-                                                                  std::uint32_t) noexcept) noexcept;
+                                                                  std::uint32_t) noexcept,
+                                       std::uint32_t (*refuse)());
 
 namespace falx::detail::target {
 
@@ -42,13 +43,14 @@ inline std::uint32_t take_turn(std::uint32_t& inside, std::uint32_t stop, std::u
 #endif
 }
 
+inline std::uint32_t refuse_tangle_of_other_file() {
+  refuse_tangle("entangle was called in another file than its kernel; define the function that calls it in a header");
+}
+
 /// May also hold lanes that a partial sub-group lacks.
 FALX_DETAIL_INLINE std::uint32_t tangle_mask() {
 #ifdef FALX_DETAIL_PASS_TANGLE
-  const std::uint32_t mask = __falx_tangle(&take_turn);
-  if (mask == 0)
-    refuse_tangle("entangle was called in another file than its kernel; define the function that calls it in a header");
-  return mask;
+  return __falx_tangle(&take_turn, &refuse_tangle_of_other_file);
 #else
   refuse_tangle(
       "entangle: this file was built without aspect::ext_oneapi_tangle; build it with falx++ and clang 22, or use "

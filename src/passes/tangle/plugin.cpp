@@ -42,10 +42,17 @@ void redirect(llvm::CallBase& call, llvm::Function* copy, llvm::Value* mask) {
   call.eraseFromParent();
 }
 
-/// The marker cannot throw, so no call of it ends a block.
+/// The marker is called where there is nothing to clean up, so never by an `invoke`.
 void resolve(llvm::CallBase& call, llvm::Value* mask) {
   call.replaceAllUsesWith(mask);
   call.eraseFromParent();
+}
+
+void refuse_when_run(llvm::CallBase& call) {
+  auto* refusal = llvm::cast<llvm::Function>(call.getArgOperand(1)->stripPointerCasts());
+  llvm::CallInst* replacement = llvm::IRBuilder<>(&call).CreateCall(refusal);
+  replacement->setCallingConv(refusal->getCallingConv());
+  resolve(call, replacement);
 }
 
 void pass_masks(llvm::Function& marker) {
@@ -81,8 +88,7 @@ struct tangle_pass : llvm::PassInfoMixin<tangle_pass> {
     llvm::Function* marker = module.getFunction("__falx_tangle");
     if (marker == nullptr || marker->use_empty()) return llvm::PreservedAnalyses::all();
     pass_masks(*marker);
-    while (!marker->use_empty())
-      resolve(*llvm::cast<llvm::CallBase>(marker->user_back()), llvm::Constant::getNullValue(marker->getReturnType()));
+    while (!marker->use_empty()) refuse_when_run(*llvm::cast<llvm::CallBase>(marker->user_back()));
     return llvm::PreservedAnalyses::none();
   }
 };
