@@ -7,7 +7,11 @@ falx_add_compile_fail_test(fragment_parent SOURCE misuse.cpp DEFINE WORK_GROUP_P
 
 if(FALX_CLANG AND NOT FALX_TEST_CXX)
   # Without optimisation clang lays out scopes and loops differently.
-  falx_add_test(tangles_unoptimised SOURCES tangles.cpp OPTIONS -O0 -g --falx-targets=cpu)
+  falx_add_program(tangles_unoptimised SOURCES tangles.cpp other_file.cpp
+    OPTIONS ${falx_test_flags} "-I${PROJECT_SOURCE_DIR}/tests" -O0 -g --falx-targets=cpu -DWITH_OTHER_FILE
+    LIBRARIES GTest::gtest_main GTest::gtest)
+  add_test(NAME tangles_unoptimised COMMAND "${FALX_PROGRAMS}/tangles_unoptimised")
+  set_tests_properties(tangles_unoptimised PROPERTIES ENVIRONMENT FALX_DEVICE=cpu LABELS cpu)
 
   add_test(NAME indirect_tangle COMMAND ${FALX_COMMAND} --falx-targets=cpu -DINDIRECT_TANGLE -c
                                         "${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp" -o /dev/null)

@@ -8,6 +8,9 @@
 #include <array>
 #include <map>
 
+std::uint32_t tangle_size(sycl::sub_group lanes);
+std::uint32_t tangle_size_in_its_own_file();
+
 namespace falx::test::groups {
 namespace {
 
@@ -164,6 +167,14 @@ TEST(Tangle, IsRefusedWhereTheAspectIsAbsent) {
     per_item(4, [](sycl::nd_item<1> item) { return ex::entangle(item.get_sub_group()).get_local_linear_id(); });
   }));
 }
+
+#ifdef WITH_OTHER_FILE
+TEST(Tangle, IsRefusedInAnotherFileThanItsKernel) {
+  EXPECT_EQ(tangle_size_in_its_own_file(), 4U);
+  EXPECT_TRUE(throws(sycl::errc::kernel_not_supported, {"another file", "header"},
+                     [] { per_item(4, [](sycl::nd_item<1> item) { return tangle_size(item.get_sub_group()); }); }));
+}
+#endif
 
 } // namespace
 } // namespace falx::test::groups
