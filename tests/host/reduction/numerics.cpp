@@ -86,6 +86,7 @@ TEST(ReductionCount, EveryItemOfLongUnevenTasksCountsOnce) {
   for (const std::uint64_t items : {(1U << 22U) - 1, (1U << 22U) + 77, 9'999'991U, 70'000'001U}) {
     const std::uint64_t sum = items * (items - 1) / 2;
     EXPECT_EQ(reduced(0.0, sycl::plus<>{}, items, [](std::size_t i) { return static_cast<double>(i); }), sum);
+    EXPECT_EQ(reduced(std::uint64_t{0}, sycl::plus<>{}, items, [](std::size_t i) { return i; }), sum);
   }
 }
 

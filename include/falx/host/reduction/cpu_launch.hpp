@@ -106,7 +106,7 @@ template <int Dimensions, class Kernel, class... Variables> struct cpu_range_red
   FALX_DETAIL_INLINE void operator()(std::size_t first, std::size_t last, scratch_memory scratch) const {
     const std::size_t strip = strategy::cpu_strip<Variables...>(rows.task_length());
     const auto run = [this, strip](std::size_t begin, std::size_t end, auto&... workers) {
-      const std::size_t stream = strategy::cpu_stream_length(end - begin);
+      const std::size_t stream = strategy::cpu_stream_length<Variables...>(end - begin);
       unsigned strips = 0;
       for (std::size_t offset = 0; offset < stream; offset += strip) {
         for (std::size_t from = begin + offset; from < end; from += stream) {

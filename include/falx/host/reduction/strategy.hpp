@@ -63,10 +63,11 @@ template <class... Variables> std::size_t cpu_strip(std::size_t items) {
   return std::min(items, std::clamp(std::bit_floor(items / subtotal_length), fewest, cpu_lanes));
 }
 
-/// A long task takes strips from its two halves in turn, which keeps more of a core's prefetches in flight. On an EPYC
-/// that took 10% off a sum, minimum and maximum of one array; with four streams a dot product was slower.
-inline std::size_t cpu_stream_length(std::size_t items) {
-  return items < 16384 ? items : ceil_div(items, 2 * cpu_lanes) * cpu_lanes;
+/// A long task takes strips from a few parts of itself in turn, which keeps more of a core's prefetches in flight. On
+/// an EPYC, three took 20% off a sum, minimum and maximum of one array, and a float dot product was best with two.
+template <class... Variables> std::size_t cpu_stream_length(std::size_t items) {
+  constexpr std::size_t streams = (needs_cpu_lanes<Variables> || ...) ? 2 : 3;
+  return items < 16384 ? items : ceil_div(items, streams * cpu_lanes) * cpu_lanes;
 }
 
 /// How many tasks share `items`. Each has its own copy of all variables.
