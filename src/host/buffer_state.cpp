@@ -53,7 +53,7 @@ buffer_use buffer_state::use_of_all(sycl::access_mode mode, const device& where)
   using enum sycl::access_mode;
   // An empty buffer still orders its commands.
   const byte_span ordering = parent || region.size() != 0 ? region : byte_span{0, 1};
-  return {&where, ordering, region, mode != discard_write && mode != discard_read_write, mode != read};
+  return {&where, ordering, region, region, mode == discard_write || mode == discard_read_write, mode != read};
 }
 
 buffer_use buffer_state::use_for(const access_request& request, const device& where) const {
@@ -61,7 +61,9 @@ buffer_use buffer_state::use_for(const access_request& request, const device& wh
     fail(sycl::errc::invalid, "accessor: no_init with access_mode::read leaves nothing to read; drop one of them");
   buffer_use use = use_of_all(request.mode, where);
   use.touched = checked_span("accessor", request.box, region.begin);
-  use.needs_contents = (use.needs_contents && !request.no_init) || !request.box.layout.is_contiguous();
+  use.discards = (use.discards || request.no_init) && request.box.layout.is_contiguous();
+  // Kernels do reach outside their range through get_pointer(), and other implementations let them.
+  if (request.target == sycl::target::host_buffer) use.reach = use.touched;
   return use;
 }
 

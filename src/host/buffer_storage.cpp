@@ -37,7 +37,7 @@ buffer_storage::buffer_storage(const buffer_setup& setup, std::size_t bytes, boo
 
 buffer_storage::~buffer_storage() {
   std::vector<command_ptr> all;
-  prepare({.region = {0, std::max<std::size_t>(m_bytes, 1)}, .touched = {}, .writes = true}, all);
+  prepare({.region = {0, std::max<std::size_t>(m_bytes, 1)}, .touched = {}, .reach = {}, .writes = true}, all);
   if (m_must_wait) {
     for (const command_ptr& user : all) wait(*user);
     return;
@@ -100,9 +100,11 @@ void buffer_storage::prepare(const buffer_use& use, std::vector<command_ptr>& af
   const std::size_t first_writer = after.size();
   collect(&users::writers);
   const std::size_t writer_count = after.size() - first_writer;
-  if (use.needs_contents && use.touched.size() != 0) {
+  const byte_span skipped = use.discards ? use.touched : byte_span{use.reach.end, use.reach.end};
+  for (const byte_span needed : {byte_span{use.reach.begin, skipped.begin}, byte_span{skipped.end, use.reach.end}}) {
+    if (needed.begin >= needed.end) continue;
     const std::size_t to = replica_on(*use.where);
-    m_valid.update(use.touched, [&](byte_span span, replica_set& valid) {
+    m_valid.update(needed, [&](byte_span span, replica_set& valid) {
       if (valid == 0 || (valid & only(to)) != 0) return;
       const auto from = static_cast<std::size_t>(std::countr_zero(valid));
       const command_ptr moved = transfer(span, from, to, std::span(after).subspan(first_writer, writer_count));
@@ -117,7 +119,7 @@ void buffer_storage::prepare(const buffer_use& use, std::vector<command_ptr>& af
 void buffer_storage::record_write(const buffer_use& use) {
   m_was_written = true;
   const replica_set written = only(replica_on(*use.where));
-  m_valid.update(use.touched, [&](byte_span, replica_set& valid) { valid = written; });
+  m_valid.update(use.reach, [&](byte_span, replica_set& valid) { valid = written; });
 }
 
 void buffer_storage::record_command(const buffer_use& use, const command_ptr& user) {

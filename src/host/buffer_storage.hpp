@@ -17,7 +17,8 @@ struct buffer_use {
   const device* where = nullptr; ///< the CPU stands for the host too
   byte_span region;              ///< orders the command: its whole buffer or sub-buffer
   byte_span touched;             ///< from its first element to its last
-  bool needs_contents = true;
+  byte_span reach;               ///< what it may read or write: `touched`, or the region
+  bool discards = false;         ///< whether the old contents of `touched` are of no use
   bool writes = false;
 };
 

@@ -39,6 +39,8 @@ command_ptr submit_group(const queue_state& queue, action& work, std::vector<com
   if (extras.kernel_handler_serial != 0) require_constants(extras, *queue.target);
   if (extras.host_task) bind_host_task(*extras.host_task, extras.requirements);
   bind_kernel(work, extras.requirements);
+  if (std::holds_alternative<copy_action>(work) || std::holds_alternative<fill_action>(work))
+    for (requirement& needed : extras.requirements) needed.use.reach = needed.use.touched;
 
   const auto locks = lock_buffers(extras.requirements);
   for (const requirement& needed : extras.requirements) needed.buffer->storage->prepare(needed.use, after);

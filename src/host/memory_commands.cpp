@@ -113,7 +113,7 @@ void handler::update_host_of(std::uint64_t serial) {
   falx::detail::action work;
   for (falx::detail::requirement& needed : extras().requirements) {
     if (needed.serial != serial) continue;
-    needed.use = {&falx::detail::cpu_device(), needed.use.region, needed.use.touched};
+    needed.use = {&falx::detail::cpu_device(), needed.use.region, needed.use.touched, needed.use.touched};
     const falx::detail::byte_span span = needed.use.touched;
     const std::byte* own = needed.buffer->address_for(needed.use);
     if (std::byte* data = needed.buffer->host_data; data != nullptr && data + span.begin != own) {

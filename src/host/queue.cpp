@@ -2,6 +2,16 @@
 
 #include <algorithm>
 
+namespace falx::detail {
+
+queue_state::queue_state(sycl::context owner, const device& where, sycl::property_list list, queue_options options)
+    : context(std::move(owner)), target(&where), properties(std::move(list)),
+      commands(make_queue(where, std::move(options))) {}
+
+queue_state::~queue_state() { report_last_errors(*commands); }
+
+} // namespace falx::detail
+
 namespace sycl {
 
 queue::queue(const device& where, const property_list& list) : queue(where, async_handler(), list) {}
@@ -16,11 +26,11 @@ queue::queue(const context& owner, const device& where, const async_handler& on_
   if (std::ranges::count(shared.devices, where) == 0)
     falx::detail::fail(errc::invalid, "queue: %s is not in the context; choose one of context::get_devices()",
                        facts.name.c_str());
-  auto commands = make_queue(facts, {.in_order = list.has_property<property::queue::in_order>(),
-                                     .profiling = list.has_property<property::queue::enable_profiling>(),
-                                     .handler = on_error ? on_error : shared.on_error});
-  m_state =
-      std::make_shared<falx::detail::queue_state>(falx::detail::queue_state{owner, &facts, list, std::move(commands)});
+  m_state = std::make_shared<falx::detail::queue_state>(
+      owner, facts, list,
+      falx::detail::queue_options{.in_order = list.has_property<property::queue::in_order>(),
+                                  .profiling = list.has_property<property::queue::enable_profiling>(),
+                                  .handler = on_error ? on_error : shared.on_error});
 }
 
 backend queue::get_backend() const noexcept { return get_device().get_backend(); }

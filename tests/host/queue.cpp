@@ -28,6 +28,10 @@ public:
   sycl::event event;
 };
 
+sycl::event submit_failure(sycl::queue& queue) {
+  return queue.submit([](sycl::handler& commands) { commands.host_task([] { throw std::runtime_error("late"); }); });
+}
+
 } // namespace
 
 TEST(Queue, HasItsProperties) {
@@ -89,7 +93,7 @@ TEST(Queue, AsynchronousErrorsGoToTheQueueElseTheContext) {
   values calls{0, 0};
   const sycl::context context([&](const sycl::exception_list& errors) { calls[0] += static_cast<int>(errors.size()); });
   const auto fail_on = [](sycl::queue queue) {
-    queue.submit([](sycl::handler& commands) { commands.host_task([] { throw std::runtime_error("late"); }); });
+    submit_failure(queue);
     queue.wait_and_throw();
     queue.throw_asynchronous();
   };
@@ -100,10 +104,21 @@ TEST(Queue, AsynchronousErrorsGoToTheQueueElseTheContext) {
 }
 
 TEST(Queue, AnEventReportsTheErrorsOfItsDependencies) {
-  const sycl::event failed = make_queue().submit(
-      [](sycl::handler& commands) { commands.host_task([] { throw std::runtime_error("late"); }); });
+  sycl::queue queue = make_queue();
+  const sycl::event failed = submit_failure(queue);
   const sycl::event next = make_queue().submit([&](sycl::handler& commands) { commands.depends_on(failed); });
   EXPECT_THROW(next.wait_and_throw(), std::runtime_error);
+}
+
+TEST(Queue, ItsLastCopyReportsTheErrorsThatNoOneAskedFor) {
+  int calls = 0;
+  {
+    sycl::queue queue([&](const sycl::exception_list&) { ++calls; });
+    submit_failure(queue).wait();
+    EXPECT_EQ(sycl::queue(queue), queue);
+    EXPECT_EQ(calls, 0);
+  }
+  EXPECT_EQ(calls, 1);
 }
 
 TEST(Event, ADefaultOneIsCompleteAndEqualsOnlyItsCopies) {

@@ -17,7 +17,13 @@ struct context_state {
   sycl::property_list properties;
 };
 
+/// The last copy of a queue gives the errors that no one has asked for to its handler.
 struct queue_state {
+  queue_state(sycl::context owner, const device& where, sycl::property_list list, queue_options options);
+  queue_state(const queue_state&) = delete;
+  queue_state& operator=(const queue_state&) = delete;
+  ~queue_state();
+
   sycl::context context;
   const device* target;
   sycl::property_list properties;
