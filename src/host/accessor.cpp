@@ -2,7 +2,6 @@
 #include "host/command_group.hpp"
 #include "host/serial.hpp"
 
-#include <falx/host/buffer_properties.hpp>
 #include <falx/host/local_accessor.hpp>
 
 #include <algorithm>
@@ -21,7 +20,6 @@ std::uint64_t flags_of(const access_request& request) { return request.no_init ?
 
 void* add_requirement(sycl::handler& commands, const buffer_ptr& buffer, const access_request& request,
                       std::uint64_t serial) {
-  using sycl::property::buffer::context_bound;
   const bool on_host = request.target == sycl::target::host_task;
   const buffer_use use = buffer->use_for(request, on_host ? cpu_device() : device_of(commands));
   if (!on_host && buffer->region.begin % sub_buffer_alignment != 0)
@@ -29,10 +27,6 @@ void* add_requirement(sycl::handler& commands, const buffer_ptr& buffer, const a
          "accessor: the sub-buffer starts at byte %zu of its parent, and a kernel needs a multiple of %zu; move it, or "
          "use a ranged accessor",
          buffer->region.begin, sub_buffer_alignment);
-  if (buffer->properties.has_property<context_bound>() &&
-      buffer->properties.get_property<context_bound>().get_context() != internals::state(commands).context)
-    fail(sycl::errc::invalid,
-         "accessor: the buffer is bound to another context than the queue's; use a queue of that context");
   void* address = buffer->address_for(use);
   internals::extras(commands).requirements.push_back({buffer, use, serial, address});
   return address;

@@ -107,7 +107,8 @@ TEST(Buffer, HasItsPropertiesAndAllocator) {
       &data, 1, {property::use_host_ptr(), property::use_mutex(mutex), property::context_bound(sycl::context())});
   EXPECT_EQ(bound.get_property<property::use_mutex>().get_mutex_ptr(), &mutex);
   EXPECT_EQ(bound.get_host_access().get_pointer(), &data);
-  EXPECT_TRUE(throws(errc::invalid, {"context"}, [&] { add(queue, bound, 1); }));
+  add(queue, bound, 1); // context_bound is a promise that Falx has no use for
+  EXPECT_EQ(contents(bound), values{1});
 
   using allocator = sycl::usm_allocator<int, sycl::usm::alloc::host>;
   sycl::buffer<int, 1, allocator> pinned(4, allocator(queue));
