@@ -2,10 +2,21 @@
 
 #include "runtime/executor.hpp"
 #include "runtime/graph.hpp"
+#include "runtime/trace.hpp"
 
 #include <algorithm>
 
 namespace falx::detail {
+namespace {
+
+void await_complete(command& subject) {
+  executor::await_settled(subject);
+  if (subject.current() == phase::complete) return;
+  executor::deferring_errors(*subject.queue, [&] { subject.point->wait(); });
+  subject.enter(phase::complete);
+}
+
+} // namespace
 
 command_status status(command& subject) {
   if (subject.current() == phase::issued) {
@@ -19,10 +30,8 @@ command_status status(command& subject) {
 }
 
 void wait(command& subject) {
-  executor::await_settled(subject);
-  if (subject.current() == phase::complete) return;
-  executor::deferring_errors(*subject.queue, [&] { subject.point->wait(); });
-  subject.enter(phase::complete);
+  const trace::waiting shown("wait for a command");
+  await_complete(subject);
 }
 
 void report_errors(command& subject) {
@@ -33,7 +42,11 @@ command_times profile(command& subject) {
   if (!subject.queue || !subject.queue->options.profiling)
     fail(sycl::errc::invalid,
          "get_profiling_info: the event's queue does no profiling. Make it with property::queue::enable_profiling.");
-  wait(subject);
+  return times_of(subject);
+}
+
+command_times times_of(command& subject) {
+  await_complete(subject);
   command_times times = subject.times;
   if (subject.point) subject.point->read_times(times);
   // The device's clock is matched to the host's only roughly.

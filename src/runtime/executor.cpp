@@ -32,14 +32,14 @@ void run_host_action(const host_action& work, command_queue& queue) {
 std::vector<command_ptr> run_here(command& claimed) {
   command_queue& queue = *claimed.queue;
   for (const point_ptr& point : std::exchange(claimed.after, {})) deferring_errors(queue, [&] { point->wait(); });
-  if (queue.options.profiling) claimed.times.started = now_ns();
+  if (queue.is_timed) claimed.times.started = now_ns();
   deferring_errors(queue, [&] {
     if (claimed.is_host_action)
       run_host_action(std::get<host_action>(claimed.work), queue);
     else
       cpu::run(claimed.work);
   });
-  if (queue.options.profiling) claimed.times.ended = now_ns();
+  if (queue.is_timed) claimed.times.ended = now_ns();
   if (!claimed.is_host_action) claimed.work = {};
   std::vector<command_ptr> ready;
   graph::settle(claimed, ready);

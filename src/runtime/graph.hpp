@@ -74,6 +74,8 @@ public:
 
   const device* target = nullptr;
   queue_options options;
+  bool is_timed = false; ///< for profiling, or for a trace
+  std::uint64_t number = 0;
   std::shared_ptr<stream> line; ///< null on the CPU
 
   // Guarded by the graph's mutex.
@@ -81,6 +83,9 @@ public:
   std::uint64_t submitted = 0;
   std::vector<std::exception_ptr> errors;
 };
+
+/// Waits for a command of a timed queue.
+command_times times_of(command& subject);
 
 namespace graph {
 

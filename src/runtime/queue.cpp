@@ -2,6 +2,7 @@
 
 #include "runtime/executor.hpp"
 #include "runtime/graph.hpp"
+#include "runtime/trace.hpp"
 #include "runtime/validate.hpp"
 
 #include <cstdio>
@@ -9,6 +10,8 @@
 
 namespace falx::detail {
 namespace {
+
+std::atomic<std::uint64_t> queues_made{0};
 
 void print(const std::exception_ptr& error) {
   try {
@@ -37,7 +40,9 @@ command_queue::~command_queue() {
 std::shared_ptr<command_queue> make_queue(const device& target, queue_options options) {
   auto queue = std::make_shared<command_queue>();
   queue->target = &target;
-  queue->line = backend_of(target).make_stream(options.profiling);
+  queue->is_timed = trace::is_on() || options.profiling;
+  queue->number = ++queues_made;
+  queue->line = backend_of(target).make_stream(queue->is_timed);
   queue->options = std::move(options);
   return queue;
 }
@@ -46,16 +51,19 @@ command_ptr submit(command_queue& queue, action work, std::span<const command_pt
   validate(work, *queue.target);
   if (queue.line) queue.line->admit(work);
 
+  std::string traced = trace::is_on() ? trace::name_of(work) : "";
   auto added = std::make_shared<command>();
   added->queue = queue.shared_from_this();
   added->is_host_action = std::holds_alternative<host_action>(work);
   added->work = std::move(work);
-  if (queue.options.profiling) added->times.submitted = now_ns();
+  if (queue.is_timed) added->times.submitted = now_ns();
   if (graph::add(added, after)) executor::start_submitted(added);
+  if (!traced.empty()) trace::add(added, std::move(traced));
   return added;
 }
 
 void wait(command_queue& queue) {
+  const trace::waiting shown("wait for a queue");
   const command_ptr last = graph::backlog_of(queue).newest;
   while (last) {
     const command_ptr oldest = graph::backlog_of(queue).oldest;
