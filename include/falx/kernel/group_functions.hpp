@@ -18,11 +18,11 @@
 namespace falx::detail {
 
 /// The members of `group`, for the one collective that follows. SYCL makes every group function a barrier.
-template <class T = bool> FALX_DETAIL_INLINE auto meeting_of(const Group auto& group) {
+template <class T = bool, bool Rounds = false> FALX_DETAIL_INLINE auto meeting_of(const Group auto& group) {
   static_assert(std::is_trivially_copyable_v<T>, "a group function passes values between work-items as bytes, so their "
                                                  "type must be trivially copyable");
   const auto members = members_of(group);
-  collectives::order_memory(members);
+  collectives::order_memory<Rounds>(members);
   return members;
 }
 

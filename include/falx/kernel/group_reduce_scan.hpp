@@ -22,7 +22,7 @@ namespace sycl {
 
 template <falx::detail::Group Group, class T, class BinaryOperation>
 FALX_DETAIL_INLINE T reduce_over_group(Group g, T x, BinaryOperation binary_op) {
-  return falx::detail::collectives::reduce(falx::detail::meeting_of<T>(g), x, binary_op);
+  return falx::detail::collectives::reduce(falx::detail::meeting_of<T, true>(g), x, binary_op);
 }
 
 template <falx::detail::Group Group, class V, class T, class BinaryOperation>
@@ -32,7 +32,7 @@ FALX_DETAIL_INLINE T reduce_over_group(Group g, V x, T init, BinaryOperation bin
 
 template <falx::detail::Group Group, class T, class BinaryOperation>
 FALX_DETAIL_INLINE T inclusive_scan_over_group(Group g, T x, BinaryOperation binary_op) {
-  return falx::detail::collectives::inclusive_scan(falx::detail::meeting_of<T>(g), x, binary_op);
+  return falx::detail::collectives::inclusive_scan(falx::detail::meeting_of<T, true>(g), x, binary_op);
 }
 
 template <falx::detail::Group Group, class V, class BinaryOperation, class T>
@@ -43,14 +43,14 @@ FALX_DETAIL_INLINE T inclusive_scan_over_group(Group g, V x, BinaryOperation bin
 
 template <falx::detail::Group Group, class T, class BinaryOperation>
 FALX_DETAIL_INLINE T exclusive_scan_over_group(Group g, T x, BinaryOperation binary_op) {
-  const T before = falx::detail::collectives::exclusive_scan(falx::detail::meeting_of<T>(g), x, binary_op);
+  const T before = falx::detail::collectives::exclusive_scan(falx::detail::meeting_of<T, true>(g), x, binary_op);
   return g.leader() ? falx::detail::scan_identity<BinaryOperation, T>() : before;
 }
 
 template <falx::detail::Group Group, class V, class T, class BinaryOperation>
 FALX_DETAIL_INLINE T exclusive_scan_over_group(Group g, V x, T init, BinaryOperation binary_op) {
   const T before =
-      falx::detail::collectives::exclusive_scan(falx::detail::meeting_of<T>(g), static_cast<T>(x), binary_op);
+      falx::detail::collectives::exclusive_scan(falx::detail::meeting_of<T, true>(g), static_cast<T>(x), binary_op);
   return g.leader() ? init : falx::detail::combine_in_order(binary_op, init, before);
 }
 

@@ -30,9 +30,11 @@ concept LanesOf = requires(Members team, double value, std::uint32_t n) {
   /// The lanes of the members that pass the same 32- or 64-bit label as the caller.
   { T::match(team, n) } -> std::same_as<std::uint32_t>;
   { T::any(team, true) } -> std::same_as<bool>;
-  /// As work_item::barrier, and the only one of these that orders memory accesses.
+  /// As work_item::barrier, and the only ones of these that order memory accesses. The second is the cheaper one
+  /// before several shuffles of `team`.
   T::barrier(team);
-  /// The team, or a wider one that is making this call together, for one shuffle that follows at once.
+  T::barrier_before_rounds(team);
+  /// The team, or a wider one that is making this call together, for shuffles that all its lanes go on to make.
   { T::with_siblings(team) } -> std::same_as<Members>;
 };
 

@@ -14,7 +14,7 @@ namespace falx::detail {
 /// See collectives.hpp for the contracts. `Lanes` supplies `exchange`.
 template <class Lanes> struct by_folding {
   /// Every rendezvous already does.
-  static void order_memory(Members auto) {}
+  template <bool Rounds = false> static void order_memory(Members auto) {}
 
   template <class T> FALX_DETAIL_INLINE static T select(Members auto members, const T& x, std::uint32_t source) {
     return Lanes::exchange(members.team(), x, source);

@@ -18,16 +18,16 @@ concept ReducesDirectly = requires(Set members, T x, Op op) { Lanes::reduce(memb
 
 /// Within a sub-group. See collectives.hpp for the contracts.
 struct by_lane_shuffles {
-  FALX_DETAIL_INLINE static void order_memory(Members auto members) {
-    if constexpr (LaneMembers<decltype(members)>) lanes::barrier(members.team());
+  template <bool Rounds = false, Members Set>
+  FALX_DETAIL_INLINE static void order_memory([[maybe_unused]] Set members) {
+    if constexpr (Rounds && AdjacentMembers<Set>)
+      lanes::barrier_before_rounds(members.team());
+    else if constexpr (LaneMembers<Set>)
+      lanes::barrier(members.team());
   }
 
   template <class T> FALX_DETAIL_INLINE static T select(LaneMembers auto members, const T& x, std::uint32_t source) {
-    const std::uint32_t lane = members.lane_of(source);
-    if constexpr (sizeof(T) <= sizeof(std::uint32_t))
-      return lanes::shuffle(lanes::with_siblings(members.team()), x, lane);
-    else
-      return lanes::shuffle(members.team(), x, lane);
+    return lanes::shuffle(lanes::with_siblings(members.team()), x, members.lane_of(source));
   }
 
   template <class T> FALX_DETAIL_INLINE static T broadcast(LaneMembers auto members, const T& x, std::uint32_t source) {
@@ -50,7 +50,9 @@ struct by_lane_shuffles {
   }
 
   template <class T, class Op> FALX_DETAIL_INLINE static T reduce(masked_members members, const T& x, Op op) {
-    return from_last(members, inclusive_scan(members, x, op));
+    return among_siblings(members, [&](auto team) {
+      return lanes::shuffle(team, follow_links(team, members, x, op), lane_mask::highest(members.mask()));
+    });
   }
 
   template <AdjacentMembers Set, class T, class Op>
@@ -58,15 +60,8 @@ struct by_lane_shuffles {
     return scan_first(members, x, op, Set::width);
   }
 
-  /// Each member follows a link to the member before it, and doubles the link in each round.
-  template <class T, class Op> FALX_DETAIL_INLINE static T inclusive_scan(masked_members members, T x, Op op) {
-    std::uint32_t link = lane_before(members);
-    for (std::uint32_t distance = 1; distance < sub_group_size; distance *= 2) {
-      const T earlier = lanes::shuffle(members.team(), x, link);
-      if (2 * distance < sub_group_size) link = lanes::shuffle(members.team(), link, link);
-      combine_if(members.rank() >= distance, x, op, earlier, x);
-    }
-    return x;
+  template <class T, class Op> FALX_DETAIL_INLINE static T inclusive_scan(masked_members members, const T& x, Op op) {
+    return among_siblings(members, [&](auto team) { return follow_links(team, members, x, op); });
   }
 
   template <class T, class Op> FALX_DETAIL_INLINE static T exclusive_scan(LaneMembers auto members, const T& x, Op op) {
@@ -126,10 +121,29 @@ protected:
     else if constexpr (AdjacentMembers<Set>)
       return lanes::shuffle_up(members.team(), inclusive, 1);
     else
-      return lanes::shuffle(members.team(), inclusive, lane_before(members));
+      return lanes::shuffle(lanes::with_siblings(members.team()), inclusive, lane_before(members));
   }
 
 private:
+  /// Runs `shuffles(team)`, which makes the same calls in every group, under a constant mask where that is possible.
+  FALX_DETAIL_INLINE static auto among_siblings(masked_members members, auto shuffles) {
+    if (lanes::with_siblings(members.team()).mask == ~0U) [[likely]]
+      return shuffles(sub_group_team{});
+    return shuffles(members.team());
+  }
+
+  /// An inclusive scan: each member follows a link to the member before it, and doubles the link in each round.
+  template <class T, class Op>
+  FALX_DETAIL_INLINE static T follow_links(Team auto team, masked_members members, T x, Op op) {
+    std::uint32_t link = lane_before(members);
+    for (std::uint32_t distance = 1; distance < sub_group_size; distance *= 2) {
+      const T earlier = lanes::shuffle(team, x, link);
+      if (2 * distance < sub_group_size) link = lanes::shuffle(team, link, link);
+      combine_if(members.rank() >= distance, x, op, earlier, x);
+    }
+    return x;
+  }
+
   template <class T, class Op>
   FALX_DETAIL_INLINE static void combine_if(bool wanted, T& result, Op& op, const T& left, const T& right) {
     if constexpr (std::integral<T> && sizeof(T) == sizeof(int) && AnyOrder<Op, T>) {
@@ -156,7 +170,7 @@ private:
   }
 
   template <class T> FALX_DETAIL_INLINE static T from_last(LaneMembers auto members, const T& x) {
-    return lanes::shuffle(members.team(), x, lane_mask::highest(members.mask()));
+    return lanes::shuffle(lanes::with_siblings(members.team()), x, lane_mask::highest(members.mask()));
   }
 };
 

@@ -15,7 +15,7 @@ namespace falx::detail {
 /// operands in the order of ranks. Calls may follow each other with nothing between them. One on a work-group is also
 /// a barrier; one within a sub-group orders memory accesses only together with order_memory.
 ///
-///     order_memory(members)
+///     order_memory<Rounds>(members)              `Rounds` tells that a reduction or scan follows
 ///     select(members, x, source)                 the `x` of rank `source`, which is less than the size
 ///     broadcast(members, x, source)              the same, where all members name one source
 ///     reduce(members, x, op)                     of all members, with the same bits for each

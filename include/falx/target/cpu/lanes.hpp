@@ -46,6 +46,7 @@ struct lanes {
   }
 
   FALX_DETAIL_INLINE static void barrier(Team auto team) { work_item::barrier(team); }
+  FALX_DETAIL_INLINE static void barrier_before_rounds(Team auto team) { work_item::barrier(team); }
   FALX_DETAIL_INLINE static auto with_siblings(Team auto team) { return team; }
 
   template <std::integral T> FALX_DETAIL_INLINE static T opaque(T word) { return word; }

@@ -48,14 +48,18 @@ struct lanes {
   FALX_DETAIL_INLINE static bool any(work_group_team, bool vote) { return __nvvm_bar0_or(vote ? 1 : 0) != 0; }
   FALX_DETAIL_INLINE static bool any(Team auto team, bool vote) { return __nvvm_vote_any_sync(mask(team), vote); }
 
-  // For a lone instruction under a mask that differs between lanes, ptxas emits a WARPSYNC, which takes as long as
-  // many shuffles. For two of a kind it emits a cheaper test of whether the lanes are together already.
-  FALX_DETAIL_INLINE static void barrier(Team auto team) {
+  // A mask that differs between lanes costs as much as several shuffles for each of its values: ptxas puts a WARPSYNC
+  // before a lone instruction, or one MATCH before all of a block that has two or more of a kind.
+  template <Team Members> FALX_DETAIL_INLINE static Members with_siblings(Members team) {
+    if constexpr (std::same_as<Members, lane_team>)
+      if (present() == ~0U) return {~0U};
+    return team;
+  }
+  FALX_DETAIL_INLINE static void barrier(Team auto team) { work_item::barrier(with_siblings(team)); }
+  FALX_DETAIL_INLINE static void barrier_before_rounds(Team auto team) {
     work_item::barrier(team);
     if constexpr (std::same_as<decltype(team), lane_team>) work_item::barrier(team);
   }
-  FALX_DETAIL_INLINE static sub_group_team with_siblings(sub_group_team team) { return team; }
-  FALX_DETAIL_INLINE static lane_team with_siblings(lane_team team) { return {present() == ~0U ? ~0U : team.mask}; }
 
   template <std::integral T> FALX_DETAIL_INLINE static T opaque(T word) {
     asm("" : "+r"(word));
