@@ -10,8 +10,8 @@ TEST(Lockstep, EveryItemRunsOnceAroundTheThreshold) {
   const falx::detail::device& where =
       queue.get_device().is_gpu() ? *falx::detail::visible_devices().front() : falx::detail::cpu_device();
   const std::size_t threshold = std::size_t{32} * where.compute_units * where.threads_per_unit;
-  for (const std::size_t size : {threshold - 1, threshold, threshold + 1, threshold + 385, threshold + 511}) {
-    falx::test::device_array<std::uint32_t> values(queue, size + 512, 1U);
+  for (const std::size_t size : {threshold - 1, threshold, threshold + 1, threshold + 769, threshold + 1023}) {
+    falx::test::device_array<std::uint32_t> values(queue, size + 1024, 1U);
     std::uint32_t* data = values.data();
     // An item reads what it has just written, through a pointer that the compiler cannot tell to be the same.
     queue

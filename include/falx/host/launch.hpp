@@ -28,7 +28,7 @@ template <class Name, std::invocable Kernel> kernel_launch make_single_task(cons
 
 /// Each GPU thread runs `per_thread` items, a work-group's width apart.
 template <int Dimensions, class Kernel> struct gpu_range_body {
-  static constexpr unsigned max_threads = 128;
+  static constexpr unsigned max_threads = 256;
 
   item_space<Dimensions> items;
   Kernel kernel;
