@@ -71,6 +71,11 @@ TYPED_TEST(algorithms, SortByKey) {
     expect_in_place(as_ints(keys), k, 0, std::ssize(k));
     expect_same(keys_at(as_ints(values)), as_ints(keys));
     expect_same(sorted(as_ints(values)), places);
+    if (std::is_same_v<TypeParam, device_case>) {
+      ints stable = k;
+      std::stable_sort(stable.begin(), stable.end(), coarse_less{});
+      expect_same(as_ints(keys), stable);
+    }
 
     keys = this->make(k);
     values = this->make(places);

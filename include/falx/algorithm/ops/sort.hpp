@@ -142,7 +142,8 @@ Out partial_sort_copy(const falx_detail::policy<Side>& exec, In first, In last, 
 template <class Side, class Keys, class Values, class Compare = std::less<>>
 void sort_by_key(const falx_detail::policy<Side>& exec, Keys keys_first, Keys keys_last, Values values_first,
                  Compare compare = {}) {
-  falx_detail::sort_pairs<false>(exec, keys_first, keys_last, values_first, compare);
+  // Programs rely on its being stable with a device policy, as it is in oneDPL.
+  falx_detail::sort_pairs<falx_detail::is_device<Side>>(exec, keys_first, keys_last, values_first, compare);
 }
 
 template <class Side, class Keys, class Values, class Compare = std::less<>>
