@@ -163,6 +163,10 @@ TEST(Partitions, TheMembersOfAnOpportunisticGroupAgree) {
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+static_assert(!std::is_same_v<ex::opportunistic_group, ex::ballot_group<sycl::sub_group>>);
+static_assert(sycl::is_group_v<decltype(ex::this_kernel::get_opportunistic_group())>);
+static_assert(std::is_convertible_v<ex::opportunistic_group, ex::fragment<sycl::sub_group>>);
+
 TEST(Partitions, TheOldNamesStillWork) {
   const auto got = per_item(8, [](item it) {
     const sycl::sub_group lanes = it.get_sub_group();

@@ -97,6 +97,19 @@ template <class T> inline constexpr bool is_user_constructed_group_v = is_user_c
 
 } // namespace sycl::ext::oneapi::experimental
 
+namespace falx::detail {
+
+/// The old opportunistic_group. It is no mere alias, as programs specialise templates for it and for ballot_group.
+struct opportunistic_fragment : sycl::ext::oneapi::experimental::fragment<sycl::sub_group> {
+  opportunistic_fragment(const fragment& members) noexcept : fragment(members) {}
+};
+
+} // namespace falx::detail
+
+template <>
+struct sycl::ext::oneapi::experimental::is_user_constructed_group<falx::detail::opportunistic_fragment>
+    : std::true_type {};
+
 template <class T>
   requires sycl::ext::oneapi::experimental::is_user_constructed_group_v<T>
 struct sycl::is_group<T> : std::true_type {};

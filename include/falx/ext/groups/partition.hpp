@@ -82,16 +82,20 @@ FALX_DETAIL_INLINE fragment<sub_group> get_opportunistic_group() {
 
 } // namespace this_work_item
 
-namespace this_kernel {
-using this_work_item::get_opportunistic_group; // NOLINT(misc-unused-using-decls)
-} // namespace this_kernel
-
 // The names of the first version of the extension.
 
 template <class Parent> using ballot_group [[deprecated("use fragment")]] = fragment<Parent>;
 template <std::size_t Size, class Parent> using fixed_size_group [[deprecated("use chunk")]] = chunk<Size, Parent>;
 template <class Parent> using tangle_group [[deprecated("use tangle")]] = tangle<Parent>;
-using opportunistic_group [[deprecated("use fragment<sub_group>")]] = fragment<sub_group>;
+using opportunistic_group [[deprecated("use fragment<sub_group>")]] = falx::detail::opportunistic_fragment;
+
+namespace this_kernel {
+
+FALX_DETAIL_INLINE falx::detail::opportunistic_fragment get_opportunistic_group() {
+  return this_work_item::get_opportunistic_group();
+}
+
+} // namespace this_kernel
 
 template <class Parent>
 [[deprecated("use binary_partition")]] fragment<Parent> get_ballot_group(Parent parent, bool predicate) {
