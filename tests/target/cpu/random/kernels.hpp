@@ -1,0 +1,75 @@
+// What the generated kernels are written against. Their file is compiled twice: with the passes and without.
+#pragma once
+
+#include <sycl/sycl.hpp>
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+namespace falx::test::random_kernels {
+
+using word = std::uint32_t;
+
+inline constexpr word input_size = 4096;
+inline constexpr word outputs_per_item = 4;
+inline constexpr word total_count = 16;
+
+struct arguments {
+  const word* in;
+  word* out;    ///< `outputs_per_item` for each item
+  word* totals; ///< for atomic additions
+  word items;
+  word a; ///< from 1 to 64
+  word b; ///< a power of two, up to 64
+};
+
+/// Sizes in SYCL's order; a kernel with fewer dimensions takes the last ones.
+struct extents {
+  std::array<std::size_t, 3> groups;
+  std::array<std::size_t, 3> local;
+};
+
+struct entry {
+  int dimensions;
+  void (*launch)(sycl::queue&, const extents&, const arguments&);
+};
+
+std::vector<entry> with_passes();
+std::vector<entry> without_passes();
+
+template <int Dimensions> sycl::range<Dimensions> last_of(const std::array<std::size_t, 3>& sizes) {
+  sycl::range<Dimensions> range;
+  for (int d = 0; d < Dimensions; ++d) range[d] = sizes[3 - Dimensions + d];
+  return range;
+}
+
+template <int Dimensions, class Kernel> void over_range(sycl::queue& queue, const extents& sizes, const arguments& given) {
+  queue.parallel_for(last_of<Dimensions>(sizes.groups) * last_of<Dimensions>(sizes.local),
+                     [given](sycl::item<Dimensions> item) { Kernel::run(item, given); });
+}
+
+template <int Dimensions, class Kernel> void over_groups(sycl::queue& queue, const extents& sizes, const arguments& given) {
+  const sycl::range<Dimensions> local = last_of<Dimensions>(sizes.local);
+  queue.submit([&](sycl::handler& commands) {
+    const sycl::local_accessor<word> cells(local.size(), commands);
+    commands.parallel_for(sycl::nd_range<Dimensions>(last_of<Dimensions>(sizes.groups) * local, local),
+                          [=](sycl::nd_item<Dimensions> item) { Kernel::run(item, given, &cells[0]); });
+  });
+}
+
+template <sycl::access::address_space Space>
+using counter = sycl::atomic_ref<word, sycl::memory_order::relaxed, sycl::memory_scope::device, Space>;
+using global_counter = counter<sycl::access::address_space::global_space>;
+using local_counter = counter<sycl::access::address_space::local_space>;
+
+/// Barriers in a function that the compiler does not inline by itself.
+template <class Group> [[gnu::noinline]] static word from_neighbour(Group group, word* cells, word value) {
+  const std::size_t own = group.get_local_linear_id();
+  sycl::group_barrier(group);
+  cells[own] = value;
+  sycl::group_barrier(group);
+  return cells[(own + 1) % group.get_local_linear_range()];
+}
+
+} // namespace falx::test::random_kernels
