@@ -111,6 +111,15 @@ CallInst* call_by_name(IRBuilderBase& builder, StringRef name, Type* result, Arr
   return builder.CreateCall(module.getOrInsertFunction(name, FunctionType::get(result, types, false)), arguments);
 }
 
+void leave_loop_as_it_is(BranchInst* back_edge) {
+  LLVMContext& context = back_edge->getContext();
+  Metadata* one = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1));
+  MDNode* loop = MDNode::getDistinct(context, {nullptr, MDNode::get(context, {MDString::get(context, "llvm.loop.unroll.disable")}),
+                                               MDNode::get(context, {MDString::get(context, "llvm.loop.isvectorized"), one})});
+  loop->replaceOperandWith(0, loop);
+  back_edge->setMetadata(LLVMContext::MD_loop, loop);
+}
+
 void locate_in_function(IRBuilderBase& builder) {
   if (DISubprogram* scope = builder.GetInsertBlock()->getParent()->getSubprogram())
     builder.SetCurrentDebugLocation(DILocation::get(builder.getContext(), 0, 0, scope));

@@ -97,6 +97,9 @@ bool calls(const Value* value, StringRef prefix);
 /// Calls the function `name`, which is declared on first use.
 CallInst* call_by_name(IRBuilderBase& builder, StringRef name, Type* result, ArrayRef<Value*> arguments);
 
+/// Keeps LLVM from spending build time and code on a loop that is as wide as it should be, or seldom runs.
+void leave_loop_as_it_is(BranchInst* back_edge);
+
 /// Gives the builder's instructions a source position in its function, if that has debug information.
 void locate_in_function(IRBuilderBase& builder);
 

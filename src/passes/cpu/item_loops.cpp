@@ -7,16 +7,6 @@ BasicBlock* append_block(IRBuilderBase& builder) {
   return BasicBlock::Create(builder.getContext(), "", builder.GetInsertBlock()->getParent());
 }
 
-/// Keeps LLVM from spending build time and code on a loop that is as wide as it should be, or seldom runs.
-void leave_as_it_is(BranchInst* back_edge) {
-  LLVMContext& context = back_edge->getContext();
-  Metadata* one = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1));
-  MDNode* loop = MDNode::getDistinct(context, {nullptr, MDNode::get(context, {MDString::get(context, "llvm.loop.unroll.disable")}),
-                                               MDNode::get(context, {MDString::get(context, "llvm.loop.isvectorized"), one})});
-  loop->replaceOperandWith(0, loop);
-  back_edge->setMetadata(LLVMContext::MD_loop, loop);
-}
-
 } // namespace
 
 item_arguments::item_arguments(LLVMContext& context) {
@@ -45,7 +35,7 @@ void emit_repeat(IRBuilderBase& builder, Value* end, unsigned step, function_ref
   Value* next = builder.CreateAdd(index, builder.getInt64(step), "", true, true);
   index->addIncoming(next, builder.GetInsertBlock());
   BasicBlock* after = append_block(builder);
-  leave_as_it_is(builder.CreateCondBr(builder.CreateICmpULT(next, end), header, after));
+  leave_loop_as_it_is(builder.CreateCondBr(builder.CreateICmpULT(next, end), header, after));
   builder.SetInsertPoint(after);
 }
 
@@ -88,7 +78,7 @@ void emit_row(IRBuilderBase& builder, const row_versions& versions, item_argumen
     builder.CreateStore(plus(position(), version.width), counter);
     if (index == 0) {
       BasicBlock* drained = append_block(builder);
-      leave_as_it_is(builder.CreateCondBr(fits(), again, drained));
+      leave_loop_as_it_is(builder.CreateCondBr(fits(), again, drained));
       builder.SetInsertPoint(drained);
       builder.CreateCondBr(builder.CreateICmpULT(position(), row.end), declined, done);
     } else {
@@ -103,7 +93,7 @@ void emit_row(IRBuilderBase& builder, const row_versions& versions, item_argumen
   builder.CreateStore(plus(position(), 1), counter);
   start(latch);
   BranchInst* back_edge = builder.CreateCondBr(builder.CreateICmpULT(position(), row.end), header, done);
-  if (!versions.vectors.empty()) leave_as_it_is(back_edge);
+  if (!versions.vectors.empty()) leave_loop_as_it_is(back_edge);
   builder.SetInsertPoint(done);
 }
 

@@ -102,14 +102,13 @@ bool shape_analysis::may_assume(const Instruction& instruction, premise needed) 
   if (needed == premise::none) return true;
   if (needed > m_lanes.trust || !m_known_on_entry.contains(&instruction)) return false;
   if (needed == premise::no_wrap) return true;
-  // A test on a local id or a lane goes both ways in too many vectors.
   constexpr unsigned local_id_bits = 12;
-  if (isa<ICmpInst, MinMaxIntrinsic, SelectInst>(instruction))
-    return none_of(instruction.operands(), [&](const Value* each) {
-      return !is_uniform(each) && computeKnownBits(each, m_function.getDataLayout()).countMaxActiveBits() <= local_id_bits;
-    });
-  // A sub-group that declines has no good second choice.
-  return m_lanes.items == lane_set::layout::row || isa<Constant>(instruction.getOperand(1));
+  const bool is_on_local_id = any_of(instruction.operands(), [&](const Value* each) {
+    return !is_uniform(each) && computeKnownBits(each, m_function.getDataLayout()).countMaxActiveBits() <= local_id_bits;
+  });
+  // A test on a local id goes both ways in too many vectors, and a sub-group that declines has no good second choice.
+  if (isa<ICmpInst, MinMaxIntrinsic, SelectInst>(instruction)) return !is_on_local_id;
+  return m_lanes.items == lane_set::layout::row || (!is_on_local_id && isa<Constant>(instruction.getOperand(1)));
 }
 
 SmallVector<Instruction*, 4> shape_analysis::assumptions() const {

@@ -249,7 +249,7 @@ Value* emit_premise(IRBuilderBase& builder, const Instruction& instruction, Arra
       return lanes.no_wrap(instruction.isArithmeticShift());
     return builder.CreateIsNull(builder.CreateLShr(builder.CreateXor(lanes.first, lanes.last), other));
   }
-  const bool keeps = instruction.getOpcode() == Instruction::And && keeps_low_bits(other, stride);
+  const bool keeps = instruction.getOpcode() == Instruction::And && keeps_low_bits(instruction.getOperand(1 - moving), stride);
   return lanes.avoids_moving_bits(keeps ? builder.CreateNot(other) : other);
 }
 

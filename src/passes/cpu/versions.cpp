@@ -7,6 +7,8 @@
 
 #include <llvm/IR/PatternMatch.h>
 
+#include <bit>
+
 namespace falx::cpu_passes {
 namespace {
 
@@ -52,27 +54,45 @@ unsigned wide_width(const kernel& source, const Function& function, const shape_
   return most_carried_bits * 16 <= room ? 16 : narrow_width;
 }
 
+constexpr std::uint64_t lane_bits = detail::sub_group_size - 1;
+
+/// Replaces `id` with the sum of its value in lane 0 and the lane, and gives that.
+Value* split_off_lane(IRBuilderBase& builder, Function& function, parameter id) {
+  using namespace PatternMatch;
+  Value* given = argument(function, id);
+  const auto instructions = all(function);
+  Value* lane = argument(function, parameter::lane);
+  Value* first = builder.CreateAnd(given, ~lane_bits);
+  Value* sum = builder.CreateOr(first, lane, "", true);
+  for (Instruction* each : instructions) {
+    // The optimiser does not see through a truncation that has several users.
+    const auto is_id = m_TruncOrSelf(m_CombineOr(m_Specific(given), m_Specific(sum)));
+    const APInt* number = nullptr;
+    Value* part = nullptr;
+    if (match(each, m_And(is_id, m_APInt(number))) && number->getBitWidth() <= 64)
+      part = (number->getZExtValue() & lane_bits) == 0 ? first : (number->ule(lane_bits) ? lane : nullptr);
+    else if (match(each, m_LShr(is_id, m_APInt(number))) && number->uge(std::popcount(lane_bits)))
+      part = first;
+    if (part != nullptr)
+      each->setOperand(0, builder.CreateTrunc(part, each->getType()));
+    else
+      each->replaceUsesOfWith(given, sum);
+  }
+  return sum;
+}
+
 /// Makes the ids of `function` those of lane `lane` of a sub-group that starts at the given ids.
 void express_by_lane(const kernel& source, Function& function, bool lies_in_one_row) {
   IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  constexpr std::uint64_t whole_sub_groups = ~std::uint64_t{detail::sub_group_size - 1};
-  const auto replace = [](Value* old, function_ref<Value*()> make) {
-    const auto uses = to_vector(make_pointer_range(old->uses()));
-    Value* replacement = make();
-    for (Use* use : uses) use->set(replacement);
-    return replacement;
-  };
-  const auto add_lane = [&](parameter id) {
-    return replace(argument(function, id), [&] {
-      return builder.CreateOr(builder.CreateAnd(argument(function, id), whole_sub_groups), argument(function, parameter::lane));
-    });
-  };
-  Value* linear = add_lane(parameter::linear);
+  Value* linear = split_off_lane(builder, function, parameter::linear);
   if (source.group_dimensions == 1 || lies_in_one_row) {
-    add_lane(parameter::x);
-    for (LoadInst* load : all<LoadInst>(function))
-      if (source.group_dimensions > 1 && offset_from(load->getPointerOperand(), parameter::state) == extent_offset(0))
-        replace(load, [&] { return IRBuilder<>(load->getNextNode()).CreateAnd(load, whole_sub_groups); });
+    split_off_lane(builder, function, parameter::x);
+    for (LoadInst* load : all<LoadInst>(function)) {
+      if (source.group_dimensions == 1 || offset_from(load->getPointerOperand(), parameter::state) != extent_offset(0))
+        continue;
+      Value* rounded = IRBuilder<>(load->getNextNode()).CreateAnd(load, ~lane_bits);
+      load->replaceUsesWithIf(rounded, [&](const Use& use) { return use.getUser() != rounded; });
+    }
     return;
   }
   Value* rest = builder.CreateTrunc(linear, builder.getInt32Ty());
@@ -101,7 +121,7 @@ void assume_complete(const kernel& source, Function& function) {
     if (!match(difference, m_Sub(m_TruncOrSelf(m_Value(size)),
                                  m_And(m_TruncOrSelf(m_Specific(source.linear_id(function))), m_APInt(mask)))) ||
         !is_extent(size, 0) || mask->getBitWidth() < 16 ||
-        (mask->getZExtValue() & id_bits) != id_bits - (detail::sub_group_size - 1))
+        (mask->getZExtValue() & id_bits) != id_bits - lane_bits)
       continue;
     IRBuilder<> builder(difference->getNextNode());
     Value* bounded = builder.CreateBinaryIntrinsic(Intrinsic::umax, difference,

@@ -21,6 +21,17 @@ Value* advance_by(IRBuilderBase& builder, Value* first, Value* distance) {
 
 Type* distance_type(Type* type) { return type->isPointerTy() ? Type::getInt64Ty(type->getContext()) : type; }
 
+SmallVector<Type*, 2> fields_of(Type* type) {
+  if (type->isStructTy()) return SmallVector<Type*, 2>(type->subtypes());
+  return SmallVector<Type*, 2>(type->isVoidTy() ? 0 : 1, type);
+}
+
+/// A type that holds `type`, and lies in a vector as it does in an array.
+Type* array_element(Type* type) {
+  if (!type->isIntegerTy()) return type;
+  return IntegerType::get(type->getContext(), std::max<unsigned>(8, PowerOf2Ceil(type->getIntegerBitWidth())));
+}
+
 /// Whether one lane of `value` takes only a few scalar instructions, and nothing out of a vector.
 bool follows_from_strides(const Value* value, const shape_analysis& shapes, unsigned depth = 0) {
   constexpr unsigned deepest = 4;
@@ -248,38 +259,42 @@ SmallVector<Value*, 4> widener::lane_by_lane(ArrayRef<const Instruction*> run) {
   BasicBlock* loop = new_block();
   m_builder.CreateBr(loop);
   m_builder.SetInsertPoint(loop);
-  const auto carry = [&](Value* start) {
-    PHINode* phi = m_builder.CreatePHI(start->getType(), 2);
-    phi->addIncoming(start, before);
-    return phi;
-  };
-  PHINode* waiting = carry(all_active);
-  SmallVector<Value*, 4> results;
-  for (const Instruction* each : run)
-    results.push_back(each->getType()->isVoidTy() ? nullptr : carry(PoisonValue::get(vector_of(each->getType()))));
-
+  PHINode* waiting = m_builder.CreatePHI(all_active->getType(), 2);
+  waiting->addIncoming(all_active, before);
   Value* lane = m_builder.CreateBinaryIntrinsic(Intrinsic::cttz, waiting, m_builder.getTrue());
+
+  // Results collect in memory: inserting one into a vector at a variable place would stall each round.
+  SmallVector<AllocaInst*, 4> arrays;
   value_map scalars;
-  for (auto [each, result] : zip(run, results)) {
+  for (const Instruction* each : run) {
     SmallVector<Value*, 4> operands;
     for (Value* operand : each->operands())
       operands.push_back(scalars.contains(operand) ? scalars[operand] : in_lane(operand, lane));
     Value* scalar = scalars[each] = copy_with(m_builder, *each, operands);
-    if (result == nullptr) continue;
-    auto* earlier = cast<PHINode>(result);
-    if (!scalar->getType()->isStructTy()) result = m_builder.CreateInsertElement(result, scalar, lane);
-    for (unsigned field = 0; scalar->getType()->isStructTy() && field < scalar->getType()->getStructNumElements(); ++field)
-      result = m_builder.CreateInsertValue(result,
-                                           m_builder.CreateInsertElement(m_builder.CreateExtractValue(result, field),
-                                                                         m_builder.CreateExtractValue(scalar, field), lane),
-                                           field);
-    earlier->addIncoming(result, loop);
+    for (const auto [index, type] : enumerate(fields_of(each->getType()))) {
+      Value* field = each->getType()->isStructTy() ? m_builder.CreateExtractValue(scalar, index) : scalar;
+      field = m_builder.CreateZExtOrBitCast(field, array_element(type));
+      arrays.push_back(new_slot(vector_of(field->getType())));
+      m_builder.CreateStore(field, m_builder.CreateGEP(field->getType(), arrays.back(), lane));
+    }
   }
   Value* rest = m_builder.CreateAnd(waiting, m_builder.CreateSub(waiting, m_builder.getInt32(1)));
   waiting->addIncoming(rest, loop);
   BasicBlock* after = new_block();
-  m_builder.CreateCondBr(m_builder.CreateIsNotNull(rest), loop, after);
+  leave_loop_as_it_is(m_builder.CreateCondBr(m_builder.CreateIsNotNull(rest), loop, after));
   m_builder.SetInsertPoint(after);
+
+  SmallVector<Value*, 4> results;
+  auto* array = arrays.begin();
+  for (const Instruction* each : run) {
+    Value* result = each->getType()->isStructTy() ? PoisonValue::get(vector_of(each->getType())) : nullptr;
+    for (const auto [index, type] : enumerate(fields_of(each->getType()))) {
+      Value* field = m_builder.CreateLoad(vector_of(array_element(type)), *array++);
+      field = m_builder.CreateTruncOrBitCast(field, vector_of(type));
+      result = result != nullptr ? m_builder.CreateInsertValue(result, field, index) : field;
+    }
+    results.push_back(result);
+  }
   return results;
 }
 

@@ -3,6 +3,7 @@
 
 #include <support/support.hpp>
 
+#include <algorithm>
 #include <random>
 
 namespace falx::test::random_kernels {
@@ -39,9 +40,11 @@ TEST(random_kernels, give_the_same_results_with_and_without_the_passes) {
           kernel.launch(queue, sizes, {in.data(), out.data() + total_count, out.data(), items, a, b});
           return out.read();
         };
-        EXPECT_TRUE(results_of(compiled[index]) == results_of(plain[index]))
+        const auto got = results_of(compiled[index]);
+        const auto differs = std::ranges::mismatch(got, results_of(plain[index])).in1;
+        EXPECT_TRUE(differs == got.end())
             << "kernel " << index << " after the first seed, work-group " << sizes.local[0] << 'x' << sizes.local[1] << 'x'
-            << sizes.local[2] << ", a = " << a << ", b = " << b;
+            << sizes.local[2] << ", a = " << a << ", b = " << b << ", result " << differs - got.begin();
       }
 }
 
