@@ -13,10 +13,19 @@ namespace {
 constexpr double iterations_per_loop = 16;
 constexpr double idle_lane_penalty = 1.5; ///< in a loop that lanes leave at different times
 
+/// A loop in which neighbouring items read neighbouring elements takes one item to a new cache line each time round.
+bool walks_down_a_column(const Instruction& instruction, const shape_analysis& shapes) {
+  const Loop* loop = shapes.order().loops().getLoopFor(instruction.getParent());
+  const Value* address = getLoadStorePointerOperand(&instruction);
+  return loop != nullptr && address != nullptr && !loop->isLoopInvariant(address) && shapes.guess(address) > 0 &&
+         shapes.guess(address) <= 8;
+}
+
 double scalar_cost(const Instruction& instruction, const shape_analysis& shapes) {
   if (isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst, TruncInst, BitCastInst, FreezeInst, AllocaInst>(instruction) ||
       is_invariant_read(instruction))
     return 0;
+  if (walks_down_a_column(instruction, shapes)) return 10;
   if (const auto* branch = dyn_cast<BranchInst>(&instruction))
     return branch->isUnconditional() ? 0 : (shapes.diverges(*branch->getParent()) ? 3 : 1);
   if (is_adopted_math(&instruction) || instruction.getOpcode() == Instruction::FRem) return 40;
@@ -64,8 +73,9 @@ vector_cost widened_cost(const Instruction& instruction, const shape_analysis& s
   if (shapes.of(&instruction)) return {scalar};
   if (isa<BranchInst>(instruction)) return {3 + parts};
   if (isa<PHINode>(instruction)) return {parts / 2};
+  if (shapes.has_one_lane(*instruction.getParent())) return {scalar + 2};
   if (isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic()) return access_cost(instruction, shapes);
-  if (!has_vector_form(instruction, shapes)) return {0, scalar + 6};
+  if (!has_vector_form(instruction, shapes)) return {0, scalar + 2};
   const unsigned bits = instruction.getType()->getScalarSizeInBits();
   if (bits > 64 || instruction.getOpcode() == Instruction::FRem || (bits == 64 && instruction.isIntDivRem()))
     return {0, scalar + 3};
@@ -90,7 +100,7 @@ cost_per_item estimate_cost(Function& function, const shape_analysis& shapes) {
       const vector_cost widened = widened_cost(instruction, shapes);
       total.scalar += runs * scalar_cost(instruction, shapes);
       total.vector += vector_runs * ((widened.whole / shapes.lanes().width) + widened.per_lane);
-      total.lane_work += vector_runs * widened.per_lane;
+      if (!instruction.isAtomic()) total.lane_work += vector_runs * widened.per_lane;
     }
   }
   return total;

@@ -8,7 +8,7 @@ namespace falx::cpu_passes {
 struct cost_per_item {
   double scalar = 0;
   double vector = 0;
-  double lane_work = 0; ///< the part of `vector` that is done lane by lane, and gains nothing from more lanes
+  double lane_work = 0; ///< the part of `vector` whose code is repeated for each lane
 };
 
 cost_per_item estimate_cost(Function& function, const shape_analysis& shapes);

@@ -1,6 +1,7 @@
 // The passes that run kernels on the CPU as vector loops over their work-items. docs/cpu.md describes them.
 #include "group_function.hpp"
 #include "item_loops.hpp"
+#include "masks.hpp"
 #include "vector_math.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -11,6 +12,8 @@
 
 namespace falx::cpu_passes {
 namespace {
+
+constexpr StringLiteral made_here = "falx-cpu";
 
 void report(const kernel& source, const Twine& outcome) {
   if (std::getenv("FALX_DETAIL_REPORT") != nullptr)
@@ -65,6 +68,7 @@ refusal compile(const kernel& source, workshop& shop) {
   shop.run(pipeline::finish, function);
   expand_math(function);
   function.addFnAttr("min-legal-vector-width", std::to_string(vector_bits(function)));
+  function.addFnAttr(made_here);
   shop.keep(function);
   resolve(source, function);
   report(source, Twine(remarks.size()) + (remarks.size() == 1 ? " loop (" : " loops (") + join(remarks, "; ") + ")");
@@ -111,7 +115,18 @@ struct compile_pass : PassInfoMixin<compile_pass> {
   static bool isRequired() { return true; }
 };
 
+/// Runs last, since the optimiser would undo it.
+struct mask_pass : PassInfoMixin<mask_pass> {
+  static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
+    for (Function& function : module)
+      if (function.hasFnAttribute(made_here) && vector_bits(function) < 512) keep_masks_wide(function);
+    return PreservedAnalyses::none();
+  }
+};
+
 void register_passes(PassBuilder& builder) {
+  builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager& passes, OptimizationLevel, ThinOrFullLTOPhase) { passes.addPass(mask_pass{}); });
   builder.registerPipelineStartEPCallback([](ModulePassManager& passes, OptimizationLevel level) {
     passes.addPass(prepare_pass{{}, level != OptimizationLevel::O0});
   });

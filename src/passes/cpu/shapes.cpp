@@ -1,6 +1,7 @@
 #include "shapes.hpp"
 
 #include "collectives.hpp"
+#include "full_loops.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -74,6 +75,7 @@ shape shape_analysis::of_instruction(const Instruction& instruction) const {
   if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
     return has_lanes ? shape(private_stride(*variable)) : std::nullopt;
   if (is_lane_collective(&instruction)) return has_lanes ? shape(0) : std::nullopt;
+  if (calls(&instruction, all_lanes_agree)) return 0;
   if (instruction.mayHaveSideEffects() || instruction.isAtomic()) return std::nullopt;
   if (all_of(instruction.operands(), [&](const Value* each) { return is_uniform(each); })) return 0;
   const auto rule = has_lanes ? rule_for(instruction) : std::nullopt;
@@ -98,6 +100,25 @@ std::optional<stride_rule> shape_analysis::rule_for(const Instruction& instructi
   return find_stride_rule(instruction, *strides, m_lanes.width);
 }
 
+bool shape_analysis::guards_a_loop(const Instruction& test) const {
+  const auto is_preheader = [&](const BasicBlock* block) {
+    return block->getSingleSuccessor() != nullptr && m_order.loops().isLoopHeader(block->getSingleSuccessor());
+  };
+  return any_of(test.users(), [&](const User* user) {
+    return isa<BranchInst>(user) && any_of(successors(cast<BranchInst>(user)), is_preheader);
+  });
+}
+
+bool shape_analysis::has_one_lane(const BasicBlock& block) const {
+  const BasicBlock* before = block.getSinglePredecessor();
+  if (before == nullptr || !diverges(*before)) return false;
+  const auto* branch = cast<BranchInst>(before->getTerminator());
+  const auto* test = dyn_cast<ICmpInst>(branch->getCondition());
+  if (test == nullptr || !test->isEquality()) return false;
+  const bool is_when_equal = branch->getSuccessor(test->getPredicate() == CmpInst::ICMP_EQ ? 0 : 1) == &block;
+  return is_when_equal && of(test->getOperand(0)) && of(test->getOperand(1));
+}
+
 bool shape_analysis::may_assume(const Instruction& instruction, premise needed) const {
   if (needed == premise::none) return true;
   if (needed > m_lanes.trust || !m_known_on_entry.contains(&instruction)) return false;
@@ -107,6 +128,8 @@ bool shape_analysis::may_assume(const Instruction& instruction, premise needed) 
     return !is_uniform(each) && computeKnownBits(each, m_function.getDataLayout()).countMaxActiveBits() <= local_id_bits;
   });
   // A test on a local id goes both ways in too many vectors, and a sub-group that declines has no good second choice.
+  if (const auto* test = dyn_cast<ICmpInst>(&instruction); test != nullptr && test->isRelational())
+    return !is_on_local_id || m_lanes.long_rows || guards_a_loop(*test);
   if (isa<ICmpInst, MinMaxIntrinsic, SelectInst>(instruction)) return !is_on_local_id;
   return m_lanes.items == lane_set::layout::row || (!is_on_local_id && isa<Constant>(instruction.getOperand(1)));
 }

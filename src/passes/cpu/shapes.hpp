@@ -21,6 +21,7 @@ struct lane_set {
   unsigned width = 0;
   /// The weakest premise that may be assumed of the ids and the kernel's arguments, and tested before the items run.
   premise trust = premise::none;
+  bool long_rows = false; ///< a bound on a local id splits few of a row's vectors
   bool masked = false; ///< only the `active` lanes run
 };
 
@@ -39,6 +40,9 @@ public:
     return m_lanes.masked || m_order.pending(block).any() || schedule::is_fatal(block);
   }
 
+  /// Whether `block` is entered only if an id equals a uniform value.
+  bool has_one_lane(const BasicBlock& block) const;
+
   /// The instructions whose shapes rest on a premise. Their operands can be computed on entry.
   SmallVector<Instruction*, 4> assumptions() const;
 
@@ -54,6 +58,7 @@ private:
   shape of_phi(const PHINode& phi) const;
   shape of_instruction(const Instruction& instruction) const;
   std::optional<stride_rule> rule_for(const Instruction& instruction) const;
+  bool guards_a_loop(const Instruction& test) const;
   bool may_assume(const Instruction& instruction, premise needed) const;
 
   Function& m_function;

@@ -2,6 +2,7 @@
 
 #include "collectives.hpp"
 #include "cost.hpp"
+#include "full_loops.hpp"
 #include "vector_math.hpp"
 #include "widener.hpp"
 
@@ -35,6 +36,8 @@ refusal make_canonical(workshop& shop, Function& function) {
 }
 
 void widen(workshop& shop, Function& function, lane_set lanes) {
+  if (lanes.trust == premise::pattern && add_full_loops(function, shape_analysis(function, lanes)))
+    shop.run(pipeline::canonical, function);
   widener(function, lanes, shop.target()).run();
   shop.run(pipeline::promote, function);
 }
@@ -136,7 +139,7 @@ refusal widen_for_sub_group(const kernel& source, workshop& shop, Function& func
   shop.run(is_complete ? pipeline::after_inlining : pipeline::tidy, function);
   if (refusal why = make_canonical(shop, function)) return why;
   const lane_set lanes{lane_set::layout::sub_group, detail::sub_group_size,
-                       is_complete ? premise::pattern : premise::none, !is_complete};
+                       is_complete ? premise::pattern : premise::none, false, !is_complete};
   if (refusal why = find_lockstep_hazard(function, shape_analysis(function, lanes))) return why;
   widen(shop, function, lanes);
   return std::nullopt;
@@ -156,12 +159,12 @@ row_versions make_row_versions(const kernel& source, workshop& shop, Function& i
   const cost_per_item careful_cost = estimate_cost(prepared, careful);
   const bool careful_pays = careful_cost.vector < careful_cost.scalar;
 
-  const shape_analysis trusting(prepared, {lane_set::layout::row, narrow_width, premise::pattern});
+  const shape_analysis trusting(prepared, {lane_set::layout::row, narrow_width, premise::pattern, source.group_dimensions == 1});
   const cost_per_item trusting_cost = estimate_cost(prepared, trusting);
   const bool is_small = prepared.getInstructionCount() <= largest_to_widen_twice;
   const bool gains_from_width = trusting_cost.lane_work < trusting_cost.vector / 4;
   const unsigned width = is_small && gains_from_width ? wide_width(source, prepared, trusting) : narrow_width;
-  const lane_set bold{lane_set::layout::row, width, premise::pattern};
+  const lane_set bold{lane_set::layout::row, width, premise::pattern, trusting.lanes().long_rows};
   const bool bold_pays = trusting_cost.vector < trusting_cost.scalar &&
                          (width > narrow_width || (is_small && trusting_cost.vector < 0.8 * careful_cost.vector)) &&
                          !find_lockstep_hazard(prepared, shape_analysis(prepared, bold));

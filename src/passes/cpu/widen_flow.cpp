@@ -1,5 +1,4 @@
 // Turns the branches of one item into the masks and branches of a vector, in the order of the schedule.
-#include "vector_math.hpp"
 #include "widener.hpp"
 
 namespace falx::cpu_passes {
@@ -17,14 +16,12 @@ void widener::run() {
   m_everywhere[argument(m_function, parameter::lane)] = m_builder.getInt64(0);
   decline_unless_assumptions_hold();
 
-  // Without mask registers, a mask that outlives its block is cheapest in the form that blends take.
-  Type* kept_mask = vector_of(m_builder.getIntNTy(vector_bits(m_function) == 512 ? 1 : 32));
+  Type* mask_type = vector_of(m_builder.getInt1Ty());
   for (unsigned index = 0; index < steps.size(); ++index) {
     m_bodies.push_back(new_block());
-    m_mask_slots.push_back(new_slot(kept_mask));
+    m_mask_slots.push_back(new_slot(mask_type));
   }
   m_guards.resize(steps.size());
-  Type* mask_type = vector_of(m_builder.getInt1Ty());
   m_entry_mask = m_shapes.lanes().masked ? m_builder.CreateBitCast(argument(m_function, parameter::active), mask_type)
                                          : Constant::getAllOnesValue(mask_type);
   store_mask(0, m_entry_mask);
@@ -51,14 +48,9 @@ void widener::decline_unless_assumptions_hold() {
   m_builder.SetInsertPoint(accept);
 }
 
-Value* widener::load_mask(unsigned index) {
-  Value* kept = m_builder.CreateLoad(m_mask_slots[index]->getAllocatedType(), m_mask_slots[index]);
-  return m_builder.CreateIsNeg(kept);
-}
+Value* widener::load_mask(unsigned index) { return m_builder.CreateLoad(m_entry_mask->getType(), m_mask_slots[index]); }
 
-void widener::store_mask(unsigned index, Value* lanes) {
-  m_builder.CreateStore(m_builder.CreateSExt(lanes, m_mask_slots[index]->getAllocatedType()), m_mask_slots[index]);
-}
+void widener::store_mask(unsigned index, Value* lanes) { m_builder.CreateStore(lanes, m_mask_slots[index]); }
 
 void widener::emit_step(unsigned index) {
   const schedule& order = m_shapes.order();

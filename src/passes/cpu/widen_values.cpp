@@ -1,5 +1,6 @@
 // Turns the instructions of one item into those of a vector.
 #include "collectives.hpp"
+#include "full_loops.hpp"
 #include "vector_math.hpp"
 #include "widener.hpp"
 
@@ -157,20 +158,28 @@ Value* widener::choose(Value* condition, function_ref<Value*()> usual, function_
 
 void widener::emit_block(const BasicBlock& block) {
   SmallVector<const Instruction*, 8> run;
-  const Instruction* run_end = nullptr;
-  for (const Instruction& instruction : drop_end(block)) {
-    if (instruction.getDebugLoc()) m_builder.SetCurrentDebugLocation(instruction.getDebugLoc());
-    if (run_end == nullptr) run_end = end_of_indivisible_run(instruction);
-    if (run_end == nullptr || m_shapes.of(&instruction)) {
-      emit(instruction);
-      continue;
-    }
-    run.push_back(&instruction);
-    if (&instruction != run_end) continue;
+  const auto finish_run = [&] {
+    if (run.empty()) return;
     for (const auto [original, value] : zip(run, lane_by_lane(run))) define(*original, value);
     run.clear();
-    run_end = nullptr;
+  };
+  const bool has_one_lane = m_shapes.has_one_lane(block);
+  const Instruction* indivisible_end = nullptr;
+  for (const Instruction& instruction : drop_end(block)) {
+    if (instruction.getDebugLoc()) m_builder.SetCurrentDebugLocation(instruction.getDebugLoc());
+    if (indivisible_end == nullptr) indivisible_end = end_of_indivisible_run(instruction);
+    if ((has_one_lane || indivisible_end != nullptr) && !m_shapes.of(&instruction) && !isa<PHINode>(instruction)) {
+      run.push_back(&instruction);
+    } else {
+      // What does not vary depends on the run only through memory, or by looking at all lanes.
+      if (instruction.mayReadOrWriteMemory() || calls(&instruction, all_lanes_agree)) finish_run();
+      emit(instruction);
+    }
+    if (&instruction != indivisible_end) continue;
+    indivisible_end = nullptr;
+    finish_run();
   }
+  finish_run();
 }
 
 void widener::emit(const Instruction& instruction) {
@@ -182,6 +191,8 @@ void widener::emit(const Instruction& instruction) {
     result = m_builder.CreateLoad(held_type(instruction), slot_of(m_arriving, instruction));
   } else if (const auto* variable = dyn_cast<AllocaInst>(&instruction)) {
     result = new_slot(ArrayType::get(m_builder.getInt8Ty(), private_stride(*variable) * m_width), variable->getAlign());
+  } else if (calls(&instruction, all_lanes_agree)) {
+    result = emit_all_lanes_agree(instruction.getOperand(0));
   } else if (is_lane_collective(&instruction)) {
     result = emit_collective(cast<CallInst>(instruction));
   } else if (m_shapes.of(&instruction) || isa<FenceInst>(instruction)) {
@@ -214,6 +225,16 @@ Value* widener::emit_vector_form(const Instruction& instruction) {
   if (folded == nullptr) return copy;
   copy->eraseFromParent();
   return folded;
+}
+
+/// May be false although `condition` holds in all active lanes.
+Value* widener::emit_all_lanes_agree(Value* condition) {
+  if (m_shapes.guess(condition) != 0)
+    return m_builder.CreateAndReduce(m_builder.CreateLogicalOr(m_builder.CreateNot(m_mask), as_vector(condition)));
+  Value* holds = m_builder.getTrue();
+  premise weakest = premise::none;
+  Value* first = first_lane_of_guess(condition, holds, weakest);
+  return m_builder.CreateAnd(holds, m_builder.CreateFreeze(first));
 }
 
 Value* widener::emit_division(const Instruction& division) {

@@ -32,6 +32,7 @@ private:
   void emit_block(const BasicBlock& block);
   void emit(const Instruction& instruction);
   Value* emit_vector_form(const Instruction& instruction);
+  Value* emit_all_lanes_agree(Value* condition);
   Value* emit_division(const Instruction& division);
   Value* emit_intrinsic(const CallInst& call);
   SmallVector<Value*, 4> lane_by_lane(ArrayRef<const Instruction*> run);
