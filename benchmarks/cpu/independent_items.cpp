@@ -153,7 +153,8 @@ void naive_matmul(contest& c) {
   };
   const auto run = [&] {
     c.queue.parallel_for(sycl::nd_range<2>{{n, n}, {16, 16}}, [=](sycl::nd_item<2> item) {
-      const auto row = static_cast<unsigned>(item.get_global_id(0)), column = static_cast<unsigned>(item.get_global_id(1));
+      const auto row = static_cast<unsigned>(item.get_global_id(0)),
+                 column = static_cast<unsigned>(item.get_global_id(1));
       product[row * n + column] = dot(row, column, [=](unsigned i) { return a[i]; }, [=](unsigned i) { return b[i]; });
     });
   };
@@ -179,7 +180,8 @@ void sparse_matvec(contest& c) {
   };
   time_against_dpcpp(c, y, c.size, 1e-5, run, [&](std::size_t row) {
     double sum = 0;
-    for (int entry = start_of(row); entry < start_of(row + 1); ++entry) sum += unit(entry) * other_unit(column_of(entry));
+    for (int entry = start_of(row); entry < start_of(row + 1); ++entry)
+      sum += unit(entry) * other_unit(column_of(entry));
     return sum;
   });
 }

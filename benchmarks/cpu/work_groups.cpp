@@ -60,7 +60,8 @@ void shuffle_sum(contest& c) {
       sycl::group_barrier(item.get_group());
       if (lanes.get_group_linear_id() != 0) return;
       float rest = 0;
-      for (auto i = lanes.get_local_linear_id(); i < lanes.get_group_linear_range(); i += lanes.get_local_linear_range())
+      for (auto i = lanes.get_local_linear_id(); i < lanes.get_group_linear_range();
+           i += lanes.get_local_linear_range())
         rest += partial[i];
       const float total = add_up(rest);
       if (lanes.leader()) sums[item.get_group(0)] = total;
@@ -99,7 +100,8 @@ void bitonic_sort(contest& c) {
       for (unsigned length = 2; length <= item.get_local_range(0); length *= 2)
         for (unsigned distance = length / 2; distance > 0; distance /= 2) {
           const unsigned partner = own ^ distance;
-          if (partner > own && (keys[own] > keys[partner]) == ((own & length) == 0)) std::swap(keys[own], keys[partner]);
+          if (partner > own && (keys[own] > keys[partner]) == ((own & length) == 0))
+            std::swap(keys[own], keys[partner]);
           sycl::group_barrier(item.get_group());
         }
       out[item.get_global_id(0)] = keys[own];
@@ -142,15 +144,17 @@ void tiled_transpose(contest& c) {
   const float* in = c.array(c.size * c.size, unit);
   auto* out = c.allocate<float>(c.size * c.size);
   const auto run = [&] {
-    launch<float, 2>(c, {{c.size, c.size}, {tile, tile}}, tile * (tile + 1), [=](sycl::nd_item<2> item, const auto& block) {
-      const int y = static_cast<int>(item.get_local_id(0)), x = static_cast<int>(item.get_local_id(1));
-      const int top = static_cast<int>(item.get_group(0)) * tile, left = static_cast<int>(item.get_group(1)) * tile;
-      block[y * (tile + 1) + x] = in[(top + y) * n + left + x];
-      sycl::group_barrier(item.get_group());
-      out[(left + y) * n + top + x] = block[x * (tile + 1) + y];
-    });
+    launch<float, 2>(
+        c, {{c.size, c.size}, {tile, tile}}, tile * (tile + 1), [=](sycl::nd_item<2> item, const auto& block) {
+          const int y = static_cast<int>(item.get_local_id(0)), x = static_cast<int>(item.get_local_id(1));
+          const int top = static_cast<int>(item.get_group(0)) * tile, left = static_cast<int>(item.get_group(1)) * tile;
+          block[y * (tile + 1) + x] = in[(top + y) * n + left + x];
+          sycl::group_barrier(item.get_group());
+          out[(left + y) * n + top + x] = block[x * (tile + 1) + y];
+        });
   };
-  time_against_dpcpp(c, out, c.size * c.size, 0, run, [&](std::size_t i) { return unit(i % c.size * c.size + i / c.size); });
+  time_against_dpcpp(c, out, c.size * c.size, 0, run,
+                     [&](std::size_t i) { return unit(i % c.size * c.size + i / c.size); });
 }
 
 /// The items at the edges of a tile also fetch its halo. The input has a border of one cell.
@@ -160,18 +164,20 @@ void halo_stencil(contest& c) {
   const float* in = c.array(static_cast<std::size_t>(pitch) * pitch, unit);
   auto* out = c.allocate<float>(c.size * c.size);
   const auto run = [&] {
-    launch<float, 2>(c, {{c.size, c.size}, {tile, tile}}, padded * padded, [=](sycl::nd_item<2> item, const auto& block) {
-      const int y = static_cast<int>(item.get_local_id(0)), x = static_cast<int>(item.get_local_id(1));
-      const int row = static_cast<int>(item.get_global_id(0)), column = static_cast<int>(item.get_global_id(1));
-      const int own = (y + 1) * padded + x + 1, cell = (row + 1) * pitch + column + 1;
-      block[own] = in[cell];
-      if (x == 0) block[own - 1] = in[cell - 1];
-      if (x == tile - 1) block[own + 1] = in[cell + 1];
-      if (y == 0) block[own - padded] = in[cell - pitch];
-      if (y == tile - 1) block[own + padded] = in[cell + pitch];
-      sycl::group_barrier(item.get_group());
-      out[row * n + column] = block[own - 1] + block[own + 1] + block[own - padded] + block[own + padded] - 4 * block[own];
-    });
+    launch<float, 2>(
+        c, {{c.size, c.size}, {tile, tile}}, padded * padded, [=](sycl::nd_item<2> item, const auto& block) {
+          const int y = static_cast<int>(item.get_local_id(0)), x = static_cast<int>(item.get_local_id(1));
+          const int row = static_cast<int>(item.get_global_id(0)), column = static_cast<int>(item.get_global_id(1));
+          const int own = (y + 1) * padded + x + 1, cell = (row + 1) * pitch + column + 1;
+          block[own] = in[cell];
+          if (x == 0) block[own - 1] = in[cell - 1];
+          if (x == tile - 1) block[own + 1] = in[cell + 1];
+          if (y == 0) block[own - padded] = in[cell - pitch];
+          if (y == tile - 1) block[own + padded] = in[cell + pitch];
+          sycl::group_barrier(item.get_group());
+          out[row * n + column] =
+              block[own - 1] + block[own + 1] + block[own - padded] + block[own + padded] - 4 * block[own];
+        });
   };
   time_against_dpcpp(c, out, c.size * c.size, 1e-5, run, [&](std::size_t i) {
     const std::size_t cell = (i / c.size + 1) * pitch + i % c.size + 1;

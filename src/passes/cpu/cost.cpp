@@ -22,7 +22,8 @@ bool walks_down_a_column(const Instruction& instruction, const shape_analysis& s
 }
 
 double scalar_cost(const Instruction& instruction, const shape_analysis& shapes) {
-  if (isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst, TruncInst, BitCastInst, FreezeInst, AllocaInst>(instruction) ||
+  if (isa<PHINode, GetElementPtrInst, SExtInst, ZExtInst, TruncInst, BitCastInst, FreezeInst, AllocaInst>(
+          instruction) ||
       is_invariant_read(instruction))
     return 0;
   if (walks_down_a_column(instruction, shapes)) return 10;
@@ -34,7 +35,8 @@ double scalar_cost(const Instruction& instruction, const shape_analysis& shapes)
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return 30;
   if (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction)) return 20;
   // A sum that is carried round a loop waits for its previous addition.
-  const bool is_carried = instruction.getType()->isFloatingPointTy() && any_of(instruction.operands(), IsaPred<PHINode>);
+  const bool is_carried =
+      instruction.getType()->isFloatingPointTy() && any_of(instruction.operands(), IsaPred<PHINode>);
   return is_carried ? 4 : 1;
 }
 

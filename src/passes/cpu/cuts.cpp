@@ -21,9 +21,8 @@ bool only_returns(const BasicBlock* block) {
 
 /// Whether every item that has not returned comes to `block` if one does.
 bool is_reached_together(const BasicBlock* block, const schedule& order) {
-  return all_of(order.pending(block).set_bits(), [&](unsigned step) {
-    return step == order.last_step() || only_returns(order.steps()[step].block);
-  });
+  return all_of(order.pending(block).set_bits(),
+                [&](unsigned step) { return step == order.last_step() || only_returns(order.steps()[step].block); });
 }
 
 /// `for (i = id; ...; i += step)` becomes `id + n` with a uniform n, so that i needs no array and keeps its stride.

@@ -91,7 +91,8 @@ bool inline_callees(Function& whole, call_sorter& sorter, const TargetTransformI
 /// A call from a noexcept function that ends the program if it throws needs no second successor.
 void drop_terminate_edges(Function& whole) {
   for (InvokeInst* invoke : all<InvokeInst>(whole))
-    if (any_of(*invoke->getUnwindDest(), [](const Instruction& each) { return calls(&each, "__clang_call_terminate"); }))
+    if (any_of(*invoke->getUnwindDest(),
+               [](const Instruction& each) { return calls(&each, "__clang_call_terminate"); }))
       changeToCall(invoke)->setDoesNotThrow();
   removeUnreachableBlocks(whole);
 }
@@ -138,8 +139,8 @@ void name_item_before(const kernel& source, CallBase& call) {
                         element_address(builder, own, offsetof(protocol::running_item, number)));
   } else {
     Value* field = element_address(builder, own, offsetof(protocol::running_item, range_item));
-    builder.CreateStore(builder.CreateAdd(builder.CreateLoad(builder.getInt64Ty(), field), argument(whole, parameter::x)),
-                        field);
+    builder.CreateStore(
+        builder.CreateAdd(builder.CreateLoad(builder.getInt64Ty(), field), argument(whole, parameter::x)), field);
   }
 }
 
@@ -147,17 +148,19 @@ Function& wrap_item(const kernel& source, workshop& shop) {
   LLVMContext& context = source.item->getContext();
   Function& whole = shop.create(item_function_type(context), "falx.item");
   const auto promise_constant = [&](parameter which, std::uint64_t bytes) {
-    argument(whole, which)->addAttrs(AttrBuilder(context)
-                                         .addAttribute(Attribute::NoAlias)
-                                         .addAttribute(Attribute::ReadOnly)
-                                         .addDereferenceableAttr(bytes));
+    argument(whole, which)
+        ->addAttrs(AttrBuilder(context)
+                       .addAttribute(Attribute::NoAlias)
+                       .addAttribute(Attribute::ReadOnly)
+                       .addDereferenceableAttr(bytes));
   };
   promise_constant(parameter::body, source.item->getParamDereferenceableBytes(0));
   promise_constant(parameter::state, sizeof(protocol::running_item));
   promise_constant(parameter::inputs, 0);
   argument(whole, parameter::outputs)->addAttr(Attribute::NoAlias);
   const auto limit = [&](parameter which, std::uint64_t end) {
-    argument(whole, which)->addAttr(Attribute::get(context, Attribute::Range, ConstantRange(APInt(64, 0), APInt(64, end))));
+    argument(whole, which)
+        ->addAttr(Attribute::get(context, Attribute::Range, ConstantRange(APInt(64, 0), APInt(64, end))));
   };
   for (const parameter id : {parameter::x, parameter::y, parameter::z, parameter::linear})
     if (source.has_groups()) limit(id, detail::max_work_group_size);
@@ -188,8 +191,9 @@ Value* this_item_address(IRBuilderBase& builder) {
 Value* load_extent(IRBuilderBase& builder, const kernel& source, Value* state, unsigned axis) {
   if (axis >= source.group_dimensions) return builder.getInt64(1);
   LoadInst* extent = builder.CreateLoad(builder.getInt64Ty(), element_address(builder, state, extent_offset(axis)));
-  extent->setMetadata(LLVMContext::MD_range, MDBuilder(builder.getContext())
-                                                 .createRange(APInt(64, 1), APInt(64, detail::max_work_group_size + 1)));
+  extent->setMetadata(
+      LLVMContext::MD_range,
+      MDBuilder(builder.getContext()).createRange(APInt(64, 1), APInt(64, detail::max_work_group_size + 1)));
   return extent;
 }
 

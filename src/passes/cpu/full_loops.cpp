@@ -28,9 +28,12 @@ void add_full_loop(Function& function, const Loop& loop) {
   BasicBlock* exit = loop.getExitBlock();
   ValueToValueMapTy copies;
   SmallVector<BasicBlock*, 8> blocks;
-  for (BasicBlock* block : loop.blocks()) copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", &function));
+  for (BasicBlock* block : loop.blocks())
+    copies[block] = blocks.emplace_back(CloneBasicBlock(block, copies, "", &function));
   remapInstructionsInBlocks(blocks, copies);
-  const auto copy_of = [&](Value* value) { return copies.count(value) != 0 ? static_cast<Value*>(copies[value]) : value; };
+  const auto copy_of = [&](Value* value) {
+    return copies.count(value) != 0 ? static_cast<Value*>(copies[value]) : value;
+  };
   auto* full_header = cast<BasicBlock>(copies[header]);
   preheader->getTerminator()->replaceSuccessorWith(header, full_header);
 

@@ -129,7 +129,8 @@ private:
       emit_repeat(m_builder, m_extent[1], 1, [&](Value* y) {
         arguments[parameter::y] = y;
         arguments[parameter::z] = z;
-        row.linear_origin = m_builder.CreateMul(m_builder.CreateAdd(m_builder.CreateMul(z, m_extent[1]), y), m_extent[0]);
+        row.linear_origin =
+            m_builder.CreateMul(m_builder.CreateAdd(m_builder.CreateMul(z, m_extent[1]), y), m_extent[0]);
         emit_row(m_builder, versions, arguments, row);
       });
     });
@@ -141,8 +142,8 @@ private:
     Value* first_is_idle = m_builder.CreateIsNotNull(busy.begin);
     emit_if(m_builder, m_builder.CreateOr(first_is_idle, m_builder.CreateICmpULT(busy.end, m_extent[0])), [&] {
       item_arguments arguments = m_arguments;
-      arguments[parameter::x] = arguments[parameter::linear] =
-          m_builder.CreateSelect(first_is_idle, m_builder.getInt64(0), m_builder.CreateSub(m_extent[0], m_builder.getInt64(1)));
+      arguments[parameter::x] = arguments[parameter::linear] = m_builder.CreateSelect(
+          first_is_idle, m_builder.getInt64(0), m_builder.CreateSub(m_extent[0], m_builder.getInt64(1)));
       call_inline(m_builder, idle, arguments.values());
     });
   }
@@ -165,14 +166,16 @@ private:
       if (versions.complete != nullptr) {
         Value* is_complete = m_builder.CreateIsNull(m_builder.CreateNot(active));
         if (m_source.group_dimensions > 1)
-          is_complete = m_builder.CreateAnd(is_complete, m_builder.CreateIsNull(m_builder.CreateAnd(m_extent[0], width - 1)));
+          is_complete =
+              m_builder.CreateAnd(is_complete, m_builder.CreateIsNull(m_builder.CreateAnd(m_extent[0], width - 1)));
         emit_if(m_builder, is_complete, [&] {
           BasicBlock* declined = BasicBlock::Create(m_function.getContext(), "", &m_function);
           m_builder.CreateCondBr(call_inline(m_builder, *versions.complete, arguments.values()), done, declined);
           m_builder.SetInsertPoint(declined);
         });
       }
-      emit_if(m_builder, m_builder.CreateIsNotNull(active), [&] { call_inline(m_builder, *versions.any, arguments.values()); });
+      emit_if(m_builder, m_builder.CreateIsNotNull(active),
+              [&] { call_inline(m_builder, *versions.any, arguments.values()); });
       m_builder.CreateBr(done);
       m_builder.SetInsertPoint(done);
     });
@@ -187,12 +190,14 @@ private:
                                            m_builder.getInt32Ty());
     if (!m_may_lose_items) return present;
     Value* live = are_live(first, FixedVectorType::get(m_builder.getInt8Ty(), detail::sub_group_size));
-    return m_builder.CreateSelect(has_lost_items(),
-                                  m_builder.CreateAnd(present, m_builder.CreateBitCast(live, present->getType())), present);
+    return m_builder.CreateSelect(
+        has_lost_items(), m_builder.CreateAnd(present, m_builder.CreateBitCast(live, present->getType())), present);
   }
 
   void emit_choice(const region& finished) {
-    const auto start_of = [&](unsigned index) { return index == protocol::no_region ? m_starts.back() : m_starts[index]; };
+    const auto start_of = [&](unsigned index) {
+      return index == protocol::no_region ? m_starts.back() : m_starts[index];
+    };
     if (finished.successors.size() <= 1) {
       m_builder.CreateBr(finished.successors.empty() ? m_starts.back() : start_of(finished.successors[0]));
       return;
@@ -201,13 +206,15 @@ private:
     if (finished.items_choose) {
       Value* agreed = call_by_name(m_builder, "__falx_cpu_next_region", m_builder.getInt32Ty(),
                                    {in_workspace(m_program.choices), size_as_count(), m_source.signature});
-      m_builder.CreateStore(m_builder.CreateIsNotNull(m_builder.CreateAnd(agreed, protocol::some_have_returned)), m_has_lost_items);
+      m_builder.CreateStore(m_builder.CreateIsNotNull(m_builder.CreateAnd(agreed, protocol::some_have_returned)),
+                            m_has_lost_items);
       choice = m_builder.CreateTrunc(agreed, m_builder.getInt8Ty());
     } else {
       choice = m_builder.CreateLoad(m_builder.getInt8Ty(), m_arguments[parameter::outputs]);
     }
     SwitchInst* jump = m_builder.CreateSwitch(choice, start_of(finished.successors[0]));
-    for (const unsigned index : drop_begin(finished.successors)) jump->addCase(m_builder.getInt8(index), start_of(index));
+    for (const unsigned index : drop_begin(finished.successors))
+      jump->addCase(m_builder.getInt8(index), start_of(index));
   }
 
   const kernel& m_source;

@@ -64,9 +64,12 @@ std::pair<Value*, Value*> guard::emit_bounds(IRBuilderBase& builder, ArrayRef<Va
   value_map known;
   for (const auto [own, given] : zip(m_test->getFunction()->args(), arguments)) known[&own] = given;
   const bool is_signed = CmpInst::isSigned(m_passes_if);
-  const auto limit = [&](Intrinsic::ID how, Value* value, Value* by) { return builder.CreateBinaryIntrinsic(how, value, by); };
+  const auto limit = [&](Intrinsic::ID how, Value* value, Value* by) {
+    return builder.CreateBinaryIntrinsic(how, value, by);
+  };
   Value* bound = recompute(builder, m_bound, known);
-  bound = limit(is_signed ? Intrinsic::smin : Intrinsic::umin, bound, ConstantInt::get(bound->getType(), detail::max_work_group_size));
+  bound = limit(is_signed ? Intrinsic::smin : Intrinsic::umin, bound,
+                ConstantInt::get(bound->getType(), detail::max_work_group_size));
   if (is_signed) bound = limit(Intrinsic::smax, bound, Constant::getAllOnesValue(bound->getType()));
   bound = builder.CreateSExtOrTrunc(bound, builder.getInt64Ty());
   Value* after = builder.CreateAdd(bound, builder.getInt64(1));

@@ -114,8 +114,9 @@ CallInst* call_by_name(IRBuilderBase& builder, StringRef name, Type* result, Arr
 void leave_loop_as_it_is(BranchInst* back_edge) {
   LLVMContext& context = back_edge->getContext();
   Metadata* one = ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 1));
-  MDNode* loop = MDNode::getDistinct(context, {nullptr, MDNode::get(context, {MDString::get(context, "llvm.loop.unroll.disable")}),
-                                               MDNode::get(context, {MDString::get(context, "llvm.loop.isvectorized"), one})});
+  MDNode* loop =
+      MDNode::getDistinct(context, {nullptr, MDNode::get(context, {MDString::get(context, "llvm.loop.unroll.disable")}),
+                                    MDNode::get(context, {MDString::get(context, "llvm.loop.isvectorized"), one})});
   loop->replaceOperandWith(0, loop);
   back_edge->setMetadata(LLVMContext::MD_loop, loop);
 }

@@ -70,7 +70,9 @@ void emit_row(IRBuilderBase& builder, const row_versions& versions, item_argumen
 
   for (const auto [index, version] : enumerate(versions.vectors)) {
     BasicBlock* declined = append_block(builder);
-    const auto fits = [&, width = version.width] { return builder.CreateICmpULE(plus(position(), width), row.vector_end); };
+    const auto fits = [&, width = version.width] {
+      return builder.CreateICmpULE(plus(position(), width), row.vector_end);
+    };
     go_on_if(fits(), declined);
     BasicBlock* again = start(append_block(builder));
     locate();

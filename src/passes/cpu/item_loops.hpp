@@ -27,8 +27,8 @@ void emit_repeat(IRBuilderBase& builder, Value* end, unsigned step, function_ref
 struct item_row {
   Value* begin;
   Value* end;
-  Value* linear_origin;                 ///< the linear id of x = 0
-  Value* vector_end = end;              ///< items from here on run singly
+  Value* linear_origin;                   ///< the linear id of x = 0
+  Value* vector_end = end;                ///< items from here on run singly
   function_ref<Value*(Value*)> is_live{}; ///< of a linear id; if given, single items run only if it is true
 };
 

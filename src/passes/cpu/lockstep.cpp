@@ -70,7 +70,8 @@ refusal find_lockstep_hazard(Function& function, const shape_analysis& shapes) {
   SmallPtrSet<const Value*, 4> loose_loads;
   SmallPtrSet<const Instruction*, 4> run_ends;
   for (const Instruction* instruction : all(function)) {
-    if (!shapes.of(instruction) && !can_hold_in_lanes(*instruction)) return "a value has a type that vectors cannot hold";
+    if (!shapes.of(instruction) && !can_hold_in_lanes(*instruction))
+      return "a value has a type that vectors cannot hold";
     if (has_hidden_effects(*instruction)) return "it calls a function with side effects";
     if ((instruction->isAtomic() || instruction->isVolatile()) && may_spin(*instruction, shapes))
       return "a loop may wait for another item";

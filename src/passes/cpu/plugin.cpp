@@ -26,7 +26,7 @@ void keep_own_loop(const kernel& source, StringRef reason) {
 }
 
 void emit_range_function(const kernel& source, workshop& shop, Function& whole, Function& function,
-                            SmallVectorImpl<std::string>& remarks) {
+                         SmallVectorImpl<std::string>& remarks) {
   const row_versions versions = make_row_versions(source, shop, whole);
   remarks.push_back(versions.remark);
   IRBuilder<> builder(&function.getEntryBlock());
@@ -44,7 +44,8 @@ Function& create_loop_function(const kernel& source, workshop& shop) {
   LLVMContext& context = source.item->getContext();
   SmallVector<Type*, 5> parameters(source.has_groups() ? 3 : 1, PointerType::getUnqual(context));
   if (!source.has_groups()) parameters.append(4, Type::getInt64Ty(context));
-  Function& function = shop.create(FunctionType::get(Type::getVoidTy(context), parameters, false), source.loop->getName() + ".falx");
+  Function& function =
+      shop.create(FunctionType::get(Type::getVoidTy(context), parameters, false), source.loop->getName() + ".falx");
   function.addParamAttr(0, Attribute::NoAlias);
   function.addDereferenceableParamAttr(0, source.item->getParamDereferenceableBytes(0));
   function.addParamAttr(0, Attribute::getWithAlignment(context, source.item->getParamAlign(0).valueOrOne()));
@@ -130,13 +131,15 @@ void register_passes(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([](ModulePassManager& passes, OptimizationLevel level) {
     passes.addPass(prepare_pass{{}, level != OptimizationLevel::O0});
   });
-  builder.registerOptimizerEarlyEPCallback([&builder](ModulePassManager& passes, OptimizationLevel level, ThinOrFullLTOPhase) {
-    if (level != OptimizationLevel::O0) cantFail(builder.parsePassPipeline(passes, "falx-cpu,globaldce"));
-  });
-  builder.registerPipelineParsingCallback([&builder](StringRef name, ModulePassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {
-    if (name == "falx-cpu") passes.addPass(compile_pass{{}, &builder});
-    return name == "falx-cpu";
-  });
+  builder.registerOptimizerEarlyEPCallback(
+      [&builder](ModulePassManager& passes, OptimizationLevel level, ThinOrFullLTOPhase) {
+        if (level != OptimizationLevel::O0) cantFail(builder.parsePassPipeline(passes, "falx-cpu,globaldce"));
+      });
+  builder.registerPipelineParsingCallback(
+      [&builder](StringRef name, ModulePassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name == "falx-cpu") passes.addPass(compile_pass{{}, &builder});
+        return name == "falx-cpu";
+      });
 }
 
 } // namespace

@@ -86,7 +86,8 @@ private:
     const auto is_at_hand = [&](const Value* operand) {
       return !isa<Instruction>(operand) || m_shapes.is_uniform(operand) || can_recompute(*cast<Instruction>(operand));
     };
-    const bool result = is_invariant_read(value) || (is_index_arithmetic(value) && all_of(value.operands(), is_at_hand));
+    const bool result =
+        is_invariant_read(value) || (is_index_arithmetic(value) && all_of(value.operands(), is_at_hand));
     return m_recomputable[&value] = result;
   }
 
@@ -99,7 +100,8 @@ private:
     const Function& code = *builder.GetInsertBlock()->getParent();
     const home place = m_homes.lookup(&value);
     if (place.is_uniform) return element_address(builder, argument(code, if_uniform), place.offset);
-    return element_address(builder, argument(code, parameter::workspace), place.offset, m_source.linear_id(code), size_of(value));
+    return element_address(builder, argument(code, parameter::workspace), place.offset, m_source.linear_id(code),
+                           size_of(value));
   }
 
   block_set blocks_from(BasicBlock* first) const {
@@ -140,13 +142,14 @@ private:
     IRBuilder<> builder(BranchInst::Create(cast<BasicBlock>(copies[m_cuts[start].resume]), entry));
     locate_in_function(builder);
     const auto crossing = m_crossing[start].getArrayRef();
-    const auto own = to_vector(map_range(crossing, [&](Instruction* value) { return cast<Instruction>(copies[value]); }));
+    const auto own =
+        to_vector(map_range(crossing, [&](Instruction* value) { return cast<Instruction>(copies[value]); }));
     value_map restored;
     for (const auto [value, copy] : zip(crossing, own))
       if (m_homes.contains(value))
         restored[copy] = builder.CreateTruncOrBitCast(
-            builder.CreateAlignedLoad(stored_type(value->getType()), address_of_home(builder, *value, parameter::inputs),
-                                      alignment_of(*value)),
+            builder.CreateAlignedLoad(stored_type(value->getType()),
+                                      address_of_home(builder, *value, parameter::inputs), alignment_of(*value)),
             value->getType());
     for (Instruction* copy : own) recompute(builder, copy, restored);
     for (const auto [value, copy] : zip(crossing, own)) {

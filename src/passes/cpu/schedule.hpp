@@ -16,9 +16,9 @@ namespace falx::cpu_passes {
 class schedule {
 public:
   struct step {
-    BasicBlock* block = nullptr;  ///< null for the last step, which returns, and for the end of a loop
+    BasicBlock* block = nullptr;   ///< null for the last step, which returns, and for the end of a loop
     const Loop* repeats = nullptr; ///< for the end of a loop
-    BitVector pending;            ///< the later steps at which other lanes may be waiting
+    BitVector pending;             ///< the later steps at which other lanes may be waiting
   };
 
   /// Whether the control flow of `function` is reducible and has no terminator but br, ret and unreachable.

@@ -22,8 +22,11 @@ shape_analysis::shape_analysis(Function& function, lane_set lanes)
     for (const schedule::step& step : m_order.steps()) {
       if (step.block == nullptr) continue;
       for (const Instruction& instruction : *step.block) {
-        const auto is_known = [&](const Value* each) { return !isa<Instruction>(each) || m_known_on_entry.contains(each); };
-        if ((is_invariant_read(instruction) || is_index_arithmetic(instruction)) && all_of(instruction.operands(), is_known))
+        const auto is_known = [&](const Value* each) {
+          return !isa<Instruction>(each) || m_known_on_entry.contains(each);
+        };
+        if ((is_invariant_read(instruction) || is_index_arithmetic(instruction)) &&
+            all_of(instruction.operands(), is_known))
           m_known_on_entry.insert(&instruction);
         const shape found = of_instruction(instruction);
         const auto [entry, is_new] = m_shapes.try_emplace(&instruction, found);
@@ -125,7 +128,8 @@ bool shape_analysis::may_assume(const Instruction& instruction, premise needed) 
   if (needed == premise::no_wrap) return true;
   constexpr unsigned local_id_bits = 12;
   const bool is_on_local_id = any_of(instruction.operands(), [&](const Value* each) {
-    return !is_uniform(each) && computeKnownBits(each, m_function.getDataLayout()).countMaxActiveBits() <= local_id_bits;
+    return !is_uniform(each) &&
+           computeKnownBits(each, m_function.getDataLayout()).countMaxActiveBits() <= local_id_bits;
   });
   // A test on a local id goes both ways in too many vectors, and a sub-group that declines has no good second choice.
   if (const auto* test = dyn_cast<ICmpInst>(&instruction); test != nullptr && test->isRelational())

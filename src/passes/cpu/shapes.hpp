@@ -22,7 +22,7 @@ struct lane_set {
   /// The weakest premise that may be assumed of the ids and the kernel's arguments, and tested before the items run.
   premise trust = premise::none;
   bool long_rows = false; ///< a bound on a local id splits few of a row's vectors
-  bool masked = false; ///< only the `active` lanes run
+  bool masked = false;    ///< only the `active` lanes run
 };
 
 /// Takes a function in canonical form that schedule::can_order.
@@ -51,7 +51,7 @@ public:
 
   /// The strides of the operands of `instruction` as `shape_of` gives them; nothing if one varies.
   static std::optional<SmallVector<std::int64_t, 4>> operand_strides(const Instruction& instruction,
-                                                                      function_ref<shape(const Value*)> shape_of);
+                                                                     function_ref<shape(const Value*)> shape_of);
 
 private:
   shape of_argument(const Argument& given) const;

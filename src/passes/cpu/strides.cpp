@@ -13,7 +13,9 @@ namespace {
 constexpr std::int64_t largest_stride_without_wrap = 1 << 16;
 constexpr std::int64_t largest_stride_in_pattern = 8;
 
-unsigned bits_of(const Value* value) { return value->getType()->isPointerTy() ? 64 : value->getType()->getScalarSizeInBits(); }
+unsigned bits_of(const Value* value) {
+  return value->getType()->isPointerTy() ? 64 : value->getType()->getScalarSizeInBits();
+}
 
 std::uint64_t magnitude(std::int64_t stride) { return stride < 0 ? 0 - static_cast<std::uint64_t>(stride) : stride; }
 
@@ -146,8 +148,9 @@ struct premise_builder {
   /// Ones in the bits that may differ between lanes.
   Value* moving_bits() const {
     Value* zeros = builder.CreateBinaryIntrinsic(Intrinsic::ctlz, builder.CreateXor(first, last), builder.getTrue());
-    return builder.CreateAnd(builder.CreateLShr(Constant::getAllOnesValue(first->getType()), zeros),
-                             ConstantInt::getSigned(first->getType(), static_cast<std::int64_t>(~fixed_low_bits(stride))));
+    return builder.CreateAnd(
+        builder.CreateLShr(Constant::getAllOnesValue(first->getType()), zeros),
+        ConstantInt::getSigned(first->getType(), static_cast<std::int64_t>(~fixed_low_bits(stride))));
   }
 
   Value* avoids_moving_bits(Value* bits) const {
@@ -163,16 +166,16 @@ struct premise_builder {
   Value* compares_alike(CmpInst::Predicate predicate, Value* other) const {
     if (ICmpInst::isEquality(predicate))
       return builder.CreateICmpUGT(builder.CreateSub(other, low), builder.CreateSub(high, low));
-    return builder.CreateAnd(no_wrap(ICmpInst::isSigned(predicate)),
-                             builder.CreateICmpEQ(builder.CreateICmp(predicate, first, other),
-                                                  builder.CreateICmp(predicate, last, other)));
+    return builder.CreateAnd(
+        no_wrap(ICmpInst::isSigned(predicate)),
+        builder.CreateICmpEQ(builder.CreateICmp(predicate, first, other), builder.CreateICmp(predicate, last, other)));
   }
 
   Value* has_one_quotient(const Instruction& division, Value* divisor) const {
     const bool is_signed = is_contained({Instruction::SDiv, Instruction::SRem}, division.getOpcode());
     Value* one = ConstantInt::get(first->getType(), 1);
-    Value* safe =
-        builder.CreateBinaryIntrinsic(is_signed ? Intrinsic::smax : Intrinsic::umax, builder.CreateFreeze(divisor), one);
+    Value* safe = builder.CreateBinaryIntrinsic(is_signed ? Intrinsic::smax : Intrinsic::umax,
+                                                builder.CreateFreeze(divisor), one);
     Value* rest = is_signed ? builder.CreateSRem(first, safe) : builder.CreateURem(first, safe);
     Value* holds = builder.CreateAnd(no_wrap(is_signed), builder.CreateICmpULT(builder.CreateAdd(rest, span), safe));
     return is_signed ? builder.CreateAnd(holds, builder.CreateIsNotNeg(first)) : holds;
@@ -249,7 +252,8 @@ Value* emit_premise(IRBuilderBase& builder, const Instruction& instruction, Arra
       return lanes.no_wrap(instruction.isArithmeticShift());
     return builder.CreateIsNull(builder.CreateLShr(builder.CreateXor(lanes.first, lanes.last), other));
   }
-  const bool keeps = instruction.getOpcode() == Instruction::And && keeps_low_bits(instruction.getOperand(1 - moving), stride);
+  const bool keeps =
+      instruction.getOpcode() == Instruction::And && keeps_low_bits(instruction.getOperand(1 - moving), stride);
   return lanes.avoids_moving_bits(keeps ? builder.CreateNot(other) : other);
 }
 

@@ -15,16 +15,17 @@ namespace {
 constexpr StringLiteral math_prefix = "falx.math.";
 
 /// In libmvec since glibc 2.35.
-constexpr StringLiteral unary_functions[] = {"acos",  "acosh", "asin",  "asinh", "atan", "atanh", "cbrt",  "cos",
-                                             "cosh",  "erf",   "erfc",  "exp",   "exp10", "exp2", "expm1", "log",
-                                             "log10", "log1p", "log2",  "sin",   "sinh", "tan",   "tanh"};
+constexpr StringLiteral unary_functions[] = {"acos",  "acosh", "asin", "asinh", "atan",  "atanh", "cbrt",  "cos",
+                                             "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "log",
+                                             "log10", "log1p", "log2", "sin",   "sinh",  "tan",   "tanh"};
 constexpr StringLiteral binary_functions[] = {"atan2", "hypot", "pow"};
 
 /// "sin" for a call of sin, sinf or llvm.sin; empty unless libmvec has the function.
 StringRef vector_function(const CallInst& call) {
   const Function* callee = call.getCalledFunction();
   Type* type = call.getType();
-  if (callee == nullptr || !callee->isDeclaration() || call.isNoBuiltin() || !(type->isFloatTy() || type->isDoubleTy()) ||
+  if (callee == nullptr || !callee->isDeclaration() || call.isNoBuiltin() ||
+      !(type->isFloatTy() || type->isDoubleTy()) ||
       any_of(call.args(), [&](const Value* each) { return each->getType() != type; }))
     return {};
   StringRef name = callee->getName();
@@ -93,7 +94,8 @@ Value* expand_library_call(CallInst& call) {
 }
 
 /// The processor's 12-bit estimate y, times the series of (1 - e)^-1/2 to its third term, where e = 1 - x y y.
-/// That is within 1 ULP. For zero, infinite, negative and subnormal x, e is NaN or -infinity, and a division takes over.
+/// That is within 1 ULP. For zero, infinite, negative and subnormal x, e is NaN or -infinity, and a division takes
+/// over.
 Value* expand_rsqrt(CallInst& call) {
   IRBuilder<> builder(&call);
   Value* x = call.getArgOperand(0);
@@ -138,9 +140,11 @@ void adopt_math(Function& function) {
     IRBuilder<> builder(instruction);
     Value* x = nullptr;
     if (auto* call = dyn_cast<CallInst>(instruction); call != nullptr && !vector_function(*call).empty())
-      replace_instruction(*call, call_pseudo_math(builder, vector_function(*call), SmallVector<Value*, 2>(call->args())));
+      replace_instruction(*call,
+                          call_pseudo_math(builder, vector_function(*call), SmallVector<Value*, 2>(call->args())));
     else if (has_estimate && instruction->getType()->isFloatTy() &&
-             loops.getLoopFor(instruction->getParent()) != nullptr && match(instruction, m_FDiv(m_FPOne(), m_Sqrt(m_Value(x)))))
+             loops.getLoopFor(instruction->getParent()) != nullptr &&
+             match(instruction, m_FDiv(m_FPOne(), m_Sqrt(m_Value(x)))))
       replace_instruction(*instruction, call_pseudo_math(builder, "rsqrt", x));
   }
 }

@@ -100,10 +100,12 @@ void express_by_lane(const kernel& source, Function& function, bool lies_in_one_
   }
   Value* rest = builder.CreateTrunc(linear, builder.getInt32Ty());
   for (const auto [axis, id] : enumerate(std::array{parameter::x, parameter::y, parameter::z})) {
-    Value* extent = builder.CreateTrunc(load_extent(builder, source, argument(function, parameter::state), axis), rest->getType());
+    Value* extent =
+        builder.CreateTrunc(load_extent(builder, source, argument(function, parameter::state), axis), rest->getType());
     Value* outer = axis + 1 < source.group_dimensions ? builder.CreateUDiv(rest, extent) : builder.getInt32(0);
-    argument(function, id)->replaceAllUsesWith(
-        builder.CreateZExt(builder.CreateSub(rest, builder.CreateMul(outer, extent)), builder.getInt64Ty()));
+    argument(function, id)
+        ->replaceAllUsesWith(
+            builder.CreateZExt(builder.CreateSub(rest, builder.CreateMul(outer, extent)), builder.getInt64Ty()));
     rest = outer;
   }
 }
@@ -123,8 +125,7 @@ void assume_complete(const kernel& source, Function& function) {
     constexpr unsigned id_bits = detail::max_work_group_size - 1;
     if (!match(difference, m_Sub(m_TruncOrSelf(m_Value(size)),
                                  m_And(m_TruncOrSelf(m_Specific(source.linear_id(function))), m_APInt(mask)))) ||
-        !is_extent(size, 0) || mask->getBitWidth() < 16 ||
-        (mask->getZExtValue() & id_bits) != id_bits - lane_bits)
+        !is_extent(size, 0) || mask->getBitWidth() < 16 || (mask->getZExtValue() & id_bits) != id_bits - lane_bits)
       continue;
     IRBuilder<> builder(difference->getNextNode());
     Value* bounded = builder.CreateBinaryIntrinsic(Intrinsic::umax, difference,
@@ -159,7 +160,8 @@ row_versions make_row_versions(const kernel& source, workshop& shop, Function& i
   const cost_per_item careful_cost = estimate_cost(prepared, careful);
   const bool careful_pays = careful_cost.vector < careful_cost.scalar;
 
-  const shape_analysis trusting(prepared, {lane_set::layout::row, narrow_width, premise::pattern, source.group_dimensions == 1});
+  const shape_analysis trusting(prepared,
+                                {lane_set::layout::row, narrow_width, premise::pattern, source.group_dimensions == 1});
   const cost_per_item trusting_cost = estimate_cost(prepared, trusting);
   const bool is_small = prepared.getInstructionCount() <= largest_to_widen_twice;
   const bool gains_from_width = trusting_cost.lane_work < trusting_cost.vector / 4;

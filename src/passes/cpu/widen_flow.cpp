@@ -37,9 +37,12 @@ void widener::decline_unless_assumptions_hold() {
   Value* hold = m_builder.getTrue();
   for (const Instruction* assumed : m_shapes.assumptions()) {
     SmallVector<Value*, 4> operands;
-    for (Value* operand : assumed->operands()) operands.push_back(recompute(m_builder, operand, firsts, emit_first_lane));
-    const auto strides = shape_analysis::operand_strides(*assumed, [&](const Value* each) { return m_shapes.of(each); });
-    hold = m_builder.CreateAnd(hold, m_builder.CreateFreeze(emit_premise(m_builder, *assumed, operands, *strides, m_width)));
+    for (Value* operand : assumed->operands())
+      operands.push_back(recompute(m_builder, operand, firsts, emit_first_lane));
+    const auto strides =
+        shape_analysis::operand_strides(*assumed, [&](const Value* each) { return m_shapes.of(each); });
+    hold = m_builder.CreateAnd(hold,
+                               m_builder.CreateFreeze(emit_premise(m_builder, *assumed, operands, *strides, m_width)));
   }
   BasicBlock* accept = new_block();
   BasicBlock* decline = new_block();

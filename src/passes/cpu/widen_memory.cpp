@@ -42,11 +42,13 @@ Value* widener::first_lane_of_guess(Value* original, Value*& holds, premise& wea
   const auto& instruction = *cast<Instruction>(original);
   SmallVector<Value*, 4> firsts;
   for (Value* operand : instruction.operands()) firsts.push_back(first_lane_of_guess(operand, holds, weakest));
-  const auto strides = *shape_analysis::operand_strides(instruction, [&](const Value* each) { return m_shapes.guess(each); });
+  const auto strides =
+      *shape_analysis::operand_strides(instruction, [&](const Value* each) { return m_shapes.guess(each); });
   const premise needed =
       all_of(strides, std::logical_not{}) ? premise::none : find_stride_rule(instruction, strides, m_width)->needs;
   if (needed != premise::none)
-    holds = m_builder.CreateAnd(holds, m_builder.CreateFreeze(emit_premise(m_builder, instruction, firsts, strides, m_width)));
+    holds = m_builder.CreateAnd(holds,
+                                m_builder.CreateFreeze(emit_premise(m_builder, instruction, firsts, strides, m_width)));
   weakest = std::max(weakest, needed);
   return emit_first_lane(m_builder, instruction, firsts);
 }
@@ -63,7 +65,8 @@ Value* widener::access_strided(const Instruction& access, Value* first, std::int
     const auto spacing = static_cast<unsigned>(stride / m_function.getDataLayout().getTypeAllocSize(type));
     const unsigned half = m_width * spacing / 2;
     const auto load_from = [&](unsigned element) {
-      return m_builder.CreateAlignedLoad(FixedVectorType::get(type, half), m_builder.CreateConstGEP1_32(type, first, element),
+      return m_builder.CreateAlignedLoad(FixedVectorType::get(type, half),
+                                         m_builder.CreateConstGEP1_32(type, first, element),
                                          commonAlignment(getLoadStoreAlignment(&access), stride / spacing));
     };
     SmallVector<int, 32> picks;
@@ -79,7 +82,8 @@ Value* widener::access_strided(const Instruction& access, Value* first, std::int
 Value* widener::access_contiguous(const Instruction& access, Value* first, bool backwards) {
   Type* type = getLoadStoreType(&access);
   Type* vector = vector_of(type);
-  const Align alignment = commonAlignment(getLoadStoreAlignment(&access), m_function.getDataLayout().getTypeAllocSize(type));
+  const Align alignment =
+      commonAlignment(getLoadStoreAlignment(&access), m_function.getDataLayout().getTypeAllocSize(type));
   const auto in_memory_order = [&](Value* lanes) { return backwards ? m_builder.CreateVectorReverse(lanes) : lanes; };
   Value* start = backwards ? m_builder.CreateGEP(type, first, m_builder.getInt64(1 - std::int64_t{m_width})) : first;
   Value* stored = isa<StoreInst>(access) ? in_memory_order(as_vector(access.getOperand(0))) : nullptr;
@@ -136,7 +140,8 @@ Value* widener::access_scattered(const Instruction& access) {
     if (stored != nullptr)
       with_type_of(access, m_builder.CreateAlignedStore(m_builder.CreateExtractElement(stored, lane), own, alignment));
     else
-      loaded = m_builder.CreateInsertElement(loaded, with_type_of(access, m_builder.CreateAlignedLoad(type, own, alignment)), lane);
+      loaded = m_builder.CreateInsertElement(
+          loaded, with_type_of(access, m_builder.CreateAlignedLoad(type, own, alignment)), lane);
   }
   return loaded;
 }
@@ -154,7 +159,8 @@ Value* widener::shuffle_lane_buffer(const LoadInst& load) {
   SmallVector<int, 32> picks;
   for (unsigned lane = 0; lane < m_width; ++lane) {
     APInt offset(64, 0);
-    const Value* base = in_lane(address, m_builder.getInt32(lane))->stripAndAccumulateConstantOffsets(layout, offset, true);
+    const Value* base =
+        in_lane(address, m_builder.getInt32(lane))->stripAndAccumulateConstantOffsets(layout, offset, true);
     if (base != memory || offset.urem(size) != 0 || offset.uge(count * size)) return nullptr;
     picks.push_back(static_cast<int>(offset.getZExtValue() / size));
   }

@@ -40,7 +40,8 @@ bool follows_from_strides(const Value* value, const shape_analysis& shapes, unsi
   const auto* instruction = cast<Instruction>(value);
   return depth < deepest && isa<BinaryOperator, CastInst>(instruction) && is_index_arithmetic(*instruction) &&
          !instruction->isIntDivRem() &&
-         all_of(instruction->operands(), [&](const Value* each) { return follows_from_strides(each, shapes, depth + 1); });
+         all_of(
+             instruction->operands(), [&](const Value* each) { return follows_from_strides(each, shapes, depth + 1); });
 }
 
 } // namespace
@@ -49,7 +50,8 @@ BasicBlock* widener::new_block() { return BasicBlock::Create(m_function.getConte
 
 Type* widener::vector_of(Type* type) const {
   if (!type->isStructTy()) return FixedVectorType::get(type, m_width);
-  return StructType::get(type->getContext(), to_vector(map_range(type->subtypes(), [&](Type* each) { return vector_of(each); })));
+  return StructType::get(type->getContext(),
+                         to_vector(map_range(type->subtypes(), [&](Type* each) { return vector_of(each); })));
 }
 
 Type* widener::held_type(const Value& original) const {
@@ -108,8 +110,9 @@ Value* widener::in_lane(Value* original, Value* lane, unsigned depth) {
   if (const shape stride = m_shapes.of(original)) {
     if (*stride == 0) return held(original);
     Type* type = distance_type(original->getType());
-    return advance_by(m_builder, held(original),
-                      m_builder.CreateMul(m_builder.CreateZExtOrTrunc(lane, type), ConstantInt::getSigned(type, *stride)));
+    return advance_by(
+        m_builder, held(original),
+        m_builder.CreateMul(m_builder.CreateZExtOrTrunc(lane, type), ConstantInt::getSigned(type, *stride)));
   }
   const auto* instruction = cast<Instruction>(original);
   if (depth < deepest && !m_everywhere.contains(original) &&
@@ -198,7 +201,8 @@ void widener::emit(const Instruction& instruction) {
   } else if (m_shapes.of(&instruction) || isa<FenceInst>(instruction)) {
     SmallVector<Value*, 4> operands;
     for (Value* operand : instruction.operands()) operands.push_back(held(operand));
-    const bool is_same_in_all = all_of(instruction.operands(), [&](const Value* each) { return m_shapes.is_uniform(each); });
+    const bool is_same_in_all =
+        all_of(instruction.operands(), [&](const Value* each) { return m_shapes.is_uniform(each); });
     result = (is_same_in_all ? copy_with : emit_first_lane)(m_builder, instruction, operands);
   } else if ((load != nullptr && load->isSimple()) || (store != nullptr && store->isSimple())) {
     result = emit_access(instruction);
@@ -249,7 +253,8 @@ Value* widener::emit_division(const Instruction& division) {
   // Processors divide no vectors of integers, but a double's quotient of two of 32 bits has the right integer part.
   const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
   const auto to_real = [&](Value* integer) {
-    return m_builder.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, integer, vector_of(m_builder.getDoubleTy()));
+    return m_builder.CreateCast(is_signed ? Instruction::SIToFP : Instruction::UIToFP, integer,
+                                vector_of(m_builder.getDoubleTy()));
   };
   Value* real = m_builder.CreateFDiv(to_real(dividend), to_real(divisor));
   Value* quotient = m_builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI, real, type);
@@ -268,7 +273,9 @@ Value* widener::emit_intrinsic(const CallInst& call) {
     return call_adopted_math(m_builder, call, arguments);
   }
   for (const Use& each : call.args())
-    arguments.push_back(isVectorIntrinsicWithScalarOpAtArg(call.getIntrinsicID(), each.getOperandNo(), nullptr) ? held(each) : as_vector(each));
+    arguments.push_back(isVectorIntrinsicWithScalarOpAtArg(call.getIntrinsicID(), each.getOperandNo(), nullptr)
+                            ? held(each)
+                            : as_vector(each));
   return m_builder.CreateIntrinsic(vector_of(call.getType()), call.getIntrinsicID(), arguments,
                                    isa<FPMathOperator>(call) ? call.getFastMathFlags() : FastMathFlags());
 }

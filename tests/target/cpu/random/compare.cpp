@@ -15,7 +15,11 @@ std::vector<extents> extents_for(int dimensions) {
     return {{{1, 1, 3}, {1, 1, 1}},  {{1, 1, 5}, {1, 1, 7}},   {{1, 1, 3}, {1, 1, 32}},
             {{1, 1, 3}, {1, 1, 45}}, {{1, 1, 2}, {1, 1, 101}}, {{1, 1, 3}, {1, 1, 256}}};
   case 2:
-    return {{{1, 2, 2}, {1, 3, 5}}, {{1, 2, 3}, {1, 4, 16}}, {{1, 2, 2}, {1, 3, 64}}, {{1, 1, 3}, {1, 5, 27}}, {{1, 2, 1}, {1, 40, 1}}};
+    return {{{1, 2, 2}, {1, 3, 5}},
+            {{1, 2, 3}, {1, 4, 16}},
+            {{1, 2, 2}, {1, 3, 64}},
+            {{1, 1, 3}, {1, 5, 27}},
+            {{1, 2, 1}, {1, 40, 1}}};
   default: return {{{2, 1, 2}, {2, 3, 9}}, {{1, 2, 2}, {2, 2, 32}}, {{1, 1, 2}, {3, 1, 25}}};
   }
 }
@@ -43,8 +47,8 @@ TEST(random_kernels, give_the_same_results_with_and_without_the_passes) {
         const auto got = results_of(compiled[index]);
         const auto differs = std::ranges::mismatch(got, results_of(plain[index])).in1;
         EXPECT_TRUE(differs == got.end())
-            << "kernel " << index << " after the first seed, work-group " << sizes.local[0] << 'x' << sizes.local[1] << 'x'
-            << sizes.local[2] << ", a = " << a << ", b = " << b << ", result " << differs - got.begin();
+            << "kernel " << index << " after the first seed, work-group " << sizes.local[0] << 'x' << sizes.local[1]
+            << 'x' << sizes.local[2] << ", a = " << a << ", b = " << b << ", result " << differs - got.begin();
       }
 }
 

@@ -32,12 +32,15 @@ public:
                            "const auto group = item.get_group();\n"
                            "[[maybe_unused]] const auto lanes = item.get_sub_group();\n"
                            "const std::size_t gid = item.get_global_linear_id();\n"
-                           "[[maybe_unused]] const word own = item.get_local_linear_id(), x = item.get_local_id(" + last + "),\n"
-                           "  size = group.get_local_linear_range(), place = group.get_group_linear_id();\n"
-                           "cells[own] = own;\n"
+                           "[[maybe_unused]] const word own = item.get_local_linear_id(), x = item.get_local_id(" +
+                               last +
+                               "),\n"
+                               "  size = group.get_local_linear_range(), place = group.get_group_linear_id();\n"
+                               "cells[own] = own;\n"
                          : ") {\n"
                            "const std::size_t gid = item.get_linear_id();\n"
-                           "[[maybe_unused]] const word own = gid, x = item[" + last + "], size = given.items, place = 1;\n";
+                           "[[maybe_unused]] const word own = gid, x = item[" +
+                               last + "], size = given.items, place = 1;\n";
     text += "[[maybe_unused]] const auto [in, out, totals, items, a, b] = given;\n"
             "[[maybe_unused]] const int i = gid;\n"
             "[[maybe_unused]] word p[8] = {1, 2, 3}, u = place + a;\n"
@@ -79,17 +82,38 @@ private:
   }
 
   std::string condition() {
-    return one_of({"(@V % 2 == 0)", "(@E % 8 < 3)", "(@V < @V)", "(x < a)", "(x >= b)", "(own == @N)", "(own < size / 2)",
-                   "(i < int(items - a))", "(word(i) != a)", "(i > 20 && @V % 4 != 0)", "(u % 2 == 0 || x < 3)"});
+    return one_of({"(@V % 2 == 0)", "(@E % 8 < 3)", "(@V < @V)", "(x < a)", "(x >= b)", "(own == @N)",
+                   "(own < size / 2)", "(i < int(items - a))", "(word(i) != a)", "(i > 20 && @V % 4 != 0)",
+                   "(u % 2 == 0 || x < 3)"});
   }
 
   /// Mostly nearly consecutive ones. No launch has more than 1024 items.
   std::string index() {
-    return one_of({"gid", "i + int(a)", "word(i) + @K % 64", "items - 1 - i", "2 * i", "3 * gid + 1", "(i + 1) % int(items)",
-                   "i / int(a)", "word(i) % a", "i % 32 + 64", "i >> 5", "word(i) ^ b", "(own ^ @K) % 2048", "word(i) | b",
-                   "i & (b - 1)", "i & b", "std::uint8_t(i + a)", "200 + std::int8_t(i)", "sycl::clamp(i - 3, 0, int(items) - 1)",
-                   "(i > 0 ? i - 1 : 0)", "(word(i) - a) % 4096", "(std::size_t(word(i) - a) >> 21)", "@K % 32 * a + x",
-                   "@V % 4096", "x * b % 4096"});
+    return one_of({"gid",
+                   "i + int(a)",
+                   "word(i) + @K % 64",
+                   "items - 1 - i",
+                   "2 * i",
+                   "3 * gid + 1",
+                   "(i + 1) % int(items)",
+                   "i / int(a)",
+                   "word(i) % a",
+                   "i % 32 + 64",
+                   "i >> 5",
+                   "word(i) ^ b",
+                   "(own ^ @K) % 2048",
+                   "word(i) | b",
+                   "i & (b - 1)",
+                   "i & b",
+                   "std::uint8_t(i + a)",
+                   "200 + std::int8_t(i)",
+                   "sycl::clamp(i - 3, 0, int(items) - 1)",
+                   "(i > 0 ? i - 1 : 0)",
+                   "(word(i) - a) % 4096",
+                   "(std::size_t(word(i) - a) >> 21)",
+                   "@K % 32 * a + x",
+                   "@V % 4096",
+                   "x * b % 4096"});
   }
 
   std::string block(together flow, int depth, unsigned statements) {
@@ -114,7 +138,8 @@ private:
     m_counters.push_back(counter);
     std::string body = block(flow, depth + 1, 1 + below(2));
     if (flow == together::none) body += expand(one_of({"", "if (@C) break;\n", "if (@C) continue;\n"}));
-    if (flow == together::work_group) body += expand(one_of({"", "", "if (@U % 3 == 0) break;\n", "if (@U % 3 == 0) continue;\n"}));
+    if (flow == together::work_group)
+      body += expand(one_of({"", "", "if (@U % 3 == 0) break;\n", "if (@U % 3 == 0) continue;\n"}));
     body += block(flow, depth + 1, 1);
     m_counters.pop_back();
     return "for (word " + header + ") {\n" + body + "}";
@@ -122,9 +147,10 @@ private:
 
   std::string plain_statement() {
     if (m_may_return && below(6) == 0) return expand("if (@C && @V % 4 == 0) return;");
-    return expand(one_of({"@V = @E;", "@V += @E;", "@V += @E;", "@V ^= @E;", "p[@E % 8] += @V;", "out[items + gid] += @E;",
-                          "out[2 * items + (items - 1 - i)] += @E;", "out[3 * items + (i + a) % items] ^= @E;",
-                          "global_counter(totals[@V % total_count]) += @E;"}));
+    return expand(
+        one_of({"@V = @E;", "@V += @E;", "@V += @E;", "@V ^= @E;", "p[@E % 8] += @V;", "out[items + gid] += @E;",
+                "out[2 * items + (items - 1 - i)] += @E;", "out[3 * items + (i + a) % items] ^= @E;",
+                "global_counter(totals[@V % total_count]) += @E;"}));
   }
 
   /// A collective that names a member gives an unspecified value once that has returned.
@@ -150,13 +176,14 @@ private:
                                      "@V += sycl::inclusive_scan_over_group(lanes, @E, sycl::plus<word>());",
                                      "@V += sycl::any_of_group(lanes, @C);"};
     if (!m_may_return)
-      choices.insert(choices.end(),
-                     {"@V += sycl::select_from_group(lanes, @E, @E % lanes.get_local_linear_range());",
-                      "{ const word got = sycl::shift_group_right(lanes, @E, 3); if (own % 32 >= 3) @V += got; }",
-                      "{ const word got = sycl::permute_group_by_xor(lanes, @E, 4); if ((own ^ 4) < size) @V += got; }",
-                      "{ const bool side = @C; const auto part = sycl::ext::oneapi::experimental::get_ballot_group(lanes, side);"
-                      " if (side) @V += sycl::reduce_over_group(part, @E, sycl::plus<word>());"
-                      " else @V ^= sycl::exclusive_scan_over_group(part, @E, sycl::plus<word>()); }"});
+      choices.insert(
+          choices.end(),
+          {"@V += sycl::select_from_group(lanes, @E, @E % lanes.get_local_linear_range());",
+           "{ const word got = sycl::shift_group_right(lanes, @E, 3); if (own % 32 >= 3) @V += got; }",
+           "{ const word got = sycl::permute_group_by_xor(lanes, @E, 4); if ((own ^ 4) < size) @V += got; }",
+           "{ const bool side = @C; const auto part = sycl::ext::oneapi::experimental::get_ballot_group(lanes, side);"
+           " if (side) @V += sycl::reduce_over_group(part, @E, sycl::plus<word>());"
+           " else @V ^= sycl::exclusive_scan_over_group(part, @E, sycl::plus<word>()); }"});
     return expand(one_of(choices));
   }
 
@@ -168,7 +195,8 @@ private:
     if (lanes_in_step) kinds.insert(kinds.end(), 2, [&] { return lane_statement(); });
     if (depth < 3) {
       kinds.emplace_back([&] { return branch("@U % 2 == 0", flow, depth); });
-      kinds.emplace_back([&] { return loop(one_of({"# = 0, end = @U % 4; # < end; ++#", "# = b; # > 4; # /= 2"}), flow, depth); });
+      kinds.emplace_back(
+          [&] { return loop(one_of({"# = 0, end = @U % 4; # < end; ++#", "# = b; # > 4; # /= 2"}), flow, depth); });
     }
     if (depth < 2) {
       kinds.emplace_back([&] { return branch("@C", together::none, depth); });

@@ -44,12 +44,14 @@ template <int Dimensions> sycl::range<Dimensions> last_of(const std::array<std::
   return range;
 }
 
-template <int Dimensions, class Kernel> void over_range(sycl::queue& queue, const extents& sizes, const arguments& given) {
+template <int Dimensions, class Kernel>
+void over_range(sycl::queue& queue, const extents& sizes, const arguments& given) {
   queue.parallel_for(last_of<Dimensions>(sizes.groups) * last_of<Dimensions>(sizes.local),
                      [given](sycl::item<Dimensions> item) { Kernel::run(item, given); });
 }
 
-template <int Dimensions, class Kernel> void over_groups(sycl::queue& queue, const extents& sizes, const arguments& given) {
+template <int Dimensions, class Kernel>
+void over_groups(sycl::queue& queue, const extents& sizes, const arguments& given) {
   const sycl::range<Dimensions> local = last_of<Dimensions>(sizes.local);
   queue.submit([&](sycl::handler& commands) {
     const sycl::local_accessor<word> cells(local.size(), commands);
