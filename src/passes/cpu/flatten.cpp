@@ -129,7 +129,7 @@ refusal bind_this_item(const kernel& source, Function& whole) {
   return std::nullopt;
 }
 
-/// Errors name the item through `this_item`.
+/// Errors and streams name the item through `this_item`.
 void name_item_before(const kernel& source, CallBase& call) {
   IRBuilder<> builder(&call);
   const Function& whole = *call.getFunction();
@@ -206,24 +206,26 @@ refusal flatten(const kernel& source, workshop& shop, Function*& whole) {
   drop_terminate_edges(*whole);
   drop_item_facts(*whole);
 
-  SmallVector<CallBase*, 4> fatal_calls;
+  SmallVector<CallBase*, 4> calls_that_name_the_item;
   for (CallBase* call : all<CallBase>(*whole)) {
     if (!isa<CallInst>(call)) return "it handles exceptions";
     if (is_this_item(call)) {
       call->replaceAllUsesWith(argument(*whole, parameter::state));
       call->eraseFromParent();
     } else if (call->doesNotReturn()) {
-      fatal_calls.push_back(call);
+      calls_that_name_the_item.push_back(call);
     } else if (is_scheduler_call(call)) {
       if (!source.has_groups()) return "it calls a group function";
     } else if (!sorter.is_self_contained(*call)) {
       const Function* callee = call->getCalledFunction();
       return callee == nullptr ? "it calls through a pointer"
                                : "it calls " + demangle(callee->getName()) + ", which cannot be inlined";
+    } else if (source.has_groups() && has_hidden_effects(*call)) {
+      calls_that_name_the_item.push_back(call);
     }
   }
   if (refusal why = bind_this_item(source, *whole)) return why;
-  for (CallBase* call : fatal_calls) name_item_before(source, *call);
+  for (CallBase* call : calls_that_name_the_item) name_item_before(source, *call);
   for (AllocaInst* memory : all<AllocaInst>(*whole))
     if (!memory->isStaticAlloca()) return "it has an array of variable length";
   return std::nullopt;

@@ -58,6 +58,12 @@ bool has_item_effect(const Instruction& instruction) {
   return instruction.mayHaveSideEffects() && !isa<AssumeInst>(instruction);
 }
 
+bool has_hidden_effects(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  return call != nullptr && !isa<IntrinsicInst>(call) && !call->onlyReadsMemory() && !call->onlyAccessesArgMemory() &&
+         !call->doesNotReturn();
+}
+
 Value* copy_with(IRBuilderBase& builder, const Instruction& instruction, ArrayRef<Value*> operands) {
   if (!instruction.mayReadOrWriteMemory() && !isa<AllocaInst>(instruction) && all_of(operands, IsaPred<Constant>)) {
     const auto constants = to_vector(map_range(operands, [](Value* operand) { return cast<Constant>(operand); }));

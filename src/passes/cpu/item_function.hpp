@@ -53,6 +53,9 @@ bool is_index_arithmetic(const Instruction& instruction);
 /// Whether `instruction` does more than compute values and leave them in the outputs.
 bool has_item_effect(const Instruction& instruction);
 
+/// A call that returns, and may write memory that its arguments do not point to.
+bool has_hidden_effects(const Instruction& instruction);
+
 using value_map = DenseMap<const Value*, Value*>;
 
 /// Inserts a copy of `instruction` with other operands, folded if they are constants.

@@ -50,13 +50,6 @@ bool may_spin(const Instruction& read, const shape_analysis& shapes) {
   return false;
 }
 
-/// Output, above all, must keep the pieces of one item together.
-bool has_hidden_effects(const Instruction& instruction) {
-  const auto* call = dyn_cast<CallInst>(&instruction);
-  return call != nullptr && !isa<IntrinsicInst>(call) && !call->onlyReadsMemory() && !call->onlyAccessesArgMemory() &&
-         !call->doesNotReturn() && !is_lane_collective(call);
-}
-
 } // namespace
 
 const Instruction* end_of_indivisible_run(const Instruction& first) {
@@ -72,7 +65,9 @@ refusal find_lockstep_hazard(Function& function, const shape_analysis& shapes) {
   for (const Instruction* instruction : all(function)) {
     if (!shapes.of(instruction) && !can_hold_in_lanes(*instruction))
       return "a value has a type that vectors cannot hold";
-    if (has_hidden_effects(*instruction)) return "it calls a function with side effects";
+    // Output, above all, must keep the pieces of one item together.
+    if (has_hidden_effects(*instruction) && !is_lane_collective(instruction))
+      return "it calls a function with side effects";
     if ((instruction->isAtomic() || instruction->isVolatile()) && may_spin(*instruction, shapes))
       return "a loop may wait for another item";
     if (const Instruction* end = end_of_indivisible_run(*instruction))

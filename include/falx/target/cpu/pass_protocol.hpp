@@ -32,7 +32,8 @@ extern "C" {
 /// work-item: void(const Body&, size_t x, size_t y, size_t z, byte* uninitialized, byte* zeroed).
 /// With `group_dimensions` of 1 to 3, `loop` is a grid_program::run_items. With 0 it runs a row of a range:
 /// void(const Body&, size_t first_x, size_t end_x, size_t y, size_t z), entered with the linear id of the row's x = 0
-/// in `this_item.range_item`. The faster function updates `this_item` only before a call that does not return.
+/// in `this_item.range_item`. The faster function names the item in `this_item` only before a call that does not
+/// return, and in a work-group also before one with side effects.
 [[gnu::const]] any_function __falx_cpu_compile(any_function item, any_function loop, const char* signature,
                                                std::uint32_t group_dimensions, item_freedom freedom) noexcept;
 
