@@ -14,10 +14,10 @@ namespace {
 
 constexpr StringLiteral math_prefix = "falx.math.";
 
-/// In libmvec since glibc 2.35.
-constexpr StringLiteral unary_functions[] = {"acos",  "acosh", "asin", "asinh", "atan",  "atanh", "cbrt",  "cos",
-                                             "cosh",  "erf",   "erfc", "exp",   "exp10", "exp2",  "expm1", "log",
-                                             "log10", "log1p", "log2", "sin",   "sinh",  "tan",   "tanh"};
+/// In libmvec since glibc 2.35. Its cbrtf is left out: that errs by more than the 2 ULP that SYCL allows.
+constexpr StringLiteral unary_functions[] = {"acos",  "acosh", "asin", "asinh", "atan", "atanh", "cos", "cosh",
+                                             "erf",   "erfc",  "exp",  "exp10", "exp2", "expm1", "log", "log10",
+                                             "log1p", "log2",  "sin",  "sinh",  "tan",  "tanh"};
 constexpr StringLiteral binary_functions[] = {"atan2", "hypot", "pow"};
 
 /// "sin" for a call of sin, sinf or llvm.sin; empty unless libmvec has the function.
@@ -94,7 +94,7 @@ Value* expand_library_call(CallInst& call) {
 }
 
 /// The processor's 12-bit estimate y, times the series of (1 - e)^-1/2 to its third term, where e = 1 - x y y.
-/// That is within 1 ULP. For zero, infinite, negative and subnormal x, e is NaN or -infinity, and a division takes
+/// That is within 1 ULP. For zero, infinite, negative and subnormal x, e is NaN or infinite, and a division takes
 /// over.
 Value* expand_rsqrt(CallInst& call) {
   IRBuilder<> builder(&call);
@@ -105,7 +105,7 @@ Value* expand_rsqrt(CallInst& call) {
   });
   Value* e = builder.CreateFMA(builder.CreateFNeg(builder.CreateFMul(x, y)), y, number(1));
   Value* refined = builder.CreateFMA(builder.CreateFMul(y, e), builder.CreateFMA(e, number(0.375), number(0.5)), y);
-  Value* special = builder.CreateFCmpULT(e, number(-1));
+  Value* special = builder.CreateFCmpUGT(builder.CreateUnaryIntrinsic(Intrinsic::fabs, e), number(1));
   BasicBlock* usual = call.getParent();
   Instruction* rare = SplitBlockAndInsertIfThen(lane_count(x) == 1 ? special : builder.CreateOrReduce(special), &call,
                                                 false, MDBuilder(call.getContext()).createUnlikelyBranchWeights());
