@@ -74,7 +74,7 @@ bool inline_callees(Function& whole, call_sorter& sorter, const TargetTransformI
     auto [call, inside] = pending.pop_back_val();
     const Function* callee = call->getCalledFunction();
     if (callee == nullptr || callee->isDeclaration() || callee->isInterposable() || call->doesNotReturn() ||
-        is_contained(inside, callee) || !target.areInlineCompatible(&whole, callee))
+        is_contained(inside, callee) || calls(call, symbol::take_turn) || !target.areInlineCompatible(&whole, callee))
       continue;
     const unsigned added = callee->getInstructionCount();
     if ((call->isNoInline() || size + added > inlining_budget) && sorter.is_self_contained(*call)) continue;
@@ -209,6 +209,7 @@ refusal flatten(const kernel& source, workshop& shop, Function*& whole) {
   SmallVector<CallBase*, 4> calls_that_name_the_item;
   for (CallBase* call : all<CallBase>(*whole)) {
     if (!isa<CallInst>(call)) return "it handles exceptions";
+    if (calls(call, symbol::take_turn)) return "it uses tangle groups";
     if (is_this_item(call)) {
       call->replaceAllUsesWith(argument(*whole, parameter::state));
       call->eraseFromParent();

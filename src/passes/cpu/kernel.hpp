@@ -17,6 +17,8 @@ inline constexpr StringLiteral barrier = "_ZN4falx6detail3cpu13wait_for_teamE";
 inline constexpr StringLiteral exchange = "_ZN4falx6detail3cpu16exchange_in_teamE";
 inline constexpr StringLiteral gather = "_ZN4falx6detail3cpu12gather_lanesE";
 inline constexpr StringLiteral keyed_memory = "_ZN4falx6detail3cpu18keyed_local_memoryE";
+/// In tangle.hpp. Lanes meet in it from different places of the kernel, which lanes in lockstep cannot do.
+inline constexpr StringLiteral take_turn = "_ZN4falx6detail6target9take_turnE";
 } // namespace symbol
 
 /// The calls of __falx_cpu_compile for one kernel, and their arguments.

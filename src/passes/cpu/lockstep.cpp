@@ -12,10 +12,17 @@ namespace {
 
 bool is_lane_type(const Type* type) { return type->isIntOrPtrTy() || type->isIEEELikeFPTy(); }
 
+/// A compare-and-swap, or the phi that takes one out of its loop.
+bool comes_from_swaps(const Value* value) {
+  const auto* phi = dyn_cast<PHINode>(value);
+  return phi != nullptr ? all_of(phi->incoming_values(), IsaPred<AtomicCmpXchgInst>) : isa<AtomicCmpXchgInst>(value);
+}
+
 bool can_hold_in_lanes(const Instruction& instruction) {
   Type* type = instruction.getType();
+  const bool merges_swaps = isa<PHINode>(instruction) && all_of(instruction.operands(), comes_from_swaps);
   if (type->isStructTy())
-    return isa<CallInst, AtomicCmpXchgInst>(instruction) && all_of(type->subtypes(), is_lane_type);
+    return (merges_swaps || isa<CallInst, AtomicCmpXchgInst>(instruction)) && all_of(type->subtypes(), is_lane_type);
   return type->isVoidTy() || is_lane_type(type);
 }
 

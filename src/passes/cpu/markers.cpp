@@ -57,6 +57,7 @@ void protect_barriers(Module& module) {
     if (any_of(function.users(), is_scheduler_call) && function.isDeclaration()) waiting.insert(&function);
   for (std::size_t next = 0; next < waiting.size(); ++next) {
     waiting[next]->setConvergent();
+    if (waiting[next]->getName().starts_with(symbol::take_turn)) waiting[next]->addFnAttr(Attribute::NoInline);
     waiting[next]->addFnAttr(Attribute::NoMerge);
     for (CallBase* call : direct_calls(*waiting[next])) waiting.insert(call->getFunction());
   }

@@ -3,6 +3,21 @@
 
 namespace falx::cpu_passes {
 
+namespace {
+
+/// A select that also takes a struct of vectors.
+Value* blend(IRBuilderBase& builder, Value* lanes, Value* chosen, Value* others) {
+  if (!chosen->getType()->isStructTy()) return builder.CreateSelect(lanes, chosen, others);
+  for (unsigned field = 0; field < chosen->getType()->getStructNumElements(); ++field) {
+    Value* own = builder.CreateExtractValue(chosen, field);
+    others = builder.CreateInsertValue(
+        others, builder.CreateSelect(lanes, own, builder.CreateExtractValue(others, field)), field);
+  }
+  return others;
+}
+
+} // namespace
+
 widener::widener(Function& function, lane_set lanes, const TargetTransformInfo& target)
     : m_function(function), m_target(target), m_shapes(function, lanes), m_width(lanes.width),
       m_builder(function.getContext()) {}
@@ -138,7 +153,7 @@ void widener::send_lanes(const BasicBlock* from, const BasicBlock* to, Value* la
     Value* incoming = phi.getIncomingValueForBlock(from);
     Value* value = m_shapes.of(&phi) ? held(incoming) : as_vector(incoming);
     if (joins && !m_shapes.of(&phi))
-      value = m_builder.CreateSelect(lanes, value, m_builder.CreateLoad(value->getType(), slot));
+      value = blend(m_builder, lanes, value, m_builder.CreateLoad(value->getType(), slot));
     m_builder.CreateStore(value, slot);
   }
 }

@@ -84,6 +84,16 @@ TEST(CpuWorkGroup, ALargePrivateArrayOutlivesABarrier) {
   expect_each(results, 20, [](int own) { return own * 1001; });
 }
 
+TEST(CpuWorkGroup, LanesThatRetryASwapLoseNoUpdate) {
+  sycl::queue queue(sycl::cpu_selector_v, rethrow_first);
+  const device_array<float> total(queue, 1, 0);
+  results_of(70, [sum = total.data()](sycl::nd_item<1> item, int&) {
+    sycl::group_barrier(item.get_sub_group());
+    sycl::atomic_ref<float, sycl::memory_order::relaxed, sycl::memory_scope::device>(*sum) += 2;
+  });
+  EXPECT_EQ(total.read()[0], 3 * 70 * 2);
+}
+
 TEST(CpuWorkGroup, ItemsCanTakeALockInTurn) {
   sycl::queue queue(sycl::cpu_selector_v, rethrow_first);
   const device_array<int> lock_and_count(queue, 2, 0);
