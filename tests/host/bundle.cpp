@@ -16,6 +16,8 @@ class second_kernel;
 
 } // namespace
 
+static_assert(!std::is_move_constructible_v<sycl::specialization_id<int>>);
+
 TEST(SpecializationConstants, BelongToOneCommandGroup) {
   sycl::queue queue = make_queue(sycl::property::queue::in_order());
   const device_array<int> out(queue, 2, 0);

@@ -18,7 +18,9 @@ public:
   template <class... Arguments>
   explicit constexpr specialization_id(Arguments&&... arguments) : m_default(std::forward<Arguments>(arguments)...) {}
   specialization_id(const specialization_id&) = delete;
+  specialization_id(specialization_id&&) = delete;
   specialization_id& operator=(const specialization_id&) = delete;
+  specialization_id& operator=(specialization_id&&) = delete;
   ~specialization_id() = default;
 
   friend constexpr const T& default_of(const specialization_id& constant) { return constant.m_default; }
