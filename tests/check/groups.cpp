@@ -56,11 +56,11 @@ TEST(Groups, ItemsWaitForDifferentGroups) {
 
 TEST(Groups, ArgumentsMustAgree) {
   sycl::queue queue = cpu_queue();
+  const std::string place = line(2);
   queue.parallel_for(sycl::nd_range<1>{8, 8}, [](sycl::nd_item<1> item) {
     sycl::group_broadcast(item.get_group(), 1, item.get_local_id(0) == 5 ? 3 : 2);
   });
-  EXPECT_TRUE(
-      finds(queue, {"group_broadcast", "this item's is 3 and the first member's is 2", "work-item 5 ", line(-2)}));
+  EXPECT_TRUE(finds(queue, {"group_broadcast", "this item's is 3 and the first member's is 2", "work-item 5 ", place}));
 }
 
 } // namespace
