@@ -34,7 +34,10 @@ template <class Word> struct maps : algebra<affine<Word>, compose<Word>> {
 };
 
 template <class T, class Op> struct any_bits : algebra<T, Op> {
-  static T from(std::uint32_t bits) { return static_cast<T>(static_cast<int>(bits) / 4096); }
+  static T from(std::uint32_t bits) {
+    const int small = static_cast<int>(bits) / 4096;
+    return static_cast<T>(small);
+  }
 };
 
 /// Sums of these stay exact in a half.
