@@ -34,12 +34,14 @@ arguments expand_files(const arguments& words, int depth) {
 
 argument::kind role_of(const std::string& file, const std::string& language) {
   if (language == "c++") return argument::kind::cxx_source;
+  if (language == "c++-header") return argument::kind::cxx_header;
   if (!language.empty())
-    return language.starts_with("c++") ? argument::kind::other_cxx : argument::kind::foreign_source;
+    return language.starts_with("c++") ? argument::kind::preprocessed_cxx : argument::kind::foreign_source;
   const argument extension{argument::kind::flag, {fs::path(file).extension()}};
   if (file == "-" || extension.is({".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".CPP", ".c"}))
     return argument::kind::cxx_source;
-  if (extension.is({".ii", ".h", ".hh", ".hpp", ".hxx"})) return argument::kind::other_cxx;
+  if (extension.is({".h", ".hh", ".hpp", ".hxx"})) return argument::kind::cxx_header;
+  if (extension.is({".ii"})) return argument::kind::preprocessed_cxx;
   if (extension.is({".i", ".s", ".S", ".ll", ".bc"})) return argument::kind::foreign_source;
   return argument::kind::linker_input;
 }

@@ -12,8 +12,8 @@ namespace falx::detail::driver {
 
 /// A flag with its value, or an input file.
 struct argument {
-  /// Only a cxx_source can get GPU code. A header or preprocessed C++ is other_cxx; C or assembly is foreign_source.
-  enum class kind { flag, linker_input, cxx_source, other_cxx, foreign_source };
+  /// Only a cxx_source can get GPU code. C or assembly is foreign_source.
+  enum class kind { flag, linker_input, cxx_source, cxx_header, preprocessed_cxx, foreign_source };
 
   kind role;
   arguments words;
@@ -21,6 +21,8 @@ struct argument {
 
   const std::string& name() const { return words.front(); }
   bool is_source() const { return role != kind::flag && role != kind::linker_input; }
+  /// A header is precompiled, and gives the linker nothing.
+  bool is_linked() const { return role != kind::flag && role != kind::cxx_header && language != "c-header"; }
 
   /// Whether name() is one of `patterns`. A pattern that ends with * matches every name that begins with it.
   bool is(std::initializer_list<std::string_view> patterns) const;

@@ -197,6 +197,7 @@ arguments link_command(const setup& job, const arguments& objects) {
   if (job.tools.own_clang) command.emplace_back("-Qunused-arguments");
   auto object = objects.begin();
   for (const argument& item : job.line.items) {
+    if (item.is_source() && !item.is_linked()) continue;
     if (item.is_source())
       command.push_back(*object++);
     else if (job.tools.own_clang && fs::path(item.name()).filename() == "libgomp.so")

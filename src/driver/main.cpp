@@ -50,6 +50,10 @@ void compile_and_link(const setup& job, const std::vector<argument>& sources) {
   const temporary_folder folder;
   arguments objects;
   for (const argument& source : sources) {
+    if (!source.is_linked()) {
+      compile(job, source, "", {});
+      continue;
+    }
     objects.push_back(folder / (std::to_string(objects.size()) + '-' + fs::path(source.name()).stem().string() + ".o"));
     compile(job, source, objects.back(), arguments{"-c"} + side_file_names(job.line, source));
   }

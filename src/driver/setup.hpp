@@ -13,7 +13,7 @@ struct setup {
   /// Why work-group kernels do not become loops on the CPU, or an empty string if they do.
   std::string loop_obstacle() const;
 
-  bool links() const { return !line.has({"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"}); }
+  bool links() const;
 
   command_line line;
   installation tools;

@@ -23,6 +23,17 @@ TEST_F(Command, OddPathsAndValuesArriveUnchanged) {
   EXPECT_EQ(succeed({"./mon \"prog\""}), "é 'b' \"c\" $x;");
 }
 
+TEST_F(Command, AHeaderIsPrecompiledAndNeverLinked) {
+  write("a.hpp", "inline int seven() { return 7; }");
+  write("a.cpp", "int main() {}");
+  succeed({falx, "-x", "c++-header", "a.hpp", "-o", "named.pch"});
+  EXPECT_TRUE(fs::exists("named.pch"));
+  EXPECT_FALSE(fs::exists("a.out"));
+  succeed({falx, "a.hpp", "a.cpp"});
+  EXPECT_TRUE(fs::exists("a.hpp.pch") || fs::exists("a.hpp.gch"));
+  EXPECT_EQ(succeed({"./a.out"}), "");
+}
+
 TEST_F(Command, ReadsFilesOfArguments) {
   write("a b.cpp", "static_assert(sizeof(TEXT) == 4);");
   write("inner", R"(-DTEXT=\"x\ y\" 'a b.cpp')");
