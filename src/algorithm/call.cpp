@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <limits>
 #include <new>
+#include <utility>
 
 namespace falx::detail::algo {
 
@@ -38,6 +39,7 @@ call::~call() noexcept(false) {
     return;
   }
   try {
+    take_leases();
     for (auto owed = self.write_backs.rbegin(); owed != self.write_backs.rend(); ++owed)
       if (owed->count != 0) owed->run(owed->count);
   } catch (...) {
@@ -50,6 +52,7 @@ call::~call() noexcept(false) {
     report_errors(command_queue_of(*self.queue));
     return;
   }
+  self.leases.clear(); // a buffer ends, and is written back, with the program's last copy of it
   if (!self.context->has_submitted() || self.context->pending().size() > 1) self.context->submit({});
   const command_ptr last = self.context->pending().front();
   self.deferred->done = event_of(last, *self.where);
@@ -68,12 +71,21 @@ bool call::on_gpu() const { return m_state && m_state->where->is_gpu(); }
 
 bool call::is_deferred() const { return m_state && m_state->deferred != nullptr; }
 
-pattern_context& call::context() { return *m_state->context; }
+pattern_context& call::context() {
+  take_leases();
+  return *m_state->context;
+}
 
 void call::wait() {
   if (!m_state || !m_state->context) return;
-  if (!context().has_submitted() && m_state->queue->is_in_order()) context().submit({}); // follow the queue's work
-  context().wait();
+  take_leases();
+  wait_for_chain();
+}
+
+void call::wait_for_chain() {
+  pattern_context& chain = *m_state->context;
+  if (!chain.has_submitted() && m_state->queue->is_in_order()) chain.submit({}); // follow the queue's work
+  chain.wait();
 }
 
 void call::defer(std::shared_ptr<void> object, void (*task)(void*)) {
@@ -83,7 +95,7 @@ void call::defer(std::shared_ptr<void> object, void (*task)(void*)) {
 void* call::temporary(std::size_t count, std::size_t element_bytes) {
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(count, element_bytes, &bytes)) bytes = std::numeric_limits<std::size_t>::max() / 2;
-  if (details().context) return context().temporary<std::byte>(bytes);
+  if (details().context) return m_state->context->temporary<std::byte>(bytes);
   try {
     return m_state->kept.emplace_back(allocate_temporary(cpu_device(), bytes)).get();
   } catch (const sycl::exception&) {
@@ -107,10 +119,19 @@ std::shared_ptr<void> call::result_slot(std::size_t bytes) {
 void call::keep(std::shared_ptr<void> object) { details().kept.push_back(std::move(object)); }
 
 void* call::lease(const buffer_ptr& buffer, sycl::access_mode mode) {
-  if (!m_state->gate) m_state->gate = make_gate();
-  buffer_lease leased = lease_buffer(buffer, *m_state->where, mode, m_state->gate);
-  for (command_ptr& earlier : leased.after) context().follow(std::move(earlier));
-  return leased.data;
+  state& self = *m_state;
+  for (const requirement& held : std::span(self.leases).first(self.leases_taken))
+    if (held.buffer == buffer && held.use.writes) return held.address;
+  const buffer_use use = buffer->use_of_all(mode, *self.where);
+  return self.leases.emplace_back(requirement{buffer, use, 0, buffer->address_for(use)}).address;
+}
+
+void call::take_leases() {
+  state& self = *m_state;
+  const auto wanted = std::span(self.leases).subspan(std::exchange(self.leases_taken, self.leases.size()));
+  if (wanted.empty()) return;
+  if (!self.gate) self.gate = make_gate();
+  for (command_ptr& earlier : lease_buffers(wanted, self.gate)) self.context->follow(std::move(earlier));
 }
 
 void call::refuse(const char* format, ...) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "host/buffer_state.hpp"
+
 #include <falx/algorithm/call.hpp>
 
 #include <exception>
@@ -35,6 +37,8 @@ struct call::state {
   int exceptions = std::uncaught_exceptions();
 
   std::vector<std::shared_ptr<void>> kept;
+  std::vector<requirement> leases;
+  std::size_t leases_taken = 0;
   command_ptr gate;
   std::vector<write_back> write_backs; ///< run last to first
   unsigned outputs_opened = 0;

@@ -48,7 +48,7 @@ void* call::place(const void* edge, std::size_t element_bytes, use how, const ch
   std::byte* const copy_edge = copy + (how.backwards ? bytes : 0);
   if (reads(how)) {
     log_copy(m_name, bytes, "to the device", type);
-    context().submit(copy_action{copy, start_of(edge, bytes, how), bytes});
+    self.context->submit(copy_action{copy, start_of(edge, bytes, how), bytes});
   }
   if (how.mode != access::read)
     self.write_backs.push_back(
@@ -67,8 +67,8 @@ void* call::stage(std::size_t element_bytes, use how, const char* type, element_
            kernel_name(type).c_str());
   const auto on_host = [=, this](const element_copier& copier, void* array, std::size_t count, const char* route) {
     log_copy(m_name, count * element_bytes, route, type);
-    if (is_deferred()) return context().submit(host_action{[=] { copier(array, count); }});
-    wait();
+    if (is_deferred()) return m_state->context->submit(host_action{[=] { copier(array, count); }});
+    wait_for_chain();
     copier(array, count);
   };
 

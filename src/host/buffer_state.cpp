@@ -5,6 +5,7 @@
 #include <falx/host/buffer_properties.hpp>
 #include <falx/host/handler.hpp>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <unordered_map>
@@ -174,15 +175,24 @@ buffer_ptr find_buffer(std::uint64_t placeholder_id) {
   return found == directory().buffers.end() ? nullptr : found->second.lock();
 }
 
-buffer_lease lease_buffer(const buffer_ptr& buffer, const device& where, sycl::access_mode mode,
-                          const command_ptr& gate) {
-  const buffer_use use = buffer->use_of_all(mode, where);
-  buffer_lease lease{buffer->address_for(use), {}};
-  const std::scoped_lock lock(*buffer->storage);
-  buffer->storage->prepare(use, lease.after);
-  buffer->storage->record_gate(use, gate, false);
-  std::erase(lease.after, gate); // one gate may lease a buffer several times
-  return lease;
+// In the order of their addresses, so that two threads cannot wait for each other.
+std::vector<std::unique_lock<buffer_storage>> lock_buffers(std::span<const requirement> requirements) {
+  std::vector<std::unique_lock<buffer_storage>> locks;
+  locks.reserve(requirements.size());
+  for (const requirement& needed : requirements) locks.emplace_back(*needed.buffer->storage, std::defer_lock);
+  std::ranges::sort(locks, {}, &std::unique_lock<buffer_storage>::mutex);
+  for (std::size_t i = 0; i < locks.size(); ++i)
+    if (i == 0 || locks[i].mutex() != locks[i - 1].mutex()) locks[i].lock();
+  return locks;
+}
+
+std::vector<command_ptr> lease_buffers(std::span<const requirement> requirements, const command_ptr& gate) {
+  std::vector<command_ptr> after;
+  const auto locks = lock_buffers(requirements);
+  for (const requirement& needed : requirements) needed.buffer->storage->prepare(needed.use, after);
+  for (const requirement& needed : requirements) needed.buffer->storage->record_gate(needed.use, gate, false);
+  std::erase(after, gate); // it may hold one of them already
+  return after;
 }
 
 } // namespace falx::detail

@@ -37,6 +37,19 @@ private:
   void write_last_contents();
 };
 
+struct requirement {
+  buffer_ptr buffer;
+  buffer_use use;
+  std::uint64_t serial; ///< of its accessor
+  void* address;        ///< of the accessor's first element
+};
+
+std::vector<std::unique_lock<buffer_storage>> lock_buffers(std::span<const requirement> requirements);
+
+/// For library code that uses buffers outside a command group. It may do so once the returned commands are complete,
+/// and later users wait for `gate`. All are taken at once: another thread's command between two would wait in a circle.
+std::vector<command_ptr> lease_buffers(std::span<const requirement> requirements, const command_ptr& gate);
+
 /// Null if that buffer is gone.
 buffer_ptr find_buffer(std::uint64_t placeholder_id);
 std::uint64_t placeholder_id_of(const buffer_ptr& buffer);

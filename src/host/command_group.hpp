@@ -11,13 +11,6 @@
 
 namespace falx::detail {
 
-struct requirement {
-  buffer_ptr buffer;
-  buffer_use use;
-  std::uint64_t serial; ///< of its accessor
-  void* address;        ///< of the accessor's first element
-};
-
 struct stream_memory {
   std::shared_ptr<std::byte> owner;
   stream_log log;

@@ -23,17 +23,6 @@ void bind_kernel(action& work, std::span<const requirement> requirements) {
     bind_placeholders(launch->object.get(), launch->object_bytes, requirements);
 }
 
-/// In the order of their addresses, so that two threads cannot wait for each other.
-std::vector<std::unique_lock<buffer_storage>> lock_buffers(std::span<const requirement> requirements) {
-  std::vector<std::unique_lock<buffer_storage>> locks;
-  locks.reserve(requirements.size());
-  for (const requirement& needed : requirements) locks.emplace_back(*needed.buffer->storage, std::defer_lock);
-  std::ranges::sort(locks, {}, &std::unique_lock<buffer_storage>::mutex);
-  for (std::size_t i = 0; i < locks.size(); ++i)
-    if (i == 0 || locks[i].mutex() != locks[i - 1].mutex()) locks[i].lock();
-  return locks;
-}
-
 command_ptr submit_group(const queue_state& queue, action& work, std::vector<command_ptr>& after,
                          group_extras& extras) {
   if (extras.kernel_handler_serial != 0) require_constants(extras, *queue.target);

@@ -1,5 +1,7 @@
 #include "fixture.hpp"
 
+#include <thread>
+
 namespace falx::test {
 namespace {
 
@@ -30,6 +32,26 @@ TEST(Buffers, AlgorithmsTakeTheirPlaceAmongKernels) {
   EXPECT_TRUE(throws(sycl::errc::invalid, {"6 elements at index 1 of a buffer of 6"},
                      [&] { dpl::copy(on_device(), scaled, scaled + 6, dpl::begin(copy) + 1); }));
   expect_same(contents(data), {0, 1, 2, 0, 3, 6});
+}
+
+TEST(Buffers, ThreadsThatUseTwoBuffersInOppositeWaysTakeTurns) {
+  const ints values{0, 1, 2, 3};
+  sycl::buffer<int> a(values.begin(), values.end());
+  sycl::buffer<int> b(values.begin(), values.end());
+  const auto copy_often = [](sycl::buffer<int> from, sycl::buffer<int> to) {
+    const auto exec = dpl::execution::make_device_policy(make_queue());
+    for (int round = 0; round < 300; ++round) {
+      dpl::copy(exec, dpl::begin(from), dpl::end(from), dpl::begin(to));
+      dpl::partial_sort_copy(exec, dpl::begin(from), dpl::end(from), dpl::begin(to), dpl::end(to));
+      dpl::set_union(exec, dpl::begin(from), dpl::end(from), dpl::begin(from), dpl::end(from), dpl::begin(to));
+    }
+  };
+  {
+    const std::jthread forth(copy_often, a, b);
+    const std::jthread back(copy_often, b, a);
+  }
+  expect_same(contents(a), values);
+  expect_same(contents(b), values);
 }
 
 } // namespace

@@ -65,8 +65,8 @@ public:
   /// Holds `object` until the work is complete, and lets go of it before the temporaries.
   void keep(std::shared_ptr<void> object);
 
-  /// The data of `buffer` on the device. The call follows the buffer's earlier users, and its later ones follow the
-  /// call.
+  /// The data of `buffer` on the device. From the next context() or wait() on, the call follows the buffer's earlier
+  /// users, and its later ones follow the call.
   void* lease(const buffer_ptr& buffer, sycl::access_mode mode);
 
   /// What the device should use for the array at `edge`: `edge` itself if it can reach that, and a copy if not.
@@ -98,6 +98,10 @@ private:
 
   /// Made on first use, since a host policy often needs none.
   state& details();
+
+  void take_leases();
+  /// wait() without take_leases(), for staging: more sequences may follow.
+  void wait_for_chain();
 
   const char* m_name;
   bool m_parallel = true;

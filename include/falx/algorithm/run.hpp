@@ -81,6 +81,11 @@ public:
     return prepare(first, {count, access::update});
   }
 
+  /// For an output that is passed to write() only after a pattern has run. A call takes all its buffers before that.
+  template <class It> void announce(const It& first) {
+    if constexpr (is_device<Side>) prepare(first, {0, access::update, false, true});
+  }
+
   /// For an output of at most `most` elements. Each is ended by close(), in the same order.
   template <class It> auto append(const It& first, std::size_t most) {
     open_output();

@@ -178,7 +178,7 @@ public:
       return reinterpret<U, D>(m_extent);
   }
 
-  /// For library code: see lease_buffer().
+  /// For library code: see algo::call::lease().
   friend const falx::detail::buffer_ptr& state_of(const buffer& subject) noexcept { return subject.m_state; }
 
 private:

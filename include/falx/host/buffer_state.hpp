@@ -88,13 +88,4 @@ void* require_placeholder(sycl::handler& commands, const buffer_origin& origin, 
 /// Waits for the data. Commands that conflict with the request wait until `hold` and its copies are gone.
 buffer_origin bind_host_accessor(const buffer_ptr& buffer, const access_request& request, std::shared_ptr<void>& hold);
 
-struct buffer_lease {
-  void* data;                     ///< the whole buffer, on the device
-  std::vector<command_ptr> after; ///< `data` may be used when these are complete
-};
-
-/// For library code that uses a buffer outside a command group. Later users of the buffer wait for `gate`.
-buffer_lease lease_buffer(const buffer_ptr& buffer, const device& where, sycl::access_mode mode,
-                          const command_ptr& gate);
-
 } // namespace falx::detail

@@ -39,7 +39,7 @@ public:
     if (it.m_index < 0 || it.m_index > size || (bounded && how.count > static_cast<std::size_t>(room)))
       device.refuse("it needs %zu elements at index %td of a buffer of %td. Check the lengths of the sequences.",
                     how.count, it.m_index, size);
-    if (how.count == 0 || size == 0) return nullptr;
+    if ((how.count == 0 && !how.unbounded) || size == 0) return nullptr;
     const bool replaces_all = bounded && how.mode == access::write && how.count == static_cast<std::size_t>(size);
     sycl::access_mode mode = sycl::access_mode::read_write;
     if (how.mode == access::read || std::is_const_v<T>)

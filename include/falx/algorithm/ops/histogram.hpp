@@ -62,10 +62,12 @@ template <class Side, class In, class BinOf, class Out>
 Out count_bins(run<Side>& r, In first, In last, std::size_t bins, const BinOf& bin_of, Out result) {
   if (bins == 0) return result;
   const std::size_t n = r.length(first, last);
+  const auto in = r.read(first, n);
+  const auto out = r.write(result, bins);
   auto* const counts = r.template temporary<std::uint64_t>(bins);
   r.assign(bins, [](std::size_t) { return std::uint64_t{0}; }, counts);
-  r.histogram(n, algo::mapped(bin_of, r.read(first, n)), bins, counts);
-  r.assign(bins, counts, r.write(result, bins));
+  r.histogram(n, algo::mapped(bin_of, in), bins, counts);
+  r.assign(bins, counts, out);
   return algo::advanced(result, bins);
 }
 

@@ -110,6 +110,7 @@ void merge_sequences(run<Side>& r, const Order& order, const A& a, const B& b, O
                           return static_cast<bool>(less(project(x), project(y)));
                         });
   } else {
+    r.announce(result);
     const index_list all = algo::merge_indices(r, order, a, b, a.count, index_source{}, b.count, index_source{a.count});
     algo::gather<true>(r, a, b, all, n, result);
   }
@@ -141,6 +142,7 @@ Out set_operation(const policy<Side>& exec, In1 first1, In1 last1, In2 first2, I
   run r(exec, name);
   const auto a = algo::read_sorted(r, exec, first1, last1);
   const auto b = algo::read_sorted(r, exec, first2, last2);
+  r.announce(result);
   const index_list list = algo::set_indices<Kind>(r, algo::order_by(exec, compare), a, b);
   algo::gather<takes_from_both(Kind)>(r, a, b, list, list.count, result);
   return algo::advanced(result, list.count);

@@ -133,9 +133,10 @@ Out partial_sort_copy(const falx_detail::policy<Side>& exec, In first, In last, 
   const std::size_t n = r.length(first, last);
   const std::size_t wanted = std::min(n, r.length(result, result_last));
   if (wanted == 0) return result;
+  const auto out = r.write(result, wanted);
   auto* const all = r.template stash<falx_detail::value_of<Out>>(n, r.read(first, n));
   falx_detail::sort_staged<false>(r, exec, n, all, compare, {0, wanted});
-  r.assign(wanted, falx_detail::moving(all), r.write(result, wanted));
+  r.assign(wanted, falx_detail::moving(all), out);
   return falx_detail::advanced(result, wanted);
 }
 

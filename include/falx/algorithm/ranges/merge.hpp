@@ -99,6 +99,7 @@ template <set_kind Kind> struct set_form {
     const auto order = algo::order_by(exec, comp);
     const auto a = range_forms::read_range(r, exec, range1, proj1);
     const auto b = range_forms::read_range(r, exec, range2, proj2);
+    r.announce(algo::start(exec, result));
     const index_list list = algo::set_indices<Kind>(r, order, a, b);
     const std::size_t count = std::min<std::size_t>(list.count, std::ranges::size(result));
     const progress stop = range_forms::stop_of<Kind>(r, order, a, b, list, count);
