@@ -20,6 +20,43 @@ TEST(Builtins, TakeEveryShape) {
   });
 }
 
+TEST(Builtins, TakeTheSpecificationsTemplateArguments) {
+  check_on_device([](checker check) {
+    const float2 v = check.opaque(float2(2.5F, 7));
+    check(sycl::step<float, float>(3, v[1]) == 1 && sycl::smoothstep<float, float, float>(0, 5, v[0]) == 0.5F);
+    check(sycl::mix<float, float, float>(1, v[1], 0.5F) == 4 && sycl::mix<float, float>(1, v[1], 0.5F) == 4);
+    float2 second;
+    check(sycl::fract<float2, float2*>(v, &second)[0] == 0.5F && second[0] == 2);
+    check(sycl::modf<float2, float2*>(-v, &second)[0] == -0.5F && second[0] == -2);
+    check(sycl::sincos<float2, float2*>(v * 0, &second)[0] == 0 && second[0] == 1);
+    int n = 0;
+    check(sycl::frexp<int*>(v[1], &n) == 0.875F && n == 3);
+    check(sycl::lgamma_r<int*>(-v[0], &n) < 0 && n == -1);
+    check(sycl::remquo<int*>(v[1], 3.0F, &n) == 1 && n == 2);
+    sycl::int2 quotients;
+    check(sycl::remquo<float2, float2, sycl::int2*>(v, float2(3), &quotients)[1] == 1 && quotients[1] == 2);
+  });
+}
+
+TEST(Builtins, TakeWhatConvertsToAScalar) {
+  check_on_device([](checker check) {
+    const float value = check.opaque(9.0F);
+    const std::uint32_t code = check.opaque(1U);
+    check(sycl::ilogb(std::cref(value)) == 3 && sycl::sqrt(std::cref(value)) == 3);
+    check(std::bit_cast<std::uint32_t>(sycl::nan(std::cref(code))) == 0x7FC00001);
+  });
+}
+
+TEST(Builtins, SmoothstepOfHalvesIsTheFormulaInHalves) {
+  check_on_device([](checker check) {
+    const sycl::half low = check.opaque(0.3991507449F);
+    const sycl::half high = 0.7130365772F;
+    const sycl::half x = 0.4567896435F;
+    const sycl::half t = (x - low) / (high - low);
+    check(sycl::smoothstep(low, high, x) == t * t * (3 - (2 * t)));
+  });
+}
+
 TEST(Builtins, Common) {
   check_on_device([](checker check) {
     const float4 v = check.opaque(float4(-2, 0.5F, 1, 3));

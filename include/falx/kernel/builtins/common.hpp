@@ -34,7 +34,8 @@ template <class T> T sign(T x) {
 }
 
 template <class T> T smoothstep(T edge0, T edge1, T x) {
-  const T t = math::fmin(math::fmax((x - edge0) / (edge1 - edge0), T{0}), T{1});
+  using wide = compute_t<T>;
+  const T t = math::fmin(math::fmax(wide{(x - edge0) / (edge1 - edge0)}, wide{0}), wide{1});
   return t * t * (3 - (2 * t));
 }
 
@@ -87,7 +88,28 @@ FALX_DETAIL_FLOAT_BUILTIN(1, radians, falx::detail::common::radians)
 FALX_DETAIL_FLOAT_BUILTIN(1, sign, falx::detail::common::sign)
 FALX_DETAIL_FLOAT_BUILTIN(2, step, falx::detail::common::step)
 FALX_DETAIL_FLOAT_BUILTIN(3, mix, falx::detail::common::mix)
-FALX_DETAIL_FLOAT_BUILTIN(3, smoothstep, falx::detail::common::smoothstep)
+
+// The specification gives a formula in the type itself, so a half is rounded at every step.
+#define FALX_DETAIL_SMOOTHSTEP(T, ...) FALX_DETAIL_SCALAR_3(T, smoothstep, falx::detail::common::smoothstep<T>)
+FALX_DETAIL_FOR_FLOATS(FALX_DETAIL_SMOOTHSTEP, )
+FALX_DETAIL_ARRAY_3(FloatArray, ::sycl, smoothstep)
+#undef FALX_DETAIL_SMOOTHSTEP
+
+// For calls on scalars that spell out the specification's template arguments. No other call finds these.
+
+template <falx::detail::Floating X, std::same_as<X> Y> X step(std::type_identity_t<X> edge, std::type_identity_t<Y> x) {
+  return sycl::step(edge, x);
+}
+
+template <falx::detail::Floating X, std::same_as<X> Y, std::same_as<X> Z = X>
+X mix(std::type_identity_t<X> x, std::type_identity_t<Y> y, std::type_identity_t<Z> a) {
+  return sycl::mix(x, y, a);
+}
+
+template <falx::detail::Floating X, std::same_as<X> Y, std::same_as<X> Z>
+X smoothstep(std::type_identity_t<X> edge0, std::type_identity_t<Y> edge1, std::type_identity_t<Z> x) {
+  return sycl::smoothstep(edge0, edge1, x);
+}
 
 // The overloads in which some arguments are one scalar for all elements.
 

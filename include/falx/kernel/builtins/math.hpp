@@ -99,9 +99,13 @@ FALX_DETAIL_WITH_INT(rootn)
 #undef FALX_DETAIL_SCALAR_WITH_INT
 #undef FALX_DETAIL_WITH_INT
 
-template <falx::detail::GenFloat X> falx::detail::rebind_t<X, int> ilogb(X x) {
-  return falx::detail::elementwise<falx::detail::rebind_t<X, int>>(
-      [](falx::detail::compute_t<falx::detail::element_t<X>> e) { return falx::detail::math::ilogb(e); }, x);
+#define FALX_DETAIL_ILOGB(T, ...)                                                                                      \
+  template <std::same_as<T> = T> int ilogb(T x) { return falx::detail::math::ilogb(falx::detail::compute_t<T>{x}); }
+FALX_DETAIL_FOR_FLOATS(FALX_DETAIL_ILOGB, )
+#undef FALX_DETAIL_ILOGB
+
+template <falx::detail::FloatArray X> falx::detail::rebind_t<X, int> ilogb(const X& x) {
+  return falx::detail::elementwise<falx::detail::rebind_t<X, int>>(FALX_DETAIL_LIFT(::sycl::ilogb), x);
 }
 
 template <falx::detail::GenInteger X, class Code = falx::detail::element_t<X>>
@@ -114,6 +118,11 @@ auto nan(X nancode) {
   };
   return falx::detail::elementwise<falx::detail::rebind_t<X, result>>(with_code, nancode);
 }
+
+// For what only converts to a code.
+template <class = void> half nan(std::uint16_t nancode) { return sycl::nan<std::uint16_t, std::uint16_t>(nancode); }
+template <class = void> float nan(std::uint32_t nancode) { return sycl::nan<std::uint32_t, std::uint32_t>(nancode); }
+template <class = void> double nan(std::uint64_t nancode) { return sycl::nan<std::uint64_t, std::uint64_t>(nancode); }
 
 // The functions with a second result. Where that has the type of the first, the pointer chooses the overload.
 
@@ -150,6 +159,36 @@ falx::detail::value_t<X> lgamma_r(X x, Pointer signp) {
 template <falx::detail::GenFloat X, falx::detail::PointerTo<falx::detail::rebind_t<X, int>> Pointer>
 falx::detail::value_t<X> remquo(X x, const falx::detail::value_t<X>& y, Pointer quo) {
   return falx::detail::with_output<falx::detail::value_t<X>>(quo, FALX_DETAIL_LIFT(falx::detail::math::remquo), x, y);
+}
+
+// The same with the specification's template parameters, for calls that spell them out. No other call finds these.
+#define FALX_DETAIL_SPELT_FOR_ARRAYS(name)                                                                             \
+  template <falx::detail::FloatArray X, falx::detail::PointerTo<falx::detail::value_t<X>> Pointer>                     \
+  falx::detail::value_t<X> name(const X& x, std::type_identity_t<Pointer> second) {                                    \
+    return ::sycl::name(x, second);                                                                                    \
+  }
+#define FALX_DETAIL_SPELT_FOR_SCALARS(name)                                                                            \
+  template <falx::detail::PointerTo<int> Pointer, falx::detail::Floating X>                                            \
+  X name(X x, std::type_identity_t<Pointer> second) {                                                                  \
+    return ::sycl::name(x, second);                                                                                    \
+  }
+FALX_DETAIL_SPELT_FOR_ARRAYS(fract)
+FALX_DETAIL_SPELT_FOR_ARRAYS(modf)
+FALX_DETAIL_SPELT_FOR_ARRAYS(sincos)
+FALX_DETAIL_SPELT_FOR_SCALARS(frexp)
+FALX_DETAIL_SPELT_FOR_SCALARS(lgamma_r)
+#undef FALX_DETAIL_SPELT_FOR_ARRAYS
+#undef FALX_DETAIL_SPELT_FOR_SCALARS
+
+template <falx::detail::PointerTo<int> Pointer, falx::detail::Floating X>
+X remquo(X x, std::type_identity_t<X> y, std::type_identity_t<Pointer> quo) {
+  return sycl::remquo(x, y, quo);
+}
+
+template <falx::detail::FloatArray X, falx::detail::SameValue<X> Y,
+          falx::detail::PointerTo<falx::detail::rebind_t<X, int>> Pointer>
+falx::detail::value_t<X> remquo(const X& x, const Y& y, std::type_identity_t<Pointer> quo) {
+  return sycl::remquo(x, y, quo);
 }
 
 // Both coarse families take float alone. The half-precision one gives full precision.
