@@ -5,6 +5,8 @@
 
 #include <falx/target/cpu/scheduler.hpp>
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <csetjmp>
 #include <utility>
@@ -67,6 +69,20 @@ item_name running_item_name() {
   std::ranges::copy(place.local_range, who.local_range);
   std::ranges::copy(place.offset, who.offset);
   return who;
+}
+
+const void* private_stack_end() noexcept {
+  if (current != nullptr) return this_item.entry_frame;
+  thread_local const void* const end = [] {
+    pthread_attr_t attributes;
+    void* lowest = nullptr;
+    std::size_t bytes = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes) != 0) return lowest;
+    pthread_attr_getstack(&attributes, &lowest, &bytes);
+    pthread_attr_destroy(&attributes);
+    return static_cast<void*>(static_cast<std::byte*>(lowest) + bytes);
+  }();
+  return end;
 }
 
 std::exception_ptr make_failure(const item_name& item, const std::string& line, const std::string& text) {

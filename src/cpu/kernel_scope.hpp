@@ -19,6 +19,9 @@ void run_finish_of(const kernel_launch& launch, scratch_memory scratch);
 /// The work-item that this thread is running.
 item_name running_item_name();
 
+/// This thread's stack below that address is private memory: the running kernel's part, or outside one all of it.
+const void* private_stack_end() noexcept;
+
 /// An error of the running kernel about `item`. `line` may be empty.
 std::exception_ptr make_failure(const item_name& item, const std::string& line, const std::string& text);
 

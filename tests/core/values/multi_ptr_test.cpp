@@ -55,4 +55,13 @@ TEST(MultiPtr, CastsOnlyIntoTheRightAddressSpace) {
   EXPECT_EQ(spaces.read(), (std::vector<int>{1, 2, 4, 1, 2, 4, 1, 2, 4, 1, 2, 4}));
 }
 
+TEST(MultiPtr, OutsideAKernelTheStackIsPrivate) {
+  int own = 0;
+  std::vector<int> heap(1);
+  EXPECT_EQ(sycl::khr::dynamic_addrspace_cast<address_space::private_space>(&own).get(), &own);
+  EXPECT_EQ(sycl::khr::dynamic_addrspace_cast<address_space::global_space>(&own).get(), nullptr);
+  EXPECT_EQ(sycl::khr::dynamic_addrspace_cast<address_space::private_space>(heap.data()).get(), nullptr);
+  EXPECT_EQ(sycl::khr::dynamic_addrspace_cast<address_space::global_space>(heap.data()).get(), heap.data());
+}
+
 } // namespace falx::test::multi_ptr_tests
