@@ -125,7 +125,7 @@ template <class T> void sort_with_comparator(contest& c) {
 
 template <class T> void radix_sort(contest& c) {
   race<T>(
-      c, generate<T, key<T>>(c, c.size), c.size, sizeof(T) == 4 ? 1.15 : 0,
+      c, generate<T, key<T>>(c, c.size), c.size, sizeof(T) == 4 ? 1.0 : 0,
       [&](T* keys) { dpl::sort(policy(c), keys, keys + c.size); },
       [&](T* keys) { with_cub::radix_sort(keys, c.size); });
 }

@@ -70,6 +70,32 @@ void shuffle_sum(contest& c) {
   time_against_dpcpp(c, sums, c.size / group_size, 1e-5, run, sum_of_group);
 }
 
+void collective_sum(contest& c) {
+  const float* in = c.array(c.size, unit);
+  auto* sums = c.allocate<float>(c.size / group_size);
+  const auto run = [&] {
+    c.queue.parallel_for(sycl::nd_range<1>{c.size, group_size}, [=](sycl::nd_item<1> item) {
+      const float sum = sycl::reduce_over_group(item.get_group(), in[item.get_global_id(0)], sycl::plus<>{});
+      if (item.get_group().leader()) sums[item.get_group(0)] = sum;
+    });
+  };
+  time_against_dpcpp(c, sums, c.size / group_size, 1e-5, run, sum_of_group);
+}
+
+double sum_within_group(std::size_t last) { return sum_of_units(last / group_size * group_size, last + 1); }
+
+void collective_scan(contest& c) {
+  const float* in = c.array(c.size, unit);
+  auto* out = c.allocate<float>(c.size);
+  const auto run = [&] {
+    c.queue.parallel_for(sycl::nd_range<1>{c.size, group_size}, [=](sycl::nd_item<1> item) {
+      const std::size_t i = item.get_global_id(0);
+      out[i] = sycl::inclusive_scan_over_group(item.get_group(), in[i], sycl::plus<>{});
+    });
+  };
+  time_against_dpcpp(c, out, c.size, 1e-5, run, sum_within_group);
+}
+
 void doubling_scan(contest& c) {
   const float* in = c.array(c.size, unit);
   auto* out = c.allocate<float>(c.size);
@@ -86,7 +112,7 @@ void doubling_scan(contest& c) {
       out[item.get_global_id(0)] = sums[own];
     });
   };
-  time_against_dpcpp(c, out, c.size, 1e-5, run, [](std::size_t i) { return sum_of_units(i - i % group_size, i + 1); });
+  time_against_dpcpp(c, out, c.size, 1e-5, run, sum_within_group);
 }
 
 void bitonic_sort(contest& c) {
@@ -238,6 +264,8 @@ void sub_group_matvec(contest& c) {
 const workload work_groups[] = {
     {"tree_sum", cpu, {1 << 21}, tree_sum},
     {"shuffle_sum", cpu, {1 << 21}, shuffle_sum},
+    {"collective_sum", cpu, {1 << 21}, collective_sum},
+    {"collective_scan", cpu, {1 << 21}, collective_scan},
     {"doubling_scan", cpu, {1 << 20}, doubling_scan},
     {"bitonic_sort", cpu, {1 << 18}, bitonic_sort},
     {"local_histogram", cpu, {1 << 21}, local_histogram},

@@ -32,10 +32,9 @@ void triad(bench::contest& c) {
   if (!on_gpu) all.push_back({"OpenMP", [&] { peers::openmp_triad(out, x, y, n); }, check, spoil});
 #endif
   c.time(all);
-  if (on_gpu)
-    c.target("falx", "CUDA", n >= 1U << 28U ? 0.9 : 0);
-  else
-    c.target("falx", "OpenMP", n >= 1U << 25U ? 1.05 : 0);
+  if (on_gpu) return c.target("falx", "CUDA", n >= 1U << 28U ? 0.9 : 0);
+  c.target("falx", "OpenMP", n >= 1U << 25U ? 1.05 : 0);
+  c.target("falx", "DPC++", n >= 1U << 25U ? 1.5 : 0);
 }
 
 void multiply(sycl::queue& queue, float* product, const float* a, const float* b, std::size_t n) {
@@ -77,15 +76,17 @@ void tiled_matmul(bench::contest& c) {
     return true;
   };
   std::vector<bench::contender> all{{"falx", [&] { multiply(c.queue, product, a, b, n); }, check, spoil}};
+  const bool on_gpu = c.queue.get_device().is_gpu();
 #ifdef FALX_BENCH_CUDA
-  all.push_back({"CUDA", [&] { peers::cuda_tiled_matmul(product, a, b, n); }, check, spoil});
+  if (on_gpu) all.push_back({"CUDA", [&] { peers::cuda_tiled_matmul(product, a, b, n); }, check, spoil});
 #endif
   c.time(all);
-  c.target("falx", "CUDA", 1.05);
+  c.target("falx", on_gpu ? "CUDA" : "DPC++", on_gpu ? 1.05 : 1.5);
 }
 
 const bench::workload triad_on_cpu("triad", bench::cpu, {1U << 10U, 1U << 16U, 1U << 20U, 1U << 25U}, triad);
 const bench::workload triad_on_gpu("triad", bench::gpu, {1U << 10U, 1U << 16U, 1U << 22U, 1U << 28U}, triad);
+const bench::workload matmul_on_cpu("tiled_matmul", bench::cpu, {512}, tiled_matmul);
 const bench::workload matmul_on_gpu("tiled_matmul", bench::gpu, {4096}, tiled_matmul);
 
 } // namespace

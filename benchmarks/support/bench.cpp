@@ -18,6 +18,7 @@ using clock = std::chrono::steady_clock;
 constexpr std::size_t min_rounds = 7;
 constexpr std::size_t max_rounds = 2001;
 constexpr std::chrono::milliseconds enough_time{200};
+constexpr std::chrono::seconds most_time{4}; ///< no round starts after this, even if there are fewer than min_rounds
 
 struct entry {
   std::string name;
@@ -65,16 +66,26 @@ void contest::time(const std::vector<contender>& contenders) {
   };
   for (const contender& each : contenders) {
     run_once(each);
-    if (!each.check()) m_wrong += " " + each.name;
+    expect(each.name, each.check());
   }
   std::vector<std::vector<double>> times(contenders.size());
-  const auto end = clock::now() + enough_time;
-  for (std::size_t round = 0; round < min_rounds || (round < max_rounds && clock::now() < end); ++round)
+  const auto start = clock::now();
+  for (std::size_t round = 0;
+       round < max_rounds && clock::now() - start < (round < min_rounds ? most_time : enough_time); ++round)
     for (std::size_t i = 0; i < contenders.size(); ++i) times[i].push_back(run_once(contenders[i]));
   for (std::size_t i = 0; i < contenders.size(); ++i) {
     std::ranges::sort(times[i]);
-    m_milliseconds.emplace_back(contenders[i].name, times[i][times[i].size() / 2]);
+    m_figures.emplace_back(contenders[i].name, times[i][times[i].size() / 2]);
   }
+}
+
+void contest::record_bytes(const std::string& name, std::size_t bytes) {
+  m_unit = "MiB";
+  m_figures.emplace_back(name, static_cast<double>(bytes) / (1U << 20U));
+}
+
+void contest::expect(const std::string& name, bool is_right) {
+  if (!is_right) m_wrong += " " + name;
 }
 
 void contest::target(const std::string& subject, const std::string& peer, double limit) {
@@ -100,11 +111,11 @@ int workload::run_all(int argc, char** argv) {
     while (state.KeepRunning()) each.body(held);
     std::ostringstream label;
     label << std::setprecision(4);
-    for (const auto& [name, milliseconds] : held.m_milliseconds) {
-      state.counters["ms:" + name] = milliseconds;
-      label << name << ' ' << milliseconds << " ms, ";
+    for (const auto& [name, figure] : held.m_figures) {
+      state.counters[held.m_unit + (':' + name)] = figure;
+      label << name << ' ' << figure << ' ' << held.m_unit << ", ";
     }
-    const std::map<std::string, double> took(held.m_milliseconds.begin(), held.m_milliseconds.end());
+    const std::map<std::string, double> took(held.m_figures.begin(), held.m_figures.end());
     for (const auto& [subject, peer, limit] : held.m_comparisons) {
       state.counters["target:" + subject + "|" + peer] = limit;
       if (!took.contains(subject) || !took.contains(peer)) continue;

@@ -71,8 +71,13 @@ public:
   /// Records each contender's median wall time. They take turns, so a noisy machine treats all alike.
   void time(const std::vector<contender>& contenders);
 
-  /// Reports the time of `subject` over that of `peer`, which should be at most `limit`, or has no target if that is 0.
-  /// The peer "DPC++" is `subject` as built by that compiler; scripts/bench supplies it.
+  /// For a contest of memory instead of time.
+  void record_bytes(const std::string& name, std::size_t bytes);
+  /// Marks the contest as failed by `name`, unless `is_right`.
+  void expect(const std::string& name, bool is_right);
+
+  /// Reports the figure of `subject` over that of `peer`, which should be at most `limit`, or has no target if that is
+  /// 0. The peer "DPC++" is `subject` as built by that compiler; scripts/bench supplies it.
   void target(const std::string& subject, const std::string& peer, double limit = 0);
 
   sycl::queue queue;
@@ -90,7 +95,8 @@ private:
   void* allocate_bytes(std::size_t bytes);
 
   std::vector<void*> m_allocations;
-  std::vector<std::pair<std::string, double>> m_milliseconds;
+  std::vector<std::pair<std::string, double>> m_figures;
+  const char* m_unit = "ms";
   std::vector<comparison> m_comparisons;
   std::string m_wrong;
 };

@@ -16,6 +16,7 @@ class Row:
     limit: float | None
     wrong: bool = False
     peer_wrong: bool = False
+    unit: str = "ms"  # of both figures; MiB in a contest of memory
 
     @property
     def ratio(self):
@@ -26,11 +27,18 @@ class Row:
         return bool(self.limit and self.ratio and round(self.ratio, 3) > self.limit)
 
     @property
+    def name(self):
+        return ", ".join(filter(None, [self.workload.partition("/")[0], self.subject.removeprefix("falx").strip()]))
+
+    @property
+    def size(self):
+        size = self.workload.partition("/")[2]
+        is_power = size.isdigit() and int(size) > 1000 and int(size).bit_count() == 1
+        return f"2^{int(size).bit_length() - 1}" if is_power else size
+
+    @property
     def label(self):
-        name, _, size = self.workload.partition("/")
-        if size.isdigit() and int(size) > 1000 and int(size).bit_count() == 1:
-            size = f"2^{int(size).bit_length() - 1}"
-        return ", ".join(filter(None, [name, self.subject.removeprefix("falx").strip(), size]))
+        return ", ".join(filter(None, [self.name, self.size]))
 
     @property
     def verdict(self):
@@ -46,16 +54,31 @@ def by_device(rows):
     return [(device, [row for row in rows if row.device == device]) for device in dict.fromkeys(row.device for row in rows)]
 
 
-def table(rows):
-    def number(value, form):
-        return format(value, form) if value else ""
+def target_lines(rows):
+    def figure(value, unit):
+        return f"{value:.4g}" + f" {unit}" * (unit != "ms") if value else ""
 
+    yield from ["| Workload | Falx, ms | Peer | Peer, ms | Ratio | Target |", "|---|--:|---|--:|--:|---|"]
+    for row in rows:
+        ratio = f"{row.ratio:.3f}" if row.ratio else ""
+        yield (f"| {row.label} | {figure(row.subject_ms, row.unit)} | {row.peer} | {figure(row.peer_ms, row.unit)} "
+               f"| {ratio} | {row.verdict} |")
+
+
+def other_lines(rows):
+    """One line for all sizes of a workload."""
+    yield from ["| Workload without a target | Peer | Ratio at each size |", "|---|---|---|"]
+    for name, peer in dict.fromkeys((row.name, row.peer) for row in rows):
+        sizes = [f"{row.size}: {row.ratio:.2f}" for row in rows if (row.name, row.peer) == (name, peer)]
+        yield f"| {name} | {peer} | {'; '.join(sizes)} |"
+
+
+def table(rows):
     lines = []
     for device, own in by_device(rows):
-        lines += [f"### {device}", "", "| Workload | Falx, ms | Peer | Peer, ms | Ratio | Target |", "|---|--:|---|--:|--:|---|"]
-        lines += [f"| {row.label} | {number(row.subject_ms, '.4g')} | {row.peer} | {number(row.peer_ms, '.4g')} "
-                  f"| {number(row.ratio, '.3f')} | {row.verdict} |" for row in own]
-        lines.append("")
+        lines += [f"### {device}", "", *target_lines([row for row in own if row.limit or row.verdict]), ""]
+        if others := [row for row in own if not row.limit and not row.verdict]:
+            lines += [*other_lines(others), ""]
     return "\n".join(lines)
 
 
