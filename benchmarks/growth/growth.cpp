@@ -6,6 +6,7 @@
 #include "../support/bench.hpp"
 #include "gpu_memory.hpp"
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -20,6 +21,7 @@ constexpr std::size_t factor = 10;
 constexpr double limit = 1.5;
 
 std::size_t resident_bytes() {
+  malloc_trim(0); // or what an earlier job has freed still counts
   std::size_t all = 0;
   std::size_t resident = 0;
   std::ifstream("/proc/self/statm") >> all >> resident;
@@ -174,7 +176,7 @@ struct on_both {
   workload on_gpu;
 };
 
-// Memory comes first, while the heap and the pool hold nothing to reuse.
+// Memory comes first, while the pool holds nothing to reuse.
 const workload backlog("tenfold_backlog_memory", both, {100000}, backlog_memory);
 const on_both workloads[] = {
     {"tenfold_algorithm_memory", algorithm_memory},

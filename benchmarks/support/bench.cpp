@@ -17,7 +17,8 @@ using clock = std::chrono::steady_clock;
 
 constexpr std::size_t min_rounds = 7;
 constexpr std::size_t max_rounds = 2001;
-constexpr std::chrono::milliseconds enough_time{200};
+constexpr std::chrono::milliseconds enough_on_gpu{200};
+constexpr std::chrono::milliseconds enough_on_cpu{1500}; ///< whose caches and memory other programs use too
 constexpr std::chrono::seconds most_time{4}; ///< no round starts after this, even if there are fewer than min_rounds
 
 struct entry {
@@ -69,6 +70,7 @@ void contest::time(const std::vector<contender>& contenders) {
     expect(each.name, each.check());
   }
   std::vector<std::vector<double>> times(contenders.size());
+  const auto enough_time = queue.get_device().is_gpu() ? enough_on_gpu : enough_on_cpu;
   const auto start = clock::now();
   for (std::size_t round = 0;
        round < max_rounds && clock::now() - start < (round < min_rounds ? most_time : enough_time); ++round)
