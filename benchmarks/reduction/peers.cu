@@ -79,11 +79,13 @@ void cub_dot(const float* a, const float* b, std::size_t n, float* sum) {
   });
 }
 
-void cub_arg_max(const float* in, std::size_t n, float* value, std::int64_t* index) {
+template <class Index> void cub_arg_max(const float* in, std::size_t n, float* value, Index* index) {
   run_cub([&](void* memory, std::size_t& bytes, cudaStream_t stream) {
     cub::DeviceReduce::ArgMax(memory, bytes, in, value, index, static_cast<std::int64_t>(n), stream);
   });
 }
+template void cub_arg_max(const float*, std::size_t, float*, std::int32_t*);
+template void cub_arg_max(const float*, std::size_t, float*, std::int64_t*);
 
 void cub_histogram(const float* in, std::size_t n, int* counts) {
   run_cub([&](void* memory, std::size_t& bytes, cudaStream_t stream) {

@@ -13,7 +13,7 @@ inline constexpr unsigned group_size = 256;
 void cub_sum(const float* in, std::size_t n, float* sum);
 void cub_sum(const std::complex<double>* in, std::size_t n, std::complex<double>* sum);
 void cub_dot(const float* a, const float* b, std::size_t n, float* sum);
-void cub_arg_max(const float* in, std::size_t n, float* value, std::int64_t* index);
+template <class Index> void cub_arg_max(const float* in, std::size_t n, float* value, Index* index);
 
 /// Counts the samples in each of `bins` equal parts of [0, 1).
 void cub_histogram(const float* in, std::size_t n, int* counts);

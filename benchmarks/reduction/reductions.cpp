@@ -122,26 +122,26 @@ void complex_sum(bench::contest& c) {
   r.run();
 }
 
-struct located {
+template <class Index> struct located {
   float value;
-  std::int64_t index;
+  Index index;
 };
 
 struct first_largest {
-  located operator()(const located& x, const located& y) const {
+  template <class Index> located<Index> operator()(const located<Index>& x, const located<Index>& y) const {
     return y.value > x.value || (y.value == x.value && y.index < x.index) ? y : x;
   }
 };
 
-void arg_max(bench::contest& c) {
+template <class Index> void arg_max(bench::contest& c) {
   const float* const in = generate(c, first_unit);
-  const located none{-std::numeric_limits<float>::infinity(), std::numeric_limits<std::int64_t>::max()};
-  located want = none;
-  for (std::size_t i = 0; i < c.size; ++i) want = first_largest{}(want, {first_unit(i), static_cast<std::int64_t>(i)});
-  race<located> r(c, 1, [&](const auto& got) { return got[0].value == want.value && got[0].index == want.index; });
+  const located<Index> none{-std::numeric_limits<float>::infinity(), std::numeric_limits<Index>::max()};
+  located<Index> want = none;
+  for (std::size_t i = 0; i < c.size; ++i) want = first_largest{}(want, {first_unit(i), static_cast<Index>(i)});
+  race<located<Index>> r(c, 1, [&](const auto& got) { return got[0].value == want.value && got[0].index == want.index; });
   r.add("falx", [&] {
     c.queue.parallel_for(sycl::range{c.size}, sycl::reduction(r.out, none, first_largest{}, fresh),
-                         [=](sycl::id<1> i, auto& best) { best.combine({in[i], static_cast<std::int64_t>(i[0])}); });
+                         [=](sycl::id<1> i, auto& best) { best.combine({in[i], static_cast<Index>(i[0])}); });
   });
 #ifdef FALX_BENCH_CUDA
   r.add_on_gpu("CUB", 1.02, [&] { peers::cub_arg_max(in, c.size, &r.out->value, &r.out->index); });
@@ -282,7 +282,8 @@ template <std::size_t Bins> void weighted_histogram(bench::contest& c) {
 const bench::workload workloads[] = {
     {"sum", bench::gpu, {1 << 16, 1 << 28}, sum},
     {"complex_sum", bench::gpu, {1 << 28}, complex_sum},
-    {"arg_max", bench::gpu, {1 << 28}, arg_max},
+    {"arg_max_index32", bench::gpu, {1 << 28}, arg_max<std::int32_t>},
+    {"arg_max_index64", bench::gpu, {1 << 28}, arg_max<std::int64_t>},
     {"nd_range_sum", bench::gpu, {1 << 28}, nd_range_sum},
     {"dot", bench::gpu, {1 << 28}, dot},
     {"sum_min_max", bench::gpu, {1 << 28}, sum_min_max},
