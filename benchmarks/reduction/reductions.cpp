@@ -138,7 +138,8 @@ template <class Index> void arg_max(bench::contest& c) {
   const located<Index> none{-std::numeric_limits<float>::infinity(), std::numeric_limits<Index>::max()};
   located<Index> want = none;
   for (std::size_t i = 0; i < c.size; ++i) want = first_largest{}(want, {first_unit(i), static_cast<Index>(i)});
-  race<located<Index>> r(c, 1, [&](const auto& got) { return got[0].value == want.value && got[0].index == want.index; });
+  race<located<Index>> r(c, 1,
+                         [&](const auto& got) { return got[0].value == want.value && got[0].index == want.index; });
   r.add("falx", [&] {
     c.queue.parallel_for(sycl::range{c.size}, sycl::reduction(r.out, none, first_largest{}, fresh),
                          [=](sycl::id<1> i, auto& best) { best.combine({in[i], static_cast<Index>(i[0])}); });
