@@ -27,6 +27,7 @@ class GpuStrategies : public ::testing::Test {
 
 TEST_F(GpuStrategies, Numbers) { check_ranges<numbers, 1, as_on_a_small_gpu>(50'000); }
 TEST_F(GpuStrategies, UserTypes) { check_nd_ranges<user_types, 1, as_on_a_small_gpu>(5'000); }
+TEST_F(GpuStrategies, SmallRecord) { check_ranges<small_record, 1, as_on_a_small_gpu>(50'000); }
 TEST_F(GpuStrategies, SmallSpans) { check_nd_ranges<small_spans, 2, as_on_a_small_gpu>(5'000); }
 TEST_F(GpuStrategies, MoreSmallSpans) { check_ranges<more_small_spans, 1, as_on_a_small_gpu>(20'000); }
 TEST_F(GpuStrategies, LargeSpans) { check_ranges<large_spans, 1, as_on_a_small_gpu>(20'000); }

@@ -90,6 +90,19 @@ TEST(ReductionCount, EveryItemOfLongUnevenTasksCountsOnce) {
   }
 }
 
+TEST(ReductionCount, EveryItemOfASmallRecordCountsOnce) {
+  struct moments {
+    std::uint64_t count;
+    std::uint64_t sum;
+  };
+  const auto add = [](moments x, moments y) { return moments{x.count + y.count, x.sum + y.sum}; };
+  for (const std::uint64_t items : {(1U << 22U) - 1, 9'999'991U}) {
+    const moments all = reduced(moments{}, add, items, [](std::size_t i) { return moments{1, i}; }, {});
+    EXPECT_EQ(all.count, items);
+    EXPECT_EQ(all.sum, items * (items - 1) / 2);
+  }
+}
+
 TEST(ReductionAccuracy, FloatSumOf2To28Values) {
   constexpr std::size_t items = std::size_t{1} << 28U;
   constexpr std::uint32_t steps = 1U << 24U;

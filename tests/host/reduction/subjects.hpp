@@ -98,6 +98,9 @@ using numbers = trial<subject<small<int>, sycl::plus<>>, subject<any_bits<std::u
 using user_types = trial<subject<located, located>, subject<interval, hull>, subject<tally, sycl::plus<>>,
                          subject<gaussian_integers, sycl::plus<>>>;
 
+/// On a GPU, a kernel with only this takes longer steps.
+using small_record = trial<subject<located, located>>;
+
 /// On a GPU, these fit in local memory.
 using small_spans = trial<subject<small<int>, sycl::plus<>, 64>, subject<small<float>, sycl::plus<>, 12>,
                           subject<interval, hull, 100>, subject<small<double>, sycl::plus<>>>;

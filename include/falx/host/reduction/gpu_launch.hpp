@@ -125,12 +125,12 @@ template <int Dimensions, class Kernel, class... Variables> struct gpu_range_red
     const std::size_t rank = here.local[0];
     const gpu_team<fixed_work_group<max_threads>> team{
         {static_cast<std::uint32_t>(rank)}, here.group[0], here.group_range[0], scratch, local_share};
-    job.template run<(unroll > 1)>(
+    job.template run<strategy::gpu_subtotals<Variables...>>(
         team, [&](std::size_t begin, std::size_t end, auto&... workers) __attribute__((always_inline)) {
           constexpr std::size_t tile = std::size_t{unroll} * max_threads;
 #pragma GCC unroll 1
           for (; end - begin >= tile; begin += tile) {
-#pragma GCC unroll 16
+#pragma GCC unroll 32
             for (std::size_t step = 0; step < unroll; ++step)
               call_with_reducers(kernel, items[begin + rank + (step * max_threads)], reducer_of(workers.sink())...);
             (workers.end_step(), ...);

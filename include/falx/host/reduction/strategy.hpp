@@ -144,13 +144,26 @@ inline constexpr std::uint32_t gpu_threads = [] {
   return threads;
 }();
 
+/// Small records with an operator of the user's, as in an arg-max. Combining them takes long enough that memory idles
+/// unless more loads are in flight: on an H200, steps of 32 without subtotals took 2.5% off.
+template <class... Variables>
+inline constexpr bool small_records = ((!Variables::is_span && Variables::monoid_type::kind == operation::unknown &&
+                                        std::is_class_v<typename Variables::monoid_type::value_type>) &&
+                                       ...) &&
+                                      (sizeof(typename Variables::monoid_type::value_type) + ...) <= 16;
+
 /// The items that a thread of a range kernel runs in one unrolled step, which puts their loads in flight together.
 template <class... Variables>
 inline constexpr unsigned gpu_unroll = [] {
   constexpr std::size_t widest = std::max({sizeof(typename Variables::monoid_type::value_type)...});
+  if (small_records<Variables...>) return 32U;
   if (widest > 64) return 1U;
   return widest > 16 ? 4U : subtotal_length;
 }();
+
+/// Whether the items of a step add to subtotals, which join the totals when it ends.
+template <class... Variables>
+inline constexpr bool gpu_subtotals = gpu_unroll<Variables...> != 1 && !small_records<Variables...>;
 
 /// The most work-groups that a launch starts. They come in several waves, which evens out items of unequal cost.
 template <class... Variables> std::size_t gpu_groups(const device& gpu, std::size_t threads) {
