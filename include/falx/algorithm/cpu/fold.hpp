@@ -41,6 +41,10 @@ T fold(const In& in, std::size_t begin, std::size_t end, const Op& op) {
       T lanes[streams][width];
       for (std::size_t s = 0; s < streams; ++s)
         for (std::size_t j = 0; j < width; ++j) lanes[s][j] = element(begin + s * length + j);
+#ifdef __clang__
+// The lanes are the vectors. With AVX-512, clang would vectorise integer sums across steps instead, by slow gathers.
+#pragma clang loop vectorize(disable) interleave(disable)
+#endif
       for (std::size_t i = begin + width; i < begin + length; i += width)
         for (std::size_t s = 0; s < streams; ++s)
           for (std::size_t j = 0; j < width; ++j) cpu::accumulate<T>(lanes[s][j], op, element(i + s * length + j));
