@@ -62,6 +62,31 @@ TEST(Races, AtomicsAndSharedReadsAreNone) {
   EXPECT_NO_THROW(queue.wait_and_throw());
 }
 
+/// Every item adds to a plain counter while it holds a lock, which it takes and drops with `order`.
+template <sycl::access::address_space Space> sycl::queue count_under_a_lock(sycl::memory_order order) {
+  return run_with_tile([=](sycl::nd_item<1> item, std::size_t lane, int* tile) {
+    tile[lane] = 0;
+    sycl::group_barrier(item.get_group());
+    const sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::work_group, Space> lock(tile[0]);
+    while (lock.exchange(1, order) != 0) {
+    }
+    const int count = ++tile[1];
+    lock.exchange(0, order);
+    return count;
+  });
+}
+
+template <sycl::access::address_space Space> void expect_only_a_relaxed_lock_to_race() {
+  EXPECT_NO_THROW(count_under_a_lock<Space>(sycl::memory_order::acq_rel).wait_and_throw());
+  sycl::queue queue = count_under_a_lock<Space>(sycl::memory_order::relaxed);
+  EXPECT_TRUE(finds(queue, {"race on byte 4 of local memory"}));
+}
+
+TEST(Races, ALockOrdersItemsUnlessItIsRelaxed) {
+  expect_only_a_relaxed_lock_to_race<sycl::access::address_space::local_space>();
+  expect_only_a_relaxed_lock_to_race<sycl::access::address_space::generic_space>();
+}
+
 } // namespace
 
 #endif

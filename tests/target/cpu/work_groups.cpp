@@ -25,15 +25,19 @@ constexpr auto running_sums = [](int* values, std::uint32_t count) {
   std::partial_sum(values, values + count, values);
 };
 
+// SYCL forbids this, so checked mode reports it.
 TEST(CpuWorkGroup, ItemsThatReturnAreNotWaitedFor) {
+  const auto a_third_returns = [](sycl::nd_item<1> item, int& result) {
+    const auto own = static_cast<std::uint32_t>(item.get_local_id(0));
+    if (own % 3 == 0) return;
+    sycl::group_barrier(item.get_sub_group());
+    result = work_item::exchange(detail::work_group_team{}, 1, running_sums, own);
+  };
   for (const int size : {1, 2, 45, 1024}) {
-    const auto results = results_of(size, [](sycl::nd_item<1> item, int& result) {
-      const auto own = static_cast<std::uint32_t>(item.get_local_id(0));
-      if (own % 3 == 0) return;
-      sycl::group_barrier(item.get_sub_group());
-      result = work_item::exchange(detail::work_group_team{}, 1, running_sums, own);
-    });
-    expect_each(results, size, [](int own) { return own % 3 == 0 ? -1 : own - (own / 3); });
+    if (detail::checked && size > 1)
+      EXPECT_TRUE(throws(sycl::errc::kernel, {"item 0 has returned"}, [&] { results_of(size, a_third_returns); }));
+    else
+      expect_each(results_of(size, a_third_returns), size, [](int own) { return own % 3 == 0 ? -1 : own - (own / 3); });
   }
 }
 

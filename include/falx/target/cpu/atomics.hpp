@@ -21,19 +21,22 @@ constexpr int builtin_order(sycl::memory_order order) {
   }
 }
 
-// Local memory takes relaxed loads and stores, not plain ones. They are the same instructions, but they tell the
-// vectoriser that it must not run two work-items' updates side by side.
+/// Local memory takes relaxed loads and stores, not plain ones. They are the same instructions, but they tell the
+/// vectoriser that it must not run two work-items' updates side by side. The race detector needs the true order.
+template <sycl::access::address_space Space> FALX_DETAIL_INLINE constexpr int order_in(sycl::memory_order order) {
+  return one_thread<Space> && !checked ? __ATOMIC_RELAXED : builtin_order(order);
+}
 
 template <sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE T load(T* object, sycl::memory_order order, sycl::memory_scope /*scope*/) {
   T value;
-  __atomic_load(object, &value, one_thread<Space> ? __ATOMIC_RELAXED : builtin_order(read_part(order)));
+  __atomic_load(object, &value, order_in<Space>(read_part(order)));
   return value;
 }
 
 template <sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE void store(T* object, T value, sycl::memory_order order, sycl::memory_scope /*scope*/) {
-  __atomic_store(object, &value, one_thread<Space> ? __ATOMIC_RELAXED : builtin_order(write_part(order)));
+  __atomic_store(object, &value, order_in<Space>(write_part(order)));
 }
 
 template <sycl::access::address_space Space, class T>
