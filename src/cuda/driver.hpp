@@ -36,6 +36,7 @@ enum class device_attribute : int {
 };
 
 enum class function_attribute : int { max_threads = 0, static_shared_bytes = 1, max_dynamic_shared_bytes = 8 };
+enum class advice : int { prefer = 3, stop_preferring = 4, keep_mapped = 5, stop_mapping = 6 };
 enum class jit_option : int { max_registers = 0, error_log = 5, error_log_bytes = 6 };
 enum class jit_input : int { ptx = 1 };
 
@@ -43,6 +44,7 @@ inline constexpr unsigned stream_non_blocking = 1;
 inline constexpr unsigned event_without_timing = 2;
 inline constexpr unsigned host_memory_portable_and_mapped = 3;
 inline constexpr unsigned managed_attach_global = 1;
+inline constexpr int host_device = -1;
 
 /// CUDA_MEMCPY2D, for unified addresses.
 struct copy_2d {
@@ -91,6 +93,7 @@ struct copy_2d {
   X(set_16, cuMemsetD16Async, void*, unsigned short, std::size_t, stream_handle) \
   X(set_32, cuMemsetD32Async, void*, unsigned, std::size_t, stream_handle) \
   X(prefetch, cuMemPrefetchAsync, const void*, std::size_t, int, stream_handle) \
+  X(advise, cuMemAdvise, const void*, std::size_t, advice, int) \
   X(stream_create, cuStreamCreate, stream_handle*, unsigned) \
   X(stream_destroy, cuStreamDestroy_v2, stream_handle) \
   X(stream_query, cuStreamQuery, stream_handle) \

@@ -82,6 +82,8 @@ context_handle gpu::activate() const {
 
 void* gpu::allocate(sycl::usm::alloc kind, std::size_t bytes, std::size_t alignment) const {
   activate();
+  if (kind == sycl::usm::alloc::shared)
+    if (void* page = m_small_shared.allocate(bytes, alignment)) return page;
   std::size_t padded = bytes + (alignment > driver_alignment ? alignment : 0);
   void* given = nullptr;
   const result code = kind == sycl::usm::alloc::device ? driver.allocate_device(&given, padded)
@@ -104,6 +106,7 @@ void gpu::deallocate(void* memory, sycl::usm::alloc kind, std::size_t) const {
     if (const auto moved = m_unaligned.extract(memory)) memory = moved.mapped();
   }
   activate();
+  if (m_small_shared.deallocate(memory, m_handle)) return;
   // These fail only when the context is lost or shut down, and then the memory is gone with it.
   if (kind == sycl::usm::alloc::host)
     driver.free_host(memory);

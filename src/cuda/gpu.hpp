@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda/driver.hpp"
+#include "cuda/small_shared.hpp"
 #include "runtime/backend.hpp"
 
 #include <map>
@@ -19,6 +20,7 @@ public:
   context_handle activate() const;
 
   int handle() const { return m_handle; }
+  small_shared_pool& small_shared() const { return m_small_shared; }
   unsigned value_of(device_attribute attribute) const;
 
   void* allocate(sycl::usm::alloc kind, std::size_t bytes, std::size_t alignment) const override;
@@ -29,6 +31,7 @@ private:
   int m_handle = 0;
   mutable std::once_flag m_context_made;
   mutable context_handle m_context = nullptr;
+  mutable small_shared_pool m_small_shared;
   mutable std::mutex m_mutex;
   mutable std::map<void*, void*> m_unaligned; ///< what the driver gave, for allocations that were moved up to align
 };

@@ -186,6 +186,7 @@ private:
   void append(const kernel_launch& launch) {
     const scratch_memory scratch{m_uninitialized.reserve(launch.scratch.uninitialized, m_handle),
                                  m_zeroed.reserve(launch.scratch.zeroed, m_handle)};
+    m_where.small_shared().place_for(launch, m_where.handle(), m_handle);
     bool can_fail = false;
     for (const kernel_launch* step = &launch; step != nullptr; step = step->follow_up.get()) {
       const loaded_kernel& kernel = find_kernel(m_where, *step);

@@ -9,6 +9,7 @@
 #include <memory>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace falx::detail {
 
@@ -85,6 +86,8 @@ struct kernel_launch {
   /// If not null, runs next as part of the same command, even after an empty launch. It has the same scratch memory,
   /// whose zeroed part need be zero again only when the last launch ends.
   std::shared_ptr<kernel_launch> follow_up{};
+  /// On a GPU, the USM addresses in the object that its reductions store to.
+  std::vector<const void*> results{};
 };
 
 /// Takes over `object`, which `destroy` deletes.

@@ -1,4 +1,4 @@
-falx_add_test(test_reduction SOURCES interface.cpp numerics.cpp)
+falx_add_test(test_reduction SOURCES interface.cpp numerics.cpp shared_results.cpp)
 # These kernels have many variables each and are slow to optimise.
 falx_add_test(test_reduction_model SOURCES combinations.cpp gpu_strategies.cpp OPTIONS -O1)
 

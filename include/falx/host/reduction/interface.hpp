@@ -36,6 +36,14 @@ template <class Memory> struct user_destination {
     else
       return __builtin_addressof(*memory.begin());
   }
+
+  /// Null for an accessor.
+  const void* usm_address() const {
+    if constexpr (std::is_pointer_v<Memory>)
+      return memory;
+    else
+      return nullptr;
+  }
 };
 
 /// The variable behind every overload. `Given` is T or no_identity.

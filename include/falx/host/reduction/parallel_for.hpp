@@ -70,10 +70,11 @@ void launch_kernel_first(sycl::handler& commands, const Space& space, const Kern
   static_assert(valid, "Between its range and its kernel, parallel_for takes results of sycl::reduction: "
                        "parallel_for(range, sycl::reduction(...), sycl::reduction(...), kernel)");
   if constexpr (valid) {
-    set_launch(commands,
-               make_reduction_launch<name_or<Name, Kernel>>(
-                   device_of(commands), checked_space(commands, space),
-                   with_plain_signature<Space, typical_reducer<Variables>...>(commands, kernel), variables...));
+    kernel_launch launch = make_reduction_launch<name_or<Name, Kernel>>(
+        device_of(commands), checked_space(commands, space),
+        with_plain_signature<Space, typical_reducer<Variables>...>(commands, kernel), variables...);
+    if (device_of(commands).is_gpu()) launch.results = {variables.destination.usm_address()...};
+    set_launch(commands, std::move(launch));
   }
 }
 
