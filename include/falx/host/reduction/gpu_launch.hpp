@@ -116,11 +116,17 @@ template <int Dimensions, class Kernel, class... Variables> struct gpu_range_red
   static constexpr unsigned min_groups_per_unit = 2;
   static constexpr unsigned unroll = strategy::gpu_unroll<Variables...>;
   static constexpr std::size_t local_share = strategy::local_share<Variables...>(strategy::gpu_local_bytes);
-  static_assert(max_threads % sub_group_size == 0);
+  static constexpr unsigned rows = std::min(unroll, strategy::gpu_consecutive_rows);
+  static_assert(max_threads % sub_group_size == 0 && unroll % rows == 0);
 
   Kernel kernel;
   item_space<Dimensions> items;
   gpu_job<Variables...> job;
+
+  /// How far a thread's item of one turn of a step lies from its first.
+  FALX_DETAIL_INLINE static constexpr std::size_t distance_of(std::size_t turn) {
+    return (turn / rows * rows * max_threads) + (turn % rows * sub_group_size);
+  }
 
   FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory scratch) const {
     const std::size_t rank = here.local[0];
@@ -129,13 +135,12 @@ template <int Dimensions, class Kernel, class... Variables> struct gpu_range_red
     job.template run<strategy::gpu_subtotals<Variables...>>(
         team, [&](std::size_t begin, std::size_t end, auto&... workers) __attribute__((always_inline)) {
           constexpr std::size_t tile = std::size_t{unroll} * max_threads;
-          // Each sub-group has one run of the tile. On an H100, a sum takes 1.04 times as long if they take turns.
-          const std::size_t first = (rank / sub_group_size * sub_group_size * unroll) + (rank % sub_group_size);
+          const std::size_t first = (rank / sub_group_size * sub_group_size * rows) + (rank % sub_group_size);
 #pragma GCC unroll 1
           for (; end - begin >= tile; begin += tile) {
 #pragma GCC unroll 32
-            for (std::size_t step = 0; step < unroll; ++step)
-              call_with_reducers(kernel, items[begin + first + (step * sub_group_size)], reducer_of(workers.sink())...);
+            for (std::size_t turn = 0; turn < unroll; ++turn)
+              call_with_reducers(kernel, items[begin + first + distance_of(turn)], reducer_of(workers.sink())...);
             (workers.end_step(), ...);
           }
 #pragma GCC unroll 1

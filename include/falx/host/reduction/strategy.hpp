@@ -161,6 +161,10 @@ inline constexpr unsigned gpu_unroll = [] {
   return widest > 16 ? 4U : subtotal_length;
 }();
 
+/// How many of a sub-group's rows of 32 items lie next to each other within a step. On an H100, a sum takes 1.04 times
+/// as long with 1. More than 4 gain nothing, and slow down a kernel that also stores.
+inline constexpr unsigned gpu_consecutive_rows = 4;
+
 /// Whether the items of a step add to subtotals, which join the totals when it ends.
 template <class... Variables>
 inline constexpr bool gpu_subtotals = gpu_unroll<Variables...> != 1 && !small_records<Variables...>;
