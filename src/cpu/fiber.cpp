@@ -1,5 +1,7 @@
 #include "cpu/fiber.hpp"
 
+#include "cpu/aligned_buffer.hpp"
+
 #include <falx/core/exception.hpp>
 
 #include <sys/mman.h>
@@ -14,6 +16,8 @@ extern "C" {
 [[gnu::weak]] void __sanitizer_start_switch_fiber(void** fake_stack, const void* bottom, std::size_t size);
 [[gnu::weak]] void __sanitizer_finish_switch_fiber(void* fake_stack, const void** bottom, std::size_t* size);
 [[gnu::weak]] void __asan_unpoison_memory_region(const volatile void* address, std::size_t size);
+[[gnu::weak]] void* __asan_get_current_fake_stack();
+[[gnu::weak]] void* __asan_addr_is_in_fake_stack(void* fake_stack, const void* address, void** begin, void** end);
 [[gnu::weak]] void* __tsan_get_current_fiber();
 [[gnu::weak]] void* __tsan_create_fiber(unsigned flags);
 [[gnu::weak]] void __tsan_destroy_fiber(void* fiber);
@@ -95,6 +99,14 @@ void fiber::arrive(context::transfer_t from) noexcept {
   previous.m_context = from.fctx;
   if (__sanitizer_finish_switch_fiber != nullptr)
     __sanitizer_finish_switch_fiber(m_asan_fake_stack, &previous.m_stack_bottom, &previous.m_stack_size);
+}
+
+bool is_in_live_frame(const void* address, const void* end) noexcept {
+  // AddressSanitizer moves variables off the stack, and remembers where their frame is.
+  if (__asan_addr_is_in_fake_stack != nullptr)
+    if (const void* frame = __asan_addr_is_in_fake_stack(__asan_get_current_fake_stack(), address, nullptr, nullptr))
+      return lies_in(frame, nullptr, end);
+  return lies_in(address, __builtin_frame_address(0), end);
 }
 
 } // namespace falx::detail::cpu

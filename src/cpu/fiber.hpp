@@ -45,4 +45,7 @@ private:
   void* m_tsan_fiber = nullptr;
 };
 
+/// Whether `address` is in a frame of the running stack that lies below `end`.
+bool is_in_live_frame(const void* address, const void* end) noexcept;
+
 } // namespace falx::detail::cpu

@@ -313,8 +313,7 @@ sycl::access::address_space space_of(const void* address) noexcept {
   using enum sycl::access::address_space;
   if (active != nullptr && active->is_local(address)) return local_space;
   const void* const fiber_end = active != nullptr ? active->running_fiber().stack_end() : nullptr;
-  const bool on_stack =
-      lies_in(address, __builtin_frame_address(0), fiber_end != nullptr ? fiber_end : private_stack_end());
+  const bool on_stack = is_in_live_frame(address, fiber_end != nullptr ? fiber_end : private_stack_end());
   return on_stack || is_in_workspace(address) ? private_space : global_space;
 }
 
