@@ -113,6 +113,12 @@ function(falx_add_program name)
   add_dependencies(${name} falx_toolchain)
 endfunction()
 
+# Open MPI leaks what it allocates at its start and end. The slow unwinder tells that from a leak of Falx's.
+function(falx_excuse_mpi_leaks test)
+  set_property(TEST ${test} APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=fast_unwind_on_malloc=0:malloc_context_size=60
+    "LSAN_OPTIONS=print_suppressions=0:suppressions=${PROJECT_SOURCE_DIR}/tests/mpi/open_mpi_leaks.txt")
+endfunction()
+
 # Has ctest run a program on the CPU, and on the GPU if this machine has one and the program has code for it.
 function(falx_run_on_devices name)
   file(APPEND "${FALX_PROGRAMS}/tests.txt" "${name}\n")
@@ -169,6 +175,9 @@ function(falx_add_example source)
   endif()
   falx_add_program(example_${name} SOURCES "${source}" OPTIONS ${falx_test_flags} ${mpi_flag})
   falx_run_on_devices(example_${name})
+  if(uses_mpi)
+    falx_excuse_mpi_leaks(example_${name}.cpu)
+  endif()
 endfunction()
 
 # falx_add_benchmark(name SOURCES file... [CUDA_SOURCES file...] [OPENMP_SOURCES file...] [OPTIONS ...] [LIBRARIES ...])

@@ -4,12 +4,14 @@ endif()
 find_program(FALX_MPIRUN mpirun REQUIRED)
 
 falx_add_test(mpi SOURCES main.cpp algorithms.cpp errors.cpp halo.cpp traffic.cpp OPTIONS --falx-mpi)
+falx_excuse_mpi_leaks(mpi.cpu)
 
 # falx_add_mpi_run(name ranks command...): all ranks stay on this machine and talk over shared memory.
 function(falx_add_mpi_run name ranks)
   add_test(NAME ${name} COMMAND "${FALX_MPIRUN}" --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader
                                 --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 -n ${ranks} ${ARGN})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS mpi)
+  falx_excuse_mpi_leaks(${name})
 endfunction()
 
 foreach(ranks 1 2 3 4)

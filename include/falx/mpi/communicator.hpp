@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <mutex>
 #include <optional>
 
 namespace falx::detail::mpi {
@@ -67,22 +68,49 @@ inline shared_state make_default_state(MPI_Comm users) {
   return state;
 }
 
-/// The state hangs on the user's communicator as an attribute, so that all vectors on that share it.
-inline shared_state default_state(MPI_Comm users) {
-  require_usable(users);
-  static const int key = [] {
-    const auto release = [](MPI_Comm, int, void* held, void*) {
-      delete static_cast<shared_state*>(held);
-      return MPI_SUCCESS;
-    };
-    int made = 0;
-    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, release, &made, nullptr);
-    return made;
-  }();
+inline int make_key(MPI_Comm_delete_attr_function* on_drop) {
+  int key = 0;
+  MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_drop, &key, nullptr);
+  return key;
+}
+
+inline shared_state* state_on(MPI_Comm users, int key) {
   shared_state* held = nullptr;
   int is_there = 0;
   MPI_Comm_get_attr(users, key, static_cast<void*>(&held), &is_there);
-  if (is_there == 0) MPI_Comm_set_attr(users, key, held = new shared_state(make_default_state(users)));
+  return is_there != 0 ? held : nullptr;
+}
+
+/// MPI_Finalize drops the attributes of MPI_COMM_WORLD too late to free a communicator, and those of MPI_COMM_SELF in
+/// time. This has one of the latter free `key`, and the world's state under it.
+inline void free_while_mpi_runs(int& key) {
+  int trigger = make_key([](MPI_Comm, int, void* held, void*) {
+    int& freed = *static_cast<int*>(held);
+    if (state_on(MPI_COMM_WORLD, freed) != nullptr) MPI_Comm_delete_attr(MPI_COMM_WORLD, freed);
+    return MPI_Comm_free_keyval(&freed);
+  });
+  MPI_Comm_set_attr(MPI_COMM_SELF, trigger, &key);
+  MPI_Comm_free_keyval(&trigger);
+}
+
+inline int state_key() {
+  const auto release = [](MPI_Comm, int, void* held, void*) {
+    delete static_cast<shared_state*>(held);
+    return MPI_SUCCESS;
+  };
+  static int key = make_key(release);
+  static std::once_flag once;
+  std::call_once(once, [] { free_while_mpi_runs(key); });
+  if (key == MPI_KEYVAL_INVALID) key = make_key(release); // for the program's own callbacks in MPI_Finalize
+  return key;
+}
+
+/// The state hangs on the user's communicator as an attribute, so that all vectors on that share it.
+inline shared_state default_state(MPI_Comm users) {
+  require_usable(users);
+  const int key = state_key();
+  shared_state* held = state_on(users, key);
+  if (held == nullptr) MPI_Comm_set_attr(users, key, held = new shared_state(make_default_state(users)));
   return *held;
 }
 
