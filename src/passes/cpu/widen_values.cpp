@@ -105,7 +105,7 @@ Value* widener::as_vector(Value* original) {
 }
 
 /// The value in an active `lane`. Addresses are computed anew, since scalar arithmetic beats taking a vector apart.
-Value* widener::in_lane(Value* original, Value* lane, unsigned depth) {
+Value* widener::in_lane(Value* original, Value* lane, BasicBlock* before_loop, unsigned depth) {
   constexpr unsigned deepest = 8;
   if (const shape stride = m_shapes.of(original)) {
     if (*stride == 0) return held(original);
@@ -118,9 +118,10 @@ Value* widener::in_lane(Value* original, Value* lane, unsigned depth) {
   if (depth < deepest && !m_everywhere.contains(original) &&
       (isa<GetElementPtrInst, SExtInst, ZExtInst>(instruction) || follows_from_strides(instruction, m_shapes))) {
     SmallVector<Value*, 4> operands;
-    for (Value* operand : instruction->operands()) operands.push_back(in_lane(operand, lane, depth + 1));
+    for (Value* operand : instruction->operands()) operands.push_back(in_lane(operand, lane, before_loop, depth + 1));
     return copy_with(m_builder, *instruction, operands);
   }
+  if (before_loop != nullptr && !original->getType()->isStructTy()) return load_lane(original, lane, *before_loop);
   Value* lanes = held(original);
   if (!lanes->getType()->isStructTy()) return m_builder.CreateExtractElement(lanes, lane);
   Value* fields = PoisonValue::get(original->getType());
@@ -128,6 +129,20 @@ Value* widener::in_lane(Value* original, Value* lane, unsigned depth) {
     fields = m_builder.CreateInsertValue(
         fields, m_builder.CreateExtractElement(m_builder.CreateExtractValue(lanes, field), lane), field);
   return fields;
+}
+
+/// A loop over lanes reads them from an array that is filled once. To extract at a variable place stores the whole
+/// vector again in each round.
+Value* widener::load_lane(Value* original, Value* lane, BasicBlock& before_loop) {
+  Type* element = array_element(original->getType());
+  AllocaInst* array = new_slot(vector_of(element));
+  {
+    const IRBuilderBase::InsertPointGuard in_loop(m_builder);
+    m_builder.SetInsertPoint(before_loop.getTerminator());
+    m_builder.CreateStore(m_builder.CreateZExtOrBitCast(held(original), vector_of(element)), array);
+  }
+  Value* value = m_builder.CreateLoad(element, m_builder.CreateGEP(element, array, lane));
+  return m_builder.CreateTruncOrBitCast(value, original->getType());
 }
 
 Value* widener::mask_bits(Value* lanes) {
@@ -297,7 +312,7 @@ SmallVector<Value*, 4> widener::lane_by_lane(ArrayRef<const Instruction*> run) {
   for (const Instruction* each : run) {
     SmallVector<Value*, 4> operands;
     for (Value* operand : each->operands())
-      operands.push_back(scalars.contains(operand) ? scalars[operand] : in_lane(operand, lane));
+      operands.push_back(scalars.contains(operand) ? scalars[operand] : in_lane(operand, lane, before));
     Value* scalar = scalars[each] = copy_with(m_builder, *each, operands);
     for (const auto [index, type] : enumerate(fields_of(each->getType()))) {
       Value* field = each->getType()->isStructTy() ? m_builder.CreateExtractValue(scalar, index) : scalar;

@@ -39,7 +39,8 @@ private:
   void define(const Instruction& original, Value* value);
   Value* held(Value* original);
   Value* as_vector(Value* original);
-  Value* in_lane(Value* original, Value* lane, unsigned depth = 0);
+  Value* in_lane(Value* original, Value* lane, BasicBlock* before_loop = nullptr, unsigned depth = 0);
+  Value* load_lane(Value* original, Value* lane, BasicBlock& before_loop);
   Type* held_type(const Value& original) const;
   Type* vector_of(Type* type) const;
   AllocaInst* new_slot(Type* type, MaybeAlign alignment = {});
