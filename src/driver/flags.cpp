@@ -95,7 +95,10 @@ arguments defaults(const setup& job, bool gpu_code) {
   // Warnings in Falx's headers matter only in its build tree, where they are a link to the sources.
   const fs::path headers = job.tools.prefix / "include";
   if (headers != "/usr/include") flags += {fs::is_symlink(headers) ? "-I" : "-isystem", headers};
-  if (!job.line.has({"-march=*"}) && !cpu_level().empty()) flags.push_back("-march=" + cpu_level());
+  const argument* march = job.line.last({"-march=*"});
+  if (march == nullptr && !cpu_level().empty()) flags.push_back("-march=" + cpu_level());
+  const bool for_this_machine = march == nullptr || march->is({"-march=native"});
+  if (for_this_machine && cpu_is_intel()) flags.emplace_back("-DFALX_DETAIL_FOR_INTEL=1");
   if (gpu_code) flags.emplace_back("-DFALX_DETAIL_HAS_GPU_CODE=1");
   if (job.line.check) flags.emplace_back("-DFALX_DETAIL_CHECKED=1");
   for (const plugin& each : job.plugins) {
