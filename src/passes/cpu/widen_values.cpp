@@ -311,8 +311,11 @@ SmallVector<Value*, 4> widener::lane_by_lane(ArrayRef<const Instruction*> run) {
   value_map scalars;
   for (const Instruction* each : run) {
     SmallVector<Value*, 4> operands;
-    for (Value* operand : each->operands())
-      operands.push_back(scalars.contains(operand) ? scalars[operand] : in_lane(operand, lane, before));
+    for (Value* operand : each->operands()) {
+      Value*& own = scalars[operand];
+      if (own == nullptr) own = in_lane(operand, lane, before);
+      operands.push_back(own);
+    }
     Value* scalar = scalars[each] = copy_with(m_builder, *each, operands);
     for (const auto [index, type] : enumerate(fields_of(each->getType()))) {
       Value* field = each->getType()->isStructTy() ? m_builder.CreateExtractValue(scalar, index) : scalar;
