@@ -9,10 +9,10 @@
 #include <falx/kernel/nd_item.hpp>
 #include <falx/kernel/this_work_item.hpp>
 
-#include <falx/ext/groups.hpp>
+#include <falx/api/api.hpp>
+#include <falx/api/reduction.hpp>
+#include <falx/ext/groups/groups.hpp>
 #include <falx/ext/values.hpp>
-#include <falx/host/host.hpp>
-#include <falx/host/reduction.hpp>
-#include <falx/kernel/group_algorithms.hpp>
+#include <falx/kernel/groups/group_algorithms.hpp>
 #include <falx/kernel/values.hpp>
 #include <falx/target/external.hpp>

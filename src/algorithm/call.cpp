@@ -1,8 +1,8 @@
 // The life of a call: its start, its memory and its end.
 #include "algorithm/call_state.hpp"
-#include "host/service_queues.hpp"
+#include "api/service_queues.hpp"
 
-#include <falx/host/internals.hpp>
+#include <falx/api/internals.hpp>
 #include <falx/runtime/result_pool.hpp>
 
 #include <array>

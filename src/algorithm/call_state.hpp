@@ -1,6 +1,6 @@
 #pragma once
 
-#include "host/buffer_state.hpp"
+#include "api/buffer_state.hpp"
 
 #include <falx/algorithm/call.hpp>
 

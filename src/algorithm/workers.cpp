@@ -1,6 +1,6 @@
 #include <falx/algorithm/cpu/workers.hpp>
 
-#include "cpu/parallel.hpp"
+#include "backends/cpu/parallel.hpp"
 
 #include <algorithm>
 #include <thread>

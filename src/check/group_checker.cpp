@@ -1,6 +1,6 @@
 #include "check/group_checker.hpp"
 
-#include "cpu/kernel_scope.hpp"
+#include "backends/cpu/kernel_scope.hpp"
 
 #include <algorithm>
 

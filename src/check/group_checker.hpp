@@ -1,9 +1,9 @@
 // Watches the work-groups that one thread runs in checked mode. Each finding is thrown as an errc::kernel.
 #pragma once
 
+#include "backends/cpu/rendezvous.hpp"
 #include "check/race_detector.hpp"
 #include "check/source_lines.hpp"
-#include "cpu/rendezvous.hpp"
 
 namespace falx::detail::check {
 

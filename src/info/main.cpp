@@ -1,5 +1,5 @@
 // falx-info: lists the devices and the toolchain, and says what stands between this machine and a GPU.
-#include "driver/installation.hpp"
+#include "compiler/driver/installation.hpp"
 
 #include <falx/runtime/device.hpp>
 

@@ -1,7 +1,7 @@
 #include <falx/runtime/device.hpp>
 
+#include "backends/cuda/gpu.hpp"
 #include "check/mode.hpp"
-#include "cuda/gpu.hpp"
 #include "runtime/device_filter.hpp"
 #include "runtime/environment.hpp"
 

@@ -1,7 +1,7 @@
 #include "runtime/executor.hpp"
 
-#include "cpu/actions.hpp"
-#include "cpu/parallel.hpp"
+#include "backends/cpu/actions.hpp"
+#include "backends/cpu/parallel.hpp"
 #include "runtime/spin.hpp"
 #include "runtime/worker_pool.hpp"
 

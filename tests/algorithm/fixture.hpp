@@ -73,11 +73,11 @@ private:
 
 /// 0, 1, and each side of every boundary at which a pattern on ints changes its way of working.
 inline const std::set<std::size_t>& sizes() {
-  using tuning = detail::cuda::gpu_tuning;
+  using tuning = detail::gpu::gpu_tuning;
   static const auto all = [] {
     std::set<std::size_t> result{0, 50021};
     for (const std::size_t edge : std::initializer_list<std::size_t>{
-             2, detail::cpu::largest_network, 64, detail::cuda::loop_threads, 1024, 2048, 4096,
+             2, detail::cpu::largest_network, 64, detail::gpu::loop_threads, 1024, 2048, 4096,
              detail::cpu::compact_block, 2 * detail::cpu::compact_block, tuning::scan(4).size(), tuning::scan(8).size(),
              tuning::scan(16).size(), tuning::compact(4).size(), tuning::merge(4).size(), tuning::tile_sort(4).size(),
              tuning::short_radix_pass(4).size()})

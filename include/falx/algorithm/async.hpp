@@ -5,7 +5,7 @@
 #include <falx/algorithm/ops/scan.hpp>
 #include <falx/algorithm/ops/sort.hpp>
 #include <falx/algorithm/ops/transform.hpp>
-#include <falx/host/internals.hpp>
+#include <falx/api/internals.hpp>
 
 #include <cstddef>
 #include <tuple>

@@ -4,7 +4,7 @@
 #include <falx/algorithm/cpu/workers.hpp>
 #include <falx/algorithm/pattern.hpp>
 #include <falx/algorithm/policy.hpp>
-#include <falx/host/buffer_state.hpp>
+#include <falx/api/memory/buffer_state.hpp>
 
 #include <cstddef>
 #include <cstdint>

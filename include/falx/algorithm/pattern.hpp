@@ -1,4 +1,4 @@
-// The patterns that the algorithms are made of. These are in falx::detail::cuda; see cpu/workers.hpp for the CPU's.
+// The patterns that the algorithms are made of. These are in falx::detail::gpu; see cpu/workers.hpp for the CPU's.
 //
 //   void scan<T, Kind>(context, count, in, out, op, std::optional<T> init)
 //     Stores init op in[0] op ... op in[i] in out[i]; an exclusive scan stops at in[i - 1], and needs `init`. `op` is

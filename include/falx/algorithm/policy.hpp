@@ -2,7 +2,7 @@
 #pragma once
 
 #include <falx/algorithm/iterator/facade.hpp>
-#include <falx/host/host.hpp>
+#include <falx/api/api.hpp>
 #include <falx/runtime/command.hpp>
 
 #include <optional>

@@ -7,13 +7,13 @@
 #include <falx/algorithm/cpu/loops.hpp>
 #include <falx/algorithm/cpu/merge.hpp>
 #include <falx/algorithm/cpu/scan.hpp>
-#include <falx/algorithm/cuda/compact.hpp>
-#include <falx/algorithm/cuda/loops.hpp>
-#include <falx/algorithm/cuda/merge.hpp>
-#include <falx/algorithm/cuda/scan.hpp>
 #include <falx/algorithm/functions.hpp>
+#include <falx/algorithm/gpu/compact.hpp>
+#include <falx/algorithm/gpu/loops.hpp>
+#include <falx/algorithm/gpu/merge.hpp>
+#include <falx/algorithm/gpu/scan.hpp>
 #include <falx/algorithm/staging.hpp>
-#include <falx/host/reduction/pattern.hpp>
+#include <falx/reduction/pattern.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -114,14 +114,14 @@ public:
   }
 
   template <class Step> void for_each(std::size_t count, const Step& step, std::size_t grain = cheap) {
-    dispatch([&](auto& chain) { cuda::for_each(chain, count, step); },
+    dispatch([&](auto& chain) { gpu::for_each(chain, count, step); },
              [=](auto team) { cpu::for_each(team, count, grain, step); });
   }
 
   /// out[i] = in[i]
   template <class In, class Out>
   void assign(std::size_t count, const In& in, const Out& out, std::size_t grain = cheap) {
-    dispatch([&](auto& chain) { cuda::assign(chain, count, in, out); },
+    dispatch([&](auto& chain) { gpu::assign(chain, count, in, out); },
              [=](auto team) { cpu::assign(team, count, grain, in, out); });
   }
 
@@ -136,7 +136,7 @@ public:
 
   template <class Matches> std::size_t find(std::size_t count, const Matches& matches) {
     if (count == 0) return 0;
-    return dispatch<std::size_t>([&](auto& chain) { return cuda::find(chain, count, matches); },
+    return dispatch<std::size_t>([&](auto& chain) { return gpu::find(chain, count, matches); },
                                  [&](auto team) { return cpu::find(team, count, matches); });
   }
 
@@ -163,7 +163,7 @@ public:
 
   template <class T, scan_kind Kind, class In, class Out, class Op>
   void scan(std::size_t count, const In& in, const Out& out, const Op& op, const std::optional<T>& init) {
-    dispatch([&](auto& chain) { cuda::scan<T, Kind>(chain, count, in, out, op, init); },
+    dispatch([&](auto& chain) { gpu::scan<T, Kind>(chain, count, in, out, op, init); },
              [=](auto team) { cpu::scan<T, Kind>(team, count, in, out, op, init); });
   }
 
@@ -171,20 +171,20 @@ public:
   std::size_t compact(std::size_t count, const In& in, const Keep& keep, const Kept& kept,
                       const Rejected& rejected = {}) {
     return dispatch<std::size_t>(
-        [&](auto& chain) { return chain.fetch(cuda::compact<T>(chain, count, in, keep, kept, rejected)); },
+        [&](auto& chain) { return chain.fetch(gpu::compact<T>(chain, count, in, keep, kept, rejected)); },
         [&](auto team) { return cpu::compact(team, count, in, keep, kept, rejected); });
   }
 
   template <class T, class Left, class Right, class Out, class Less>
   void merge(std::size_t left_count, const Left& left, std::size_t right_count, const Right& right, const Out& out,
              const Less& less) {
-    dispatch([&](auto& chain) { cuda::merge<T>(chain, left_count, left, right_count, right, out, less); },
+    dispatch([&](auto& chain) { gpu::merge<T>(chain, left_count, left, right_count, right, out, less); },
              [=](auto team) { cpu::merge<T>(team, {0, left_count, 0, right_count, 0}, left, right, out, less); });
   }
 
   template <class BinOf>
   void histogram(std::size_t count, const BinOf& bin_of, std::size_t bins, std::uint64_t* counts) {
-    dispatch([&](auto& chain) { cuda::histogram(chain, count, bin_of, bins, counts); },
+    dispatch([&](auto& chain) { gpu::histogram(chain, count, bin_of, bins, counts); },
              [=](auto team) { cpu::histogram(team, count, bin_of, bins, counts); });
   }
 

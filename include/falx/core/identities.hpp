@@ -1,11 +1,11 @@
 // The known identities of half, vec and marray, and the logical function objects of the arrays.
 #pragma once
 
-#include <falx/core/elementwise.hpp>
 #include <falx/core/functional.hpp>
-#include <falx/core/half.hpp>
-#include <falx/core/marray.hpp>
-#include <falx/core/vec.hpp>
+#include <falx/core/values/elementwise.hpp>
+#include <falx/core/values/half.hpp>
+#include <falx/core/values/marray.hpp>
+#include <falx/core/values/vec.hpp>
 
 #include <functional>
 #include <limits>

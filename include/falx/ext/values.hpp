@@ -1,10 +1,10 @@
 // Value types and functions from the oneAPI extensions.
 #pragma once
 
-#include <falx/ext/bfloat16.hpp>
+#include <falx/ext/bfloat16/bfloat16.hpp>
 #include <falx/ext/complex/complex.hpp>
 #include <falx/ext/complex/functions.hpp>
-#include <falx/ext/printf.hpp>
+#include <falx/ext/printf/printf.hpp>
 
 // Programs written for DPC++ define these two themselves, to switch the extensions on.
 #ifndef SYCL_EXT_ONEAPI_COMPLEX

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <falx/core/nd_range.hpp>
-#include <falx/kernel/async_copy.hpp>
-#include <falx/kernel/group.hpp>
-#include <falx/kernel/sub_group.hpp>
+#include <falx/kernel/groups/async_copy.hpp>
+#include <falx/kernel/groups/group.hpp>
+#include <falx/kernel/groups/sub_group.hpp>
 #include <falx/target/work_item.hpp>
 
 namespace sycl {

@@ -1,7 +1,7 @@
 // What a sycl::stream writes on a device: records of unformatted values, which the host formats after the kernel.
 #pragma once
 
-#include <falx/kernel/atomic_ref.hpp>
+#include <falx/kernel/atomics/atomic_ref.hpp>
 #include <falx/target/identity.hpp>
 
 #include <cstddef>

@@ -1,7 +1,7 @@
 // falx::mpi::communicator
 #pragma once
 
-#include <falx/host/host.hpp>
+#include <falx/api/api.hpp>
 #include <falx/mpi/agreement.hpp>
 #include <falx/mpi/usm_array.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <falx/host/host.hpp>
+#include <falx/api/api.hpp>
 
 #include <cstddef>
 #include <memory>

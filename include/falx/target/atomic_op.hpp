@@ -1,8 +1,8 @@
 // The read-modify-write operations and memory orders that all targets share.
 #pragma once
 
-#include <falx/core/ieee.hpp>
 #include <falx/core/memory_model.hpp>
+#include <falx/core/values/ieee.hpp>
 
 #include <cstdint>
 #include <type_traits>

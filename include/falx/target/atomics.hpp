@@ -14,7 +14,7 @@
 #include <falx/target/atomic_op.hpp>
 
 #if FALX_DETAIL_GPU_PASS
-#include <falx/target/cuda/atomics.hpp>
+#include <falx/target/nvptx/atomics.hpp>
 #else
 #include <falx/target/cpu/atomics.hpp>
 #endif

@@ -6,7 +6,7 @@
 #include <concepts>
 
 #if FALX_DETAIL_GPU_PASS
-#include <falx/target/cuda/failure.hpp>
+#include <falx/target/nvptx/failure.hpp>
 #else
 #include <falx/target/cpu/failure.hpp>
 #endif
@@ -24,7 +24,7 @@ concept FailureTarget = requires(const char* text) {
 
 namespace target {
 #if FALX_DETAIL_GPU_PASS
-using failure = cuda::failure;
+using failure = nvptx::failure;
 #else
 using failure = cpu::failure;
 #endif

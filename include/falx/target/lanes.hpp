@@ -5,7 +5,7 @@
 #include <falx/target/grid.hpp>
 
 #if FALX_DETAIL_GPU_PASS
-#include <falx/target/cuda/lanes.hpp>
+#include <falx/target/nvptx/lanes.hpp>
 #else
 #include <falx/target/cpu/lanes.hpp>
 #endif
@@ -52,7 +52,7 @@ concept LanesTarget = LanesOf<T, sub_group_team> && LanesOf<T, lane_team> && req
 
 namespace target {
 #if FALX_DETAIL_GPU_PASS
-using lanes = cuda::lanes;
+using lanes = nvptx::lanes;
 #else
 using lanes = cpu::lanes;
 #endif

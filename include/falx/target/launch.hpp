@@ -2,20 +2,24 @@
 //
 //   cpu::make_loop_launch<Name>(count, grain, scratch_size, LoopBody)   plain tasks for the CPU's threads
 //   cpu::make_grid_launch<Name>(grid, GridBody)                         work-groups on the CPU
-//   cuda::make_grid_launch<Name>(grid, GridBody)                        work-groups on a GPU
+//   gpu::make_grid_launch<Name>(grid, GridBody)                          work-groups on a GPU
 #pragma once
 
 #include <falx/runtime/device.hpp>
 #include <falx/target/cpu/launch.hpp>
-#include <falx/target/cuda/launch.hpp>
 #include <falx/target/grid.hpp>
+#include <falx/target/nvptx/launch.hpp>
 
 namespace falx::detail {
+
+namespace gpu {
+using nvptx::make_grid_launch;
+}
 
 /// `shape` must be within the limits of `where`.
 template <class Name, int Dimensions, GridBody<Dimensions> Body>
 kernel_launch make_grid_launch(const device& where, const grid<Dimensions>& shape, const Body& body) {
-  return where.is_gpu() ? cuda::make_grid_launch<Name>(shape, body) : cpu::make_grid_launch<Name>(shape, body);
+  return where.is_gpu() ? gpu::make_grid_launch<Name>(shape, body) : cpu::make_grid_launch<Name>(shape, body);
 }
 
 } // namespace falx::detail

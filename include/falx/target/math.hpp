@@ -24,7 +24,7 @@
 // clang-format on
 
 #if FALX_DETAIL_GPU_PASS
-#include <falx/target/cuda/math.hpp>
+#include <falx/target/nvptx/math.hpp>
 #else
 #include <falx/target/cpu/math.hpp>
 #endif

@@ -4,7 +4,7 @@
 #include <falx/core/config.hpp>
 
 #if FALX_DETAIL_GPU_PASS
-#include <falx/target/cuda/tile_ops.hpp>
+#include <falx/target/nvptx/tile_ops.hpp>
 #else
 #include <falx/target/cpu/tile_ops.hpp>
 #endif
@@ -44,7 +44,7 @@ concept TileTarget = requires(void* to, const void* from, std::uint32_t word) {
 
 namespace target {
 #if FALX_DETAIL_GPU_PASS
-using tile_ops = cuda::tile_ops;
+using tile_ops = nvptx::tile_ops;
 #else
 using tile_ops = cpu::tile_ops;
 #endif

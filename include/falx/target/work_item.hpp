@@ -5,7 +5,7 @@
 #include <falx/target/grid.hpp>
 
 #if FALX_DETAIL_GPU_PASS
-#include <falx/target/cuda/work_item.hpp>
+#include <falx/target/nvptx/work_item.hpp>
 #else
 #include <falx/target/cpu/work_item.hpp>
 #endif
@@ -36,7 +36,7 @@ concept WorkItemTarget = requires {
 
 namespace target {
 #if FALX_DETAIL_GPU_PASS
-using work_item = cuda::work_item;
+using work_item = nvptx::work_item;
 #else
 using work_item = cpu::work_item;
 #endif

@@ -1,6 +1,6 @@
 #include "fixture.hpp"
 
-#include <falx/algorithm/cuda/compact.hpp>
+#include <falx/algorithm/gpu/compact.hpp>
 
 #include <array>
 #include <cstdint>
@@ -29,7 +29,7 @@ TEST_F(gpu_compact, keeps_none_some_or_all_in_place) {
 
       std::uint32_t* data = upload(values, random() % 2);
       ASSERT_EQ(
-          context.fetch(detail::cuda::compact<std::uint32_t, real_tiles>(context, count, data, below{limit}, data)),
+          context.fetch(detail::gpu::compact<std::uint32_t, real_tiles>(context, count, data, below{limit}, data)),
           kept.size());
       ASSERT_TRUE(holds(data, expected));
     }
@@ -43,7 +43,7 @@ struct parities_agree {
   std::uint64_t* calls;
 
   bool operator()(std::size_t i, const triple& value) const {
-    detail::cuda::add_to(calls, 1);
+    detail::gpu::add_to(calls, 1);
     return i % 2 == value[0] % 2;
   }
 };
@@ -60,7 +60,7 @@ TEST_F(gpu_compact, partitions_in_order_and_asks_once_about_each_element) {
     auto* kept_out = blank<triple>(kept.size());
     auto* rejected_out = blank<triple>(rejected.size());
     const parities_agree keep{upload(std::vector<std::uint64_t>{0})};
-    const std::size_t* found = detail::cuda::compact<triple, tiny_tiles>(
+    const std::size_t* found = detail::gpu::compact<triple, tiny_tiles>(
         context, count, indirect<triple>{upload(values)}, keep, kept_out, indirect<triple>{rejected_out});
     ASSERT_EQ(context.fetch(found), kept.size());
     ASSERT_EQ(context.fetch(keep.calls), count);

@@ -1,7 +1,7 @@
 // Runs the GPU's patterns as grids on the default device, so that a machine without a GPU tests their logic too.
 #pragma once
 
-#include <falx/algorithm/cuda/tuning.hpp>
+#include <falx/algorithm/gpu/tuning.hpp>
 #include <falx/algorithm/pattern.hpp>
 #include <falx/target/launch.hpp>
 
@@ -17,10 +17,10 @@
 
 namespace falx::test {
 
-using detail::cuda::tile_shape;
+using detail::gpu::tile_shape;
 
 /// The shapes that users get.
-struct real_tiles : detail::cuda::gpu_tuning {
+struct real_tiles : detail::gpu::gpu_tuning {
   template <class Body>
   static detail::kernel_launch make_launch(const detail::device& where, const detail::grid<1>& shape,
                                            const Body& body) {

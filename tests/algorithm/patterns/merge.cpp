@@ -1,8 +1,8 @@
 #include "fixture.hpp"
 
-#include <falx/algorithm/cuda/merge.hpp>
-#include <falx/algorithm/cuda/merge_sort.hpp>
-#include <falx/algorithm/cuda/tile_chain.hpp>
+#include <falx/algorithm/gpu/merge.hpp>
+#include <falx/algorithm/gpu/merge_sort.hpp>
+#include <falx/algorithm/gpu/tile_chain.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -25,7 +25,7 @@ struct wary_key_less {
   std::uint64_t* faults;
 
   bool operator()(const entry& a, const entry& b) const {
-    if (std::get<2>(a) != seal || std::get<2>(b) != seal) detail::cuda::add_to(faults, 1);
+    if (std::get<2>(a) != seal || std::get<2>(b) != seal) detail::gpu::add_to(faults, 1);
     return key_less{}(a, b);
   }
 };
@@ -56,8 +56,8 @@ TEST_F(gpu_merge, prefers_the_left_input_among_equals) {
       std::ranges::merge(left, right, std::back_inserter(expected), key_less{});
 
       auto* out = blank<entry>(count);
-      detail::cuda::merge<entry, tiny_tiles>(context, left.size(), upload(left), right.size(),
-                                             indirect<entry>{upload(right)}, out, less);
+      detail::gpu::merge<entry, tiny_tiles>(context, left.size(), upload(left), right.size(),
+                                            indirect<entry>{upload(right)}, out, less);
       ASSERT_TRUE(holds(out, expected)) << left_count << " on the left";
     }
   }
@@ -67,7 +67,7 @@ TEST_F(gpu_merge, sorts_stably_through_functions) {
   for (const std::size_t count : sizes_around(tiny_tiles::tile_sort(0), {1, 2, 3, 4, 5, 8, 21})) {
     std::vector values = entries(count, count % 2 == 0 ? 7 : 100'000);
     const indirect<entry> data{upload(values)};
-    detail::cuda::merge_sort<entry, tiny_tiles>(context, count, data, data, less);
+    detail::gpu::merge_sort<entry, tiny_tiles>(context, count, data, data, less);
     std::ranges::sort(values);
     ASSERT_TRUE(holds(data.first, values));
   }
@@ -78,7 +78,7 @@ TEST_F(gpu_merge, sorts_arrays_in_place_and_elsewhere) {
     std::vector values = generate(count, [](std::uint64_t bits) { return static_cast<float>(bits % 50'000); });
     float* in = upload(values, random() % 2);
     float* out = count % 2 == 0 ? in : blank<float>(count, random() % 2);
-    detail::cuda::merge_sort<float, real_tiles>(context, count, in, out, std::greater<>{});
+    detail::gpu::merge_sort<float, real_tiles>(context, count, in, out, std::greater<>{});
     std::ranges::sort(values, std::greater<>{});
     ASSERT_TRUE(holds(out, values));
   }
@@ -88,7 +88,7 @@ TEST_F(gpu_merge, leaves_the_input_whole_when_memory_runs_out) {
   const std::vector<float> values{1, 3, 2};
   float* data = upload(values);
   EXPECT_TRUE(runs_out_of_memory([&](std::size_t count) {
-    detail::cuda::merge_sort<float, real_tiles>(context, count, data, data, std::greater<>{});
+    detail::gpu::merge_sort<float, real_tiles>(context, count, data, data, std::greater<>{});
   }));
   EXPECT_TRUE(holds(data, values));
 }
@@ -98,7 +98,7 @@ TEST_F(gpu_merge, stays_within_its_arrays_when_the_order_is_inconsistent) {
     return bits % 3 == 0 ? std::numeric_limits<float>::quiet_NaN() : static_cast<float>(1 + bits % 1000);
   });
   float* data = upload(values);
-  detail::cuda::merge_sort<float, real_tiles>(context, values.size(), data, data, std::greater<>{});
+  detail::gpu::merge_sort<float, real_tiles>(context, values.size(), data, data, std::greater<>{});
   EXPECT_TRUE(std::ranges::none_of(download(data, values.size()), [](float x) { return x < 1 || x > 1000; }));
 }
 

@@ -1,6 +1,6 @@
 #include "fixture.hpp"
 
-#include <falx/algorithm/cuda/radix_sort.hpp>
+#include <falx/algorithm/gpu/radix_sort.hpp>
 
 #include <array>
 #include <bit>
@@ -54,14 +54,14 @@ protected:
       const sort_order order = either_order();
       Key* in = upload(keys, random() % 2);
       Key* out = random() % 2 == 0 ? in : blank<Key>(count);
-      detail::cuda::radix_sort<Key, Tuning>(context, count, in, out, order);
+      detail::gpu::radix_sort<Key, Tuning>(context, count, in, out, order);
       ASSERT_TRUE(holds(out, permuted(keys, stable_order(keys, order)))) << sizeof(Key) << "-byte keys";
     }
   }
 
   template <class Key> void sorts_floats() {
     using limits = std::numeric_limits<Key>;
-    using bits = detail::cuda::unsigned_of_size<sizeof(Key)>;
+    using bits = detail::gpu::unsigned_of_size<sizeof(Key)>;
     const std::array<Key, 6> special{0, limits::infinity(), limits::denorm_min(), limits::min(), limits::max(), 1};
     for (const std::size_t count : {300, 301, 1500, 1501}) {
       const sort_order order = count % 2 == 0 ? sort_order::ascending : sort_order::descending;
@@ -72,7 +72,7 @@ protected:
       std::vector<bits> expected;
       for (const std::uint32_t index : stable_order(keys, order)) expected.push_back(std::bit_cast<bits>(keys[index]));
       Key* data = upload(keys);
-      detail::cuda::radix_sort<Key, tiny_tiles>(context, keys.size(), data, data, order);
+      detail::gpu::radix_sort<Key, tiny_tiles>(context, keys.size(), data, data, order);
       ASSERT_TRUE(holds(reinterpret_cast<const bits*>(data), expected));
     }
   }
@@ -100,7 +100,7 @@ TEST_F(gpu_radix_sort, leaves_the_input_whole_when_memory_runs_out) {
   const std::vector<float> keys{3, 1, 2};
   float* data = upload(keys);
   EXPECT_TRUE(runs_out_of_memory([&](std::size_t count) {
-    detail::cuda::radix_sort<float, tiny_tiles>(context, count, data, data, sort_order::ascending);
+    detail::gpu::radix_sort<float, tiny_tiles>(context, count, data, data, sort_order::ascending);
   }));
   EXPECT_TRUE(holds(data, keys));
 }
@@ -116,14 +116,14 @@ TEST_F(gpu_radix_sort, moves_small_and_large_values_stably) {
 
     const indirect<std::int16_t> key_data{upload(keys)};
     std::size_t* number_data = upload(numbers);
-    detail::cuda::radix_sort<std::int16_t, std::size_t, tiny_tiles>(context, count, key_data, key_data, number_data,
-                                                                    number_data, order);
+    detail::gpu::radix_sort<std::int16_t, std::size_t, tiny_tiles>(context, count, key_data, key_data, number_data,
+                                                                   number_data, order);
     ASSERT_TRUE(holds(key_data.first, permuted(keys, indices)));
     ASSERT_TRUE(holds(number_data, permuted(numbers, indices)));
 
     large* record_data = upload(records);
-    detail::cuda::radix_sort<std::int16_t, large, tiny_tiles>(context, count, upload(keys), key_data.first, record_data,
-                                                              record_data, order);
+    detail::gpu::radix_sort<std::int16_t, large, tiny_tiles>(context, count, upload(keys), key_data.first, record_data,
+                                                             record_data, order);
     ASSERT_TRUE(holds(key_data.first, permuted(keys, indices)));
     ASSERT_TRUE(holds(record_data, permuted(records, indices)));
   }

@@ -1,6 +1,6 @@
 #include "fixture.hpp"
 
-#include <falx/algorithm/cuda/scan.hpp>
+#include <falx/algorithm/gpu/scan.hpp>
 
 #include <cstdint>
 #include <functional>
@@ -28,7 +28,7 @@ struct join {
 
   interval operator()(const interval& left, const interval& right) const {
     const bool fits = left.whole && right.whole && left.end == right.begin;
-    if (!fits) detail::cuda::add_to(faults, 1);
+    if (!fits) detail::gpu::add_to(faults, 1);
     return {left.begin, right.end, fits};
   }
 };
@@ -51,11 +51,11 @@ TEST_F(gpu_scan, gives_the_operator_only_neighbours_in_order_on_three_levels_of_
     }
     auto* out = blank<interval>(count);
     const std::optional init = interval(0, 1);
-    detail::cuda::scan<interval, scan_kind::inclusive, tiny_tiles>(context, count, unit_intervals{}, out, op,
-                                                                   has_init ? init : std::nullopt);
+    detail::gpu::scan<interval, scan_kind::inclusive, tiny_tiles>(context, count, unit_intervals{}, out, op,
+                                                                  has_init ? init : std::nullopt);
     ASSERT_TRUE(holds(out, inclusive));
-    detail::cuda::scan<interval, scan_kind::exclusive, tiny_tiles>(context, count, unit_intervals{},
-                                                                   indirect<interval>{out}, op, init);
+    detail::gpu::scan<interval, scan_kind::exclusive, tiny_tiles>(context, count, unit_intervals{},
+                                                                  indirect<interval>{out}, op, init);
     ASSERT_TRUE(holds(out, exclusive));
   }
   EXPECT_EQ(context.fetch(op.faults), 0U);
@@ -65,7 +65,7 @@ TEST_F(gpu_scan, works_in_place_at_any_alignment) {
   for (const std::size_t count : sizes_around(real_tiles::scan(4), {1, 2, 34})) {
     std::vector values = generate(count, [](std::uint64_t bits) { return static_cast<std::uint32_t>(bits); });
     std::uint32_t* data = upload(values, count % 3);
-    detail::cuda::scan<std::uint32_t, scan_kind::exclusive, real_tiles>(context, count, data, data, std::plus<>{}, 7U);
+    detail::gpu::scan<std::uint32_t, scan_kind::exclusive, real_tiles>(context, count, data, data, std::plus<>{}, 7U);
     std::exclusive_scan(values.begin(), values.end(), values.begin(), 7U);
     ASSERT_TRUE(holds(data, values));
   }
@@ -75,8 +75,8 @@ TEST_F(gpu_scan, narrows_each_result_to_the_accumulator) {
   for (const std::size_t count : sizes_around(tiny_tiles::scan(1), {1, 40})) {
     std::vector values = generate(count, [](std::uint64_t bits) { return static_cast<std::uint8_t>(bits); });
     auto* out = blank<std::uint8_t>(count);
-    detail::cuda::scan<std::uint8_t, scan_kind::inclusive, tiny_tiles>(context, count, upload(values), out,
-                                                                       std::plus<>{}, std::nullopt);
+    detail::gpu::scan<std::uint8_t, scan_kind::inclusive, tiny_tiles>(context, count, upload(values), out,
+                                                                      std::plus<>{}, std::nullopt);
     std::partial_sum(values.begin(), values.end(), values.begin());
     ASSERT_TRUE(holds(out, values));
   }
@@ -90,7 +90,7 @@ TEST_F(gpu_scan, gives_floats_the_same_bits_in_every_run) {
   auto* out = blank<float>(count);
   std::vector<float> first_result;
   for (int run = 0; run < 4; ++run) {
-    detail::cuda::scan<float, scan_kind::inclusive, tiny_tiles>(context, count, in, out, std::plus<>{}, std::nullopt);
+    detail::gpu::scan<float, scan_kind::inclusive, tiny_tiles>(context, count, in, out, std::plus<>{}, std::nullopt);
     if (run == 0) first_result = download(out, count);
     ASSERT_TRUE(holds(out, first_result));
   }

@@ -3,7 +3,7 @@
 
 #include <falx/algorithm/call.hpp>
 #include <falx/algorithm/iterator/facade.hpp>
-#include <falx/host/host.hpp>
+#include <falx/api/api.hpp>
 
 #include <cstddef>
 #include <optional>

@@ -4,7 +4,7 @@
 #include <falx/algorithm/iterator/accessible.hpp>
 #include <falx/algorithm/iterator/assignable.hpp>
 #include <falx/algorithm/iterator/facade.hpp>
-#include <falx/host/host.hpp>
+#include <falx/api/api.hpp>
 
 #include <cstddef>
 #include <functional>

@@ -4,7 +4,7 @@
 #include <falx/algorithm/iterator/accessible.hpp>
 #include <falx/algorithm/iterator/facade.hpp>
 #include <falx/algorithm/iterator/zip_reference.hpp>
-#include <falx/host/host.hpp>
+#include <falx/api/api.hpp>
 
 #include <cstddef>
 #include <tuple>

@@ -3,8 +3,8 @@
 
 #include <falx/algorithm/cpu/merge_sort.hpp>
 #include <falx/algorithm/cpu/quick_sort.hpp>
-#include <falx/algorithm/cuda/merge_sort.hpp>
-#include <falx/algorithm/cuda/radix_sort.hpp>
+#include <falx/algorithm/gpu/merge_sort.hpp>
+#include <falx/algorithm/gpu/radix_sort.hpp>
 #include <falx/algorithm/run.hpp>
 
 #include <algorithm>
@@ -65,9 +65,9 @@ void sort_staged(run<Side>& r, const policy<Side>& exec, std::size_t n, const It
   const auto less = algo::callable(exec, compare);
   algo::dispatch_sort<Stable, Compare>(r, n, data, less, focus, [&](auto& chain) {
     if constexpr (RadixOrder<Compare, T>)
-      cuda::radix_sort<T>(chain, n, data, data, *order_of<Compare, T>);
+      gpu::radix_sort<T>(chain, n, data, data, *order_of<Compare, T>);
     else
-      cuda::merge_sort<T>(chain, n, data, data, less);
+      gpu::merge_sort<T>(chain, n, data, data, less);
   });
 }
 
@@ -93,9 +93,9 @@ void sort_pairs(const policy<Side>& exec, Keys keys_first, Keys keys_last, Value
   };
   algo::dispatch_sort<Stable, void>(r, n, pairs, less, {}, [&](auto& chain) {
     if constexpr (RadixOrder<Compare, Key>)
-      cuda::radix_sort<Key, value_of<Values>>(chain, n, keys, keys, values, values, *order_of<Compare, Key>);
+      gpu::radix_sort<Key, value_of<Values>>(chain, n, keys, keys, values, values, *order_of<Compare, Key>);
     else
-      cuda::merge_sort<std::tuple<Key, value_of<Values>>>(chain, n, pairs, pairs, less);
+      gpu::merge_sort<std::tuple<Key, value_of<Values>>>(chain, n, pairs, pairs, less);
   });
 }
 

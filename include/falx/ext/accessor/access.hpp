@@ -1,10 +1,10 @@
 // The functions that make tagged accessors.
 #pragma once
 
+#include <falx/api/api.hpp>
 #include <falx/ext/accessor/memory_objects.hpp>
 #include <falx/ext/accessor/modes.hpp>
 #include <falx/ext/accessor/tagged_accessor.hpp>
-#include <falx/host/host.hpp>
 
 #include <type_traits>
 #include <utility>

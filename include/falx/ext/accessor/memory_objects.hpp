@@ -1,8 +1,8 @@
 // The memory objects that Falx knows.
 #pragma once
 
+#include <falx/api/api.hpp>
 #include <falx/ext/accessor/memory_view.hpp>
-#include <falx/host/host.hpp>
 
 #include <concepts>
 #include <cstddef>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <falx/core/config.hpp>
-#include <falx/kernel/atomic_ref.hpp>
+#include <falx/kernel/atomics/atomic_ref.hpp>
 #include <falx/target/cached_load.hpp>
 
 #include <concepts>

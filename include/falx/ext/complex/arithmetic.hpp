@@ -1,8 +1,8 @@
 // Complex multiplication and division with the treatment of infinities of ISO C, Annex G. T is float or double.
 #pragma once
 
-#include <falx/core/elementwise.hpp>
-#include <falx/core/ieee.hpp>
+#include <falx/core/values/elementwise.hpp>
+#include <falx/core/values/ieee.hpp>
 
 #include <bit>
 #include <limits>

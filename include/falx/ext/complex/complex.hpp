@@ -1,8 +1,8 @@
 // The complex type of sycl_ext_oneapi_complex, and the known identities of it and of std::complex.
 #pragma once
 
-#include <falx/core/elementwise.hpp>
 #include <falx/core/functional.hpp>
+#include <falx/core/values/elementwise.hpp>
 #include <falx/ext/complex/arithmetic.hpp>
 #include <falx/kernel/builtins/define.hpp>
 

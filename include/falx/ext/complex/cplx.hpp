@@ -3,7 +3,7 @@
 
 #include <falx/ext/complex/complex.hpp>
 #include <falx/ext/complex/functions.hpp>
-#include <falx/kernel/group_algorithms.hpp>
+#include <falx/kernel/groups/group_algorithms.hpp>
 
 namespace sycl::ext::cplx {
 

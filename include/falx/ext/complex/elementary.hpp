@@ -2,7 +2,7 @@
 // The formulas for sqrt, tanh, acos and asin are from Kahan, "Branch Cuts for Complex Elementary Functions" (1987).
 #pragma once
 
-#include <falx/core/ieee.hpp>
+#include <falx/core/values/ieee.hpp>
 #include <falx/ext/complex/arithmetic.hpp>
 #include <falx/target/math.hpp>
 

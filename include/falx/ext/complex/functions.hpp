@@ -1,8 +1,8 @@
 // The math functions of the complex type, for one number and element-wise for an marray.
 #pragma once
 
-#include <falx/core/elementwise.hpp>
-#include <falx/core/marray.hpp>
+#include <falx/core/values/elementwise.hpp>
+#include <falx/core/values/marray.hpp>
 #include <falx/ext/complex/complex.hpp>
 #include <falx/ext/complex/elementary.hpp>
 

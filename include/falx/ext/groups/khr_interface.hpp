@@ -1,8 +1,8 @@
 // sycl_khr_group_interface, without the members that need C++23's std::extents.
 #pragma once
 
-#include <falx/kernel/group.hpp>
-#include <falx/kernel/sub_group.hpp>
+#include <falx/kernel/groups/group.hpp>
+#include <falx/kernel/groups/sub_group.hpp>
 
 #include <concepts>
 

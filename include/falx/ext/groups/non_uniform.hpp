@@ -3,8 +3,8 @@
 
 #include <falx/core/config.hpp>
 #include <falx/kernel/collectives/members.hpp>
-#include <falx/kernel/group.hpp>
-#include <falx/kernel/sub_group.hpp>
+#include <falx/kernel/groups/group.hpp>
+#include <falx/kernel/groups/sub_group.hpp>
 
 #include <bit>
 #include <cstddef>

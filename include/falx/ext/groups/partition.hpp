@@ -4,7 +4,7 @@
 #include <falx/core/config.hpp>
 #include <falx/ext/groups/non_uniform.hpp>
 #include <falx/kernel/collectives/members.hpp>
-#include <falx/kernel/group_functions.hpp>
+#include <falx/kernel/groups/group_functions.hpp>
 #include <falx/target/lane_mask.hpp>
 #include <falx/target/lanes.hpp>
 #include <falx/target/tangle.hpp>

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <falx/core/span.hpp>
-#include <falx/kernel/group_reduce_scan.hpp>
-#include <falx/kernel/joint_algorithms.hpp>
+#include <falx/kernel/groups/group_reduce_scan.hpp>
+#include <falx/kernel/groups/joint_algorithms.hpp>
 
 #include <cstddef>
 

@@ -3,9 +3,9 @@
 
 #include <falx/core/config.hpp>
 #include <falx/core/id.hpp>
-#include <falx/core/marray.hpp>
-#include <falx/kernel/group_functions.hpp>
-#include <falx/kernel/sub_group.hpp>
+#include <falx/core/values/marray.hpp>
+#include <falx/kernel/groups/group_functions.hpp>
+#include <falx/kernel/groups/sub_group.hpp>
 #include <falx/target/lane_mask.hpp>
 #include <falx/target/lanes.hpp>
 

@@ -1,9 +1,9 @@
 // The common functions, and the integer functions of the same names.
 #pragma once
 
-#include <falx/core/elementwise.hpp>
 #include <falx/core/functional.hpp>
-#include <falx/core/ieee.hpp>
+#include <falx/core/values/elementwise.hpp>
+#include <falx/core/values/ieee.hpp>
 #include <falx/kernel/builtins/define.hpp>
 #include <falx/target/math.hpp>
 

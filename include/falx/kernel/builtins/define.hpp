@@ -5,8 +5,8 @@
 // The parameter also serves programs from SYCL 1.2.1, which choose an overload as in `sycl::pow<double>(2, n)`.
 #pragma once
 
-#include <falx/core/elementwise.hpp>
-#include <falx/core/half.hpp>
+#include <falx/core/values/elementwise.hpp>
+#include <falx/core/values/half.hpp>
 
 #include <concepts>
 #include <type_traits>

@@ -1,7 +1,7 @@
 // The math functions that C lacks, written once on top of those that the target supplies. T is float or double.
 #pragma once
 
-#include <falx/core/ieee.hpp>
+#include <falx/core/values/ieee.hpp>
 #include <falx/target/math.hpp>
 
 #include <limits>

@@ -1,9 +1,9 @@
 // The geometric functions. Those of half are computed in float.
 #pragma once
 
-#include <falx/core/elementwise.hpp>
-#include <falx/core/marray.hpp>
-#include <falx/core/vec.hpp>
+#include <falx/core/values/elementwise.hpp>
+#include <falx/core/values/marray.hpp>
+#include <falx/core/values/vec.hpp>
 #include <falx/kernel/builtins/define.hpp>
 #include <falx/target/math.hpp>
 

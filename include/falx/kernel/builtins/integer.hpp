@@ -1,7 +1,7 @@
 // The integer functions. min, max, clamp and abs, which take floats too, are among the common functions.
 #pragma once
 
-#include <falx/core/elementwise.hpp>
+#include <falx/core/values/elementwise.hpp>
 
 #include <bit>
 #include <cstdint>

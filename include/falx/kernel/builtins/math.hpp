@@ -1,9 +1,9 @@
 // The math functions, with their native and half-precision versions.
 #pragma once
 
-#include <falx/core/elementwise.hpp>
-#include <falx/core/half.hpp>
-#include <falx/core/ieee.hpp>
+#include <falx/core/values/elementwise.hpp>
+#include <falx/core/values/half.hpp>
+#include <falx/core/values/ieee.hpp>
 #include <falx/kernel/builtins/define.hpp>
 #include <falx/kernel/builtins/formulas.hpp>
 #include <falx/target/math.hpp>

@@ -1,8 +1,8 @@
 // The relational functions. A vec says true with -1, and reads only the top bit of a condition.
 #pragma once
 
-#include <falx/core/elementwise.hpp>
-#include <falx/core/ieee.hpp>
+#include <falx/core/values/elementwise.hpp>
+#include <falx/core/values/ieee.hpp>
 #include <falx/kernel/builtins/common.hpp>
 #include <falx/kernel/builtins/define.hpp>
 

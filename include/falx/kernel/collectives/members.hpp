@@ -2,8 +2,8 @@
 #pragma once
 
 #include <falx/core/config.hpp>
-#include <falx/kernel/group.hpp>
-#include <falx/kernel/sub_group.hpp>
+#include <falx/kernel/groups/group.hpp>
+#include <falx/kernel/groups/sub_group.hpp>
 #include <falx/target/lane_mask.hpp>
 #include <falx/target/work_item.hpp>
 

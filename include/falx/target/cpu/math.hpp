@@ -2,8 +2,8 @@
 // Included by falx/target/math.hpp, which holds the lists.
 #pragma once
 
-#include <falx/core/half.hpp>
-#include <falx/core/ieee.hpp>
+#include <falx/core/values/half.hpp>
+#include <falx/core/values/ieee.hpp>
 
 #include <bit>
 #include <cmath>

@@ -1,0 +1,320 @@
+// sycl::handler
+#pragma once
+
+#include <falx/api/event.hpp>
+#include <falx/api/interop.hpp>
+#include <falx/api/kernel_bodies.hpp>
+#include <falx/api/kernel_id.hpp>
+#include <falx/api/memory/buffer_state.hpp>
+#include <falx/kernel/device_global.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace falx::detail {
+
+struct queue_state;
+struct group_extras;
+
+/// The name of a kernel that was given none.
+struct unnamed;
+
+template <class Name, class Kernel> using name_or = std::conditional_t<std::is_same_v<Name, unnamed>, Kernel, Name>;
+
+/// Defined in reduction.hpp. The last of `rest` is the kernel, and `Name` may be `unnamed`.
+template <class Name> void launch_reductions() = delete;
+
+/// A sycl::accessor that a command group can require.
+template <class T>
+concept CommandAccessor = requires(sycl::handler& commands, const T& accessor) { address_in(commands, accessor); };
+
+/// Elements that a command can reach. `first` is at the offset of `box`.
+struct placed_box {
+  void* first;
+  element_box box;
+};
+
+template <class T>
+concept DeviceGlobal = requires(const T& variable) {
+  { header_of(variable) } -> std::same_as<const global_header&>;
+};
+
+template <DeviceGlobal Global> using global_element = std::remove_all_extents_t<typename Global::element_type>;
+template <DeviceGlobal Global> inline constexpr std::size_t global_bytes = sizeof(std::declval<Global&>().get());
+template <DeviceGlobal Global>
+inline constexpr std::size_t global_count = global_bytes<Global> / sizeof(global_element<Global>);
+
+/// The address on `where` of a part of a device_global. Throws errc::invalid unless the part is within it.
+void* locate_global(const device& where, const global_header& header, const void* on_cpu, std::size_t offset,
+                    std::size_t bytes);
+
+/// Makes argument-dependent lookup search falx::detail.
+struct lookup_base {};
+
+/// `count * size`. Throws errc::invalid, naming `call`, if that overflows.
+std::size_t checked_bytes(const char* call, std::size_t count, std::size_t size);
+
+} // namespace falx::detail
+
+namespace sycl {
+
+class handler : falx::detail::lookup_base {
+  using unnamed = falx::detail::unnamed;
+
+public:
+  handler(const handler&) = delete;
+  handler& operator=(const handler&) = delete;
+  ~handler();
+
+  void depends_on(falx::detail::event_list events);
+
+  template <falx::detail::CommandAccessor Accessor> void require(const Accessor& elements) {
+    address_in(*this, elements);
+  }
+
+  template <class Name = unnamed, class Kernel> void single_task(const Kernel& kernel) {
+    using name = falx::detail::name_or<Name, Kernel>;
+    name_kernel<name, falx::detail::WantsKernelHandler<Kernel>>();
+    set_flat_kernel(falx::detail::make_single_task<name>(*m_device, adapt<>(kernel)));
+  }
+
+  // One overload for each dimension, so that the range may be a number or a braced list.
+  template <class Name = unnamed, class... Rest> void parallel_for(range<1> extent, Rest&&... rest) {
+    launch<Name>(extent, std::forward<Rest>(rest)...);
+  }
+  template <class Name = unnamed, class... Rest> void parallel_for(range<2> extent, Rest&&... rest) {
+    launch<Name>(extent, std::forward<Rest>(rest)...);
+  }
+  template <class Name = unnamed, class... Rest> void parallel_for(range<3> extent, Rest&&... rest) {
+    launch<Name>(extent, std::forward<Rest>(rest)...);
+  }
+  template <class Name = unnamed, int Dimensions, class... Rest>
+  void parallel_for(nd_range<Dimensions> space, Rest&&... rest) {
+    launch<Name>(space, std::forward<Rest>(rest)...);
+  }
+
+  template <class Name = unnamed, class Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> groups, std::type_identity_t<range<Dimensions>> local,
+                               const Kernel& kernel) {
+    using name = falx::detail::name_or<Name, Kernel>;
+    set_kernel(falx::detail::make_hierarchical_launch<name>(*m_device, groups, local, m_local_bytes,
+                                                            fit<name, group<Dimensions>>(kernel)));
+  }
+  template <class Name = unnamed, class Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> groups, const Kernel& kernel) {
+    parallel_for_work_group<Name>(groups, range<Dimensions>() + 1, kernel);
+  }
+
+  // These are for built-in kernels and those of another API. Falx has neither: they throw errc::feature_not_supported.
+  void single_task(const kernel&) { fail_kernel_object(); }
+  template <class T> void set_arg(int, T&&) { fail_kernel_object(); }
+  template <class... Ts> void set_args(Ts&&...) { fail_kernel_object(); }
+
+  void use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle);
+
+  template <auto& SpecName> void set_specialization_constant(falx::detail::value_of_constant<SpecName> value) {
+    set_constant(falx::detail::key_of_constant<SpecName>(), std::addressof(value), sizeof(value));
+  }
+  template <auto& SpecName> falx::detail::value_of_constant<SpecName> get_specialization_constant() {
+    return falx::detail::read_constant<SpecName>(constants());
+  }
+
+  template <class Task> void host_task(Task&& task) {
+    using object = std::decay_t<Task>;
+    constexpr bool interop = !std::is_invocable_v<object&>;
+    static_assert(!interop || std::is_invocable_v<object&, interop_handle&>,
+                  "a host task takes no argument, or a sycl::interop_handle");
+    set_host_task(falx::detail::adopt_object(new object(std::forward<Task>(task)),
+                                             [](void* copy) { delete static_cast<object*>(copy); }),
+                  sizeof(object), interop, [](void* copy, [[maybe_unused]] interop_handle handle) {
+                    if constexpr (interop)
+                      (*static_cast<object*>(copy))(handle);
+                    else
+                      (*static_cast<object*>(copy))();
+                  });
+  }
+
+  void memcpy(void* to, const void* from, std::size_t bytes);
+  void memset(void* to, int value, std::size_t bytes);
+  void prefetch(const void* memory, std::size_t bytes);
+  /// No advice is defined, so the command only orders others.
+  void mem_advise(const void* memory, std::size_t bytes, int advice);
+
+  template <class T> void copy(const T* from, T* to, std::size_t count) {
+    memcpy(to, from, falx::detail::checked_bytes("copy", count, sizeof(T)));
+  }
+  template <class T> void fill(void* to, const T& pattern, std::size_t count) {
+    fill_bytes(to, std::addressof(pattern), sizeof(T), count);
+    if constexpr (falx::detail::has_gpu_code && falx::detail::fills_by_kernel<T>) {
+      if (may_fill_by_kernel(alignof(T))) m_action = falx::detail::make_gpu_fill(static_cast<T*>(to), pattern, count);
+    }
+  }
+
+  template <falx::detail::CommandAccessor From, falx::detail::CommandAccessor To>
+  void copy(const From& from, const To& to) {
+    static_assert(!std::is_const_v<typename To::value_type>, "the destination of a copy must be writable");
+    copy_box(place(from), place(to));
+  }
+  template <falx::detail::CommandAccessor From, class T> void copy(const From& from, T* to) {
+    copy_box(place(from), packed(to, box_of(from)));
+  }
+  template <class T, falx::detail::CommandAccessor To> void copy(const T* from, const To& to) {
+    static_assert(!std::is_const_v<typename To::value_type>, "the destination of a copy must be writable");
+    copy_box(packed(from, box_of(to)), place(to));
+  }
+  template <falx::detail::CommandAccessor From, class T> void copy(const From& from, std::shared_ptr<T> to) {
+    copy(from, to.get());
+    keep(std::move(to));
+  }
+  template <class T, falx::detail::CommandAccessor To> void copy(std::shared_ptr<T> from, const To& to) {
+    copy(from.get(), to);
+    keep(std::move(from));
+  }
+
+  template <falx::detail::CommandAccessor To> void fill(const To& to, const typename To::value_type& value) {
+    static_assert(!std::is_const_v<typename To::value_type>, "the destination of a fill must be writable");
+    auto* first = static_cast<typename To::value_type*>(address_in(*this, to));
+    if constexpr (To::index_type::dimensions > 1) {
+      if (!layout_of(to).is_contiguous())
+        return set_kernel(falx::detail::make_box_fill(*m_device, first, layout_of(to), value));
+    }
+    fill(first, value, to.size());
+  }
+
+  template <falx::detail::DeviceGlobal Global>
+  void memcpy(Global& to, const void* from, std::size_t bytes = falx::detail::global_bytes<Global>,
+              std::size_t offset = 0) {
+    memcpy(locate(to, offset, bytes), from, bytes);
+  }
+  template <falx::detail::DeviceGlobal Global>
+  void memcpy(void* to, const Global& from, std::size_t bytes = falx::detail::global_bytes<Global>,
+              std::size_t offset = 0) {
+    memcpy(to, locate(from, offset, bytes), bytes);
+  }
+  template <falx::detail::DeviceGlobal Global>
+  void copy(const falx::detail::global_element<Global>* from, Global& to,
+            std::size_t count = falx::detail::global_count<Global>, std::size_t offset = 0) {
+    memcpy(to, from, falx::detail::checked_bytes("copy", count, sizeof(*from)),
+           falx::detail::checked_bytes("copy", offset, sizeof(*from)));
+  }
+  template <falx::detail::DeviceGlobal Global>
+  void copy(const Global& from, falx::detail::global_element<Global>* to,
+            std::size_t count = falx::detail::global_count<Global>, std::size_t offset = 0) {
+    memcpy(to, from, falx::detail::checked_bytes("copy", count, sizeof(*to)),
+           falx::detail::checked_bytes("copy", offset, sizeof(*to)));
+  }
+
+  template <falx::detail::CommandAccessor Accessor> void update_host(const Accessor& elements) {
+    require(elements);
+    update_host_of(origin_of(elements).serial);
+  }
+
+private:
+  friend queue;
+  friend falx::detail::internals;
+
+  explicit handler(falx::detail::queue_state& owner);
+
+  template <class Name, int Dimensions, class Kernel> void launch(range<Dimensions> extent, Kernel&& kernel) {
+    launch<Name>(extent, id<Dimensions>(), kernel);
+  }
+  template <class Name, int Dimensions, class Kernel>
+  void launch(range<Dimensions> extent, id<Dimensions> offset, Kernel&& kernel) {
+    using name = falx::detail::name_or<Name, std::remove_cvref_t<Kernel>>;
+    if constexpr (std::is_same_v<std::remove_cvref_t<Kernel>, sycl::kernel>)
+      fail_kernel_object();
+    else
+      set_flat_kernel(
+          falx::detail::make_range_launch<name>(*m_device, extent, offset, fit<name, item<Dimensions>>(kernel)));
+  }
+  template <class Name, int Dimensions, class Kernel> void launch(nd_range<Dimensions> space, Kernel&& kernel) {
+    using name = falx::detail::name_or<Name, std::remove_cvref_t<Kernel>>;
+    if constexpr (std::is_same_v<std::remove_cvref_t<Kernel>, sycl::kernel>)
+      fail_kernel_object();
+    else
+      set_kernel(falx::detail::make_nd_range_launch<name>(*m_device, space, m_local_bytes,
+                                                          fit<name, nd_item<Dimensions>>(kernel)));
+  }
+  template <class Name, class Space, class First, class Second, class... Rest>
+    requires(!std::is_same_v<std::remove_cvref_t<First>, id<Space::dimensions>>)
+  void launch(Space space, First&& first, Second&& second, Rest&&... rest) {
+    using falx::detail::launch_reductions;
+    using last = typename decltype((std::type_identity<Second>{}, ..., std::type_identity<Rest>{}))::type;
+    name_kernel<falx::detail::name_or<Name, std::remove_cvref_t<last>>, false>();
+    launch_reductions<Name>(*this, space, std::forward<First>(first), std::forward<Second>(second),
+                            std::forward<Rest>(rest)...);
+  }
+
+  /// `kernel` as something to call with an `Index` alone.
+  template <class Name, class Index, class Kernel> decltype(auto) fit(const Kernel& kernel) {
+    using namespace falx::detail;
+    if constexpr (KernelFor<Kernel, Index>) {
+      name_kernel<Name, WantsKernelHandler<Kernel, Index>>();
+      return adapt<Index>(kernel);
+    } else {
+      using wanted = std::conditional_t<KernelFor<Kernel, Index&>, Index, typename offsetless<Index>::type>;
+      static_assert(KernelFor<Kernel, wanted&>,
+                    "a kernel must be callable as const (not mutable), with an item or id for a range, an nd_item for "
+                    "an nd_range or a group for parallel_for_work_group, of the same dimensions");
+      name_kernel<Name, WantsKernelHandler<Kernel, wanted&>>();
+      return with_own_index<Index, wanted, std::remove_cvref_t<decltype(adapt<wanted&>(kernel))>>{
+          adapt<wanted&>(kernel)};
+    }
+  }
+  template <class... Arguments, class Kernel> decltype(auto) adapt(const Kernel& kernel) {
+    if constexpr (falx::detail::WantsKernelHandler<Kernel, Arguments...>)
+      return falx::detail::with_kernel_handler<Kernel, Arguments...>{kernel, make_kernel_handler()};
+    else
+      return kernel;
+  }
+
+  template <class Accessor> falx::detail::placed_box place(const Accessor& elements) {
+    return {address_in(*this, elements), box_of(elements)};
+  }
+  template <class Global> void* locate(const Global& variable, std::size_t offset, std::size_t bytes) const {
+    return locate_global(*m_device, header_of(variable), std::addressof(variable.get()), offset, bytes);
+  }
+  /// The shape of `like`, without gaps.
+  static falx::detail::placed_box packed(const void* first, const falx::detail::element_box& like);
+  void copy_box(const falx::detail::placed_box& from, const falx::detail::placed_box& to);
+  void update_host_of(std::uint64_t serial);
+  void fill_bytes(void* to, const void* pattern, std::size_t pattern_bytes, std::size_t count);
+  bool may_fill_by_kernel(std::size_t alignment) const;
+  void keep(std::shared_ptr<const void> memory);
+
+  kernel_handler make_kernel_handler();
+  void set_constant(falx::detail::constant_key key, const void* value, std::size_t bytes);
+  const std::byte* constants();
+
+  [[noreturn]] static void fail_kernel_object();
+  /// Puts the kernel on the program's list. Throws if the command group uses a kernel bundle that lacks it.
+  template <class Name, bool TakesKernelHandler> void name_kernel() {
+    // Clang makes malformed GPU code of an inline variable that has a constructor.
+    if constexpr (!falx::detail::gpu_pass) check_bundle(falx::detail::definition_of<Name, TakesKernelHandler>);
+  }
+  void check_bundle(const falx::detail::kernel_definition& definition);
+  /// For a kernel without work-groups, which must hold no local accessor.
+  void set_flat_kernel(falx::detail::kernel_launch&& launch);
+  void set_kernel(falx::detail::kernel_launch&& launch);
+  void set_host_task(std::shared_ptr<void> object, std::size_t bytes, bool interop,
+                     void (*call)(void*, interop_handle));
+  void set_action(falx::detail::action&& work);
+  falx::detail::group_extras& extras();
+  std::size_t reserve_local(std::size_t bytes, std::size_t alignment);
+  event finish();
+
+  falx::detail::queue_state* m_queue;
+  const falx::detail::device* m_device;
+  std::size_t m_local_bytes = 0;
+  std::uint64_t m_first_local_serial = 0;
+  bool m_has_action = false;
+  falx::detail::action m_action;
+  std::vector<falx::detail::command_ptr> m_after;
+  std::unique_ptr<falx::detail::group_extras> m_extras; ///< null in a group of USM and events alone
+};
+
+} // namespace sycl

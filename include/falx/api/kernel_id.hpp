@@ -1,0 +1,64 @@
+// sycl::kernel_id, and the list of the program's kernels.
+#pragma once
+
+#include <falx/api/fwd.hpp>
+#include <falx/api/identity.hpp>
+#include <falx/core/config.hpp>
+#include <falx/runtime/kernel.hpp>
+
+#include <vector>
+
+namespace falx::detail {
+
+/// One per kernel name.
+struct kernel_record {
+  const char* signature;
+};
+
+template <class Name> constinit inline kernel_record record_of{signature_of<Name>()};
+
+/// While it lives, its kernel is on the list of the program's kernels.
+struct kernel_definition {
+  kernel_definition(const kernel_record& name, bool with_gpu_code, bool with_kernel_handler) noexcept;
+  kernel_definition(const kernel_definition&) = delete;
+  kernel_definition& operator=(const kernel_definition&) = delete;
+  ~kernel_definition();
+
+  const kernel_record* record;
+  bool has_gpu_code;
+  bool takes_kernel_handler;
+};
+
+template <class Name, bool TakesKernelHandler, bool HasGpuCode = has_gpu_code>
+inline const kernel_definition definition_of{record_of<Name>, HasGpuCode, TakesKernelHandler};
+
+} // namespace falx::detail
+
+namespace sycl {
+
+class kernel_id : public falx::detail::with_identity<kernel_id> {
+public:
+  kernel_id() = delete;
+  explicit kernel_id(const falx::detail::kernel_record& record) noexcept : m_record(&record) {}
+
+  const char* get_name() const noexcept;
+
+private:
+  friend with_identity;
+  friend falx::detail::internals;
+  const void* identity() const noexcept { return m_record; }
+
+  const falx::detail::kernel_record* m_record;
+};
+
+template <class KernelName> kernel_id get_kernel_id() { return kernel_id(falx::detail::record_of<KernelName>); }
+
+std::vector<kernel_id> get_kernel_ids();
+
+/// False for a GPU if a kernel's file was built without GPU code.
+bool is_compatible(const std::vector<kernel_id>& kernels, const device& where);
+template <class KernelName> bool is_compatible(const device& where) {
+  return is_compatible({get_kernel_id<KernelName>()}, where);
+}
+
+} // namespace sycl

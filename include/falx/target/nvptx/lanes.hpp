@@ -1,0 +1,119 @@
+// The lanes of a warp. A full mask also serves a partial warp: no instruction waits for a thread that does not exist.
+#pragma once
+
+#include <falx/core/config.hpp>
+#include <falx/core/functional.hpp>
+#include <falx/target/grid.hpp>
+#include <falx/target/nvptx/work_item.hpp>
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+namespace falx::detail::nvptx {
+
+/// What redux.sync computes, directly or on keys. The instruction is there from compute capability 8.0.
+template <class T, operation Kind>
+concept OneInstruction =
+    __CUDA_ARCH__ >= 800 && sizeof(T) <= sizeof(std::uint32_t) &&
+    (((std::integral<T> || std::same_as<T, float>) && (Kind == operation::minimum || Kind == operation::maximum)) ||
+     (std::integral<T> && (Kind == operation::plus || Kind == operation::bit_and || Kind == operation::bit_or ||
+                           Kind == operation::bit_xor)));
+
+struct lanes {
+  template <class T> FALX_DETAIL_INLINE static T shuffle(Team auto team, const T& value, std::uint32_t lane) {
+    return by_words(value, [=](int word) { return __nvvm_shfl_sync_idx_i32(mask(team), word, lane, last_lane); });
+  }
+  template <class T> FALX_DETAIL_INLINE static T shuffle_up(Team auto team, const T& value, std::uint32_t distance) {
+    return by_words(value, [=](int word) { return __nvvm_shfl_sync_up_i32(mask(team), word, distance, 0); });
+  }
+  template <class T> FALX_DETAIL_INLINE static T shuffle_down(Team auto team, const T& value, std::uint32_t distance) {
+    return by_words(value, [=](int word) { return __nvvm_shfl_sync_down_i32(mask(team), word, distance, last_lane); });
+  }
+  template <class T> FALX_DETAIL_INLINE static T shuffle_xor(Team auto team, const T& value, std::uint32_t bits) {
+    return by_words(value, [=](int word) { return __nvvm_shfl_sync_bfly_i32(mask(team), word, bits, last_lane); });
+  }
+
+  FALX_DETAIL_INLINE static std::uint32_t ballot(Team auto team, bool vote) {
+    return __nvvm_vote_ballot_sync(mask(team), vote) & mask(team);
+  }
+
+  FALX_DETAIL_INLINE static std::uint32_t match(Team auto team, std::uint32_t label) {
+    return __nvvm_match_any_sync_i32(mask(team), label) & mask(team);
+  }
+  FALX_DETAIL_INLINE static std::uint32_t match(Team auto team, std::uint64_t label) {
+    return __nvvm_match_any_sync_i64(mask(team), static_cast<std::int64_t>(label)) & mask(team);
+  }
+
+  FALX_DETAIL_INLINE static bool any(work_group_team, bool vote) { return __nvvm_bar0_or(vote ? 1 : 0) != 0; }
+  FALX_DETAIL_INLINE static bool any(Team auto team, bool vote) { return __nvvm_vote_any_sync(mask(team), vote); }
+
+  // A mask that differs between lanes costs as much as several shuffles for each of its values: ptxas puts a WARPSYNC
+  // before a lone instruction, or one MATCH before all of a block that has two or more of a kind.
+  template <Team Members> FALX_DETAIL_INLINE static Members with_siblings(Members team) {
+    if constexpr (std::same_as<Members, lane_team>)
+      if (present() == ~0U) return {~0U};
+    return team;
+  }
+  FALX_DETAIL_INLINE static void barrier(Team auto team) { work_item::barrier(with_siblings(team)); }
+  FALX_DETAIL_INLINE static void barrier_before_rounds(Team auto team) {
+    work_item::barrier(team);
+    if constexpr (std::same_as<decltype(team), lane_team>) work_item::barrier(team);
+  }
+
+  template <std::integral T> FALX_DETAIL_INLINE static T opaque(T word) {
+    asm("" : "+r"(word));
+    return word;
+  }
+
+  FALX_DETAIL_INLINE static std::uint32_t present() { return __nvvm_activemask(); }
+
+  template <class T, class Op>
+    requires OneInstruction<T, operation_of<Op, T>>
+  FALX_DETAIL_INLINE static T reduce(sub_group_team team, T value, Op) {
+    constexpr operation kind = operation_of<Op, T>;
+    if constexpr (std::same_as<T, float>) {
+      // As in fmin and fmax, a NaN loses to every number.
+      constexpr int loser = kind == operation::minimum ? INT32_MAX : INT32_MIN;
+      const int key = __builtin_isnan(value) ? loser : reflect(__builtin_bit_cast(int, value));
+      return __builtin_bit_cast(float, reflect(redux<kind, true>(mask(team), key)));
+    } else {
+      return static_cast<T>(redux<kind, std::is_signed_v<T>>(mask(team), static_cast<int>(value)));
+    }
+  }
+
+private:
+  static constexpr int last_lane = sub_group_size - 1;
+
+  FALX_DETAIL_INLINE static std::uint32_t mask(sub_group_team) { return ~0U; }
+  FALX_DETAIL_INLINE static std::uint32_t mask(lane_team team) { return team.mask; }
+
+  template <class T, class Move> FALX_DETAIL_INLINE static T by_words(T value, Move move) {
+    int words[(sizeof(T) + sizeof(int) - 1) / sizeof(int)]{};
+    __builtin_memcpy(words, __builtin_addressof(value), sizeof(T));
+#pragma unroll
+    for (int& word : words) word = move(word);
+    __builtin_memcpy(static_cast<void*>(__builtin_addressof(value)), words, sizeof(T));
+    return value;
+  }
+
+  /// Turns the bits of a float into an integer of the same order, and back.
+  FALX_DETAIL_INLINE static int reflect(int bits) { return bits < 0 ? bits ^ INT32_MAX : bits; }
+
+  template <operation Kind, bool Signed> FALX_DETAIL_INLINE static int redux(std::uint32_t members, int value) {
+    if constexpr (Kind == operation::plus)
+      return __nvvm_redux_sync_add(value, members);
+    else if constexpr (Kind == operation::bit_and)
+      return __nvvm_redux_sync_and(value, members);
+    else if constexpr (Kind == operation::bit_or)
+      return __nvvm_redux_sync_or(value, members);
+    else if constexpr (Kind == operation::bit_xor)
+      return __nvvm_redux_sync_xor(value, members);
+    else if constexpr (Kind == operation::minimum)
+      return Signed ? __nvvm_redux_sync_min(value, members) : __nvvm_redux_sync_umin(value, members);
+    else
+      return Signed ? __nvvm_redux_sync_max(value, members) : __nvvm_redux_sync_umax(value, members);
+  }
+};
+
+} // namespace falx::detail::nvptx

@@ -1,0 +1,143 @@
+#include "api/buffer_storage.hpp"
+
+#include "api/service_queues.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace falx::detail {
+namespace {
+
+constexpr std::uint64_t only(std::size_t replica) { return std::uint64_t{1} << replica; }
+
+bool is_complete(const command_ptr& user) { return status(*user) == command_status::complete; }
+
+/// Drops complete commands whenever the list would grow, so its cost and its size follow the number still running.
+void add_user(std::vector<command_ptr>& list, const command_ptr& user) {
+  if (list.size() >= 8 && list.size() == list.capacity()) {
+    std::erase_if(list, is_complete);
+    list.reserve(2 * list.size());
+  }
+  if (list.empty() || list.back() != user) list.push_back(user);
+}
+
+} // namespace
+
+buffer_storage::buffer_storage(const buffer_setup& setup, std::size_t bytes, bool must_use_host_pointer)
+    : m_bytes(bytes), m_allocate(setup.allocate), m_must_wait(setup.borrowed || setup.allocate),
+      m_host_is_fixed(must_use_host_pointer && setup.data != nullptr), m_replicas(2, {&cpu_device(), nullptr}),
+      m_valid(bytes, 0), m_users(std::max<std::size_t>(bytes, 1), {}) {
+  if (setup.data == nullptr) return;
+  const std::size_t place = setup.in_place || m_host_is_fixed ? host : initial_data;
+  m_replicas[place].memory = {setup.owner,
+                              const_cast<void*>(setup.data)}; // NOLINT(*-const-cast): written only in place
+  m_valid = {bytes, only(place)};
+  require_alignment(setup.alignment);
+}
+
+buffer_storage::~buffer_storage() {
+  std::vector<command_ptr> all;
+  prepare({.region = {0, std::max<std::size_t>(m_bytes, 1)}, .touched = {}, .reach = {}, .writes = true}, all);
+  if (m_must_wait) {
+    for (const command_ptr& user : all) wait(*user);
+    return;
+  }
+  std::vector<std::shared_ptr<const void>> memory;
+  memory.reserve(m_replicas.size());
+  for (replica& copy : m_replicas) memory.emplace_back(std::move(copy.memory));
+  release_after(std::move(memory), all);
+}
+
+std::size_t buffer_storage::replica_on(const device& where) {
+  auto found = std::ranges::find(m_replicas, &where, &replica::where);
+  if (found == m_replicas.end()) found = m_replicas.insert(found, {&where, nullptr});
+  if (!found->memory && m_bytes != 0) {
+    found->memory = !where.is_gpu() && m_allocate ? m_allocate() : allocate_patiently(where, m_bytes);
+    if (!found->memory) fail(sycl::errc::memory_allocation, "buffer: its allocator gave null for %zu bytes", m_bytes);
+  }
+  m_host_is_fixed = m_host_is_fixed || !where.is_gpu();
+  return static_cast<std::size_t>(found - m_replicas.begin());
+}
+
+std::byte* buffer_storage::address_on(const device& where) {
+  return static_cast<std::byte*>(m_replicas[replica_on(where)].memory.get());
+}
+
+void buffer_storage::leave_host_data() {
+  if (m_host_is_fixed || !m_replicas[host].memory) return;
+  std::swap(m_replicas[host], m_replicas[initial_data]);
+  m_valid.update({0, m_bytes}, [](byte_span, replica_set& valid) {
+    if ((valid & only(host)) != 0) valid ^= only(host) | only(initial_data);
+  });
+}
+
+void buffer_storage::require_alignment(std::size_t alignment) {
+  if (reinterpret_cast<std::uintptr_t>(m_replicas[host].memory.get()) % alignment != 0) leave_host_data();
+}
+
+command_ptr buffer_storage::transfer(byte_span span, std::size_t from, std::size_t to,
+                                     std::span<const command_ptr> after) {
+  const auto address = [&](std::size_t index) {
+    return static_cast<std::byte*>(m_replicas[index].memory.get()) + span.begin;
+  };
+  const device& mover = *m_replicas[m_replicas[to].where->is_gpu() ? to : from].where;
+  return submit(transfer_queue(mover), copy_action{.to = address(to), .from = address(from), .row_bytes = span.size()},
+                after);
+}
+
+void buffer_storage::prepare(const buffer_use& use, std::vector<command_ptr>& after, bool for_host_accessor) {
+  const auto counts = [&](const command_ptr& user) {
+    return !for_host_accessor || std::ranges::none_of(m_host_users, [&](const host_user& other) {
+      return other.gate == user && other.thread == std::this_thread::get_id();
+    });
+  };
+  const auto collect = [&](std::vector<command_ptr> users::* list) {
+    m_users.update(use.region, [&](byte_span, const users& run) {
+      std::ranges::copy_if(run.*list, std::back_inserter(after), counts);
+    });
+  };
+
+  const std::size_t first_writer = after.size();
+  collect(&users::writers);
+  const std::size_t writer_count = after.size() - first_writer;
+  const byte_span skipped = use.discards ? use.touched : byte_span{use.reach.end, use.reach.end};
+  for (const byte_span needed : {byte_span{use.reach.begin, skipped.begin}, byte_span{skipped.end, use.reach.end}}) {
+    if (needed.begin >= needed.end) continue;
+    const std::size_t to = replica_on(*use.where);
+    m_valid.update(needed, [&](byte_span span, replica_set& valid) {
+      if (valid == 0 || (valid & only(to)) != 0) return;
+      const auto from = static_cast<std::size_t>(std::countr_zero(valid));
+      const command_ptr moved = transfer(span, from, to, std::span(after).subspan(first_writer, writer_count));
+      valid |= only(to);
+      m_users.update(use.region, [&](byte_span, users& run) { add_user(run.writers, moved); });
+      after.push_back(moved);
+    });
+  }
+  if (use.writes) collect(&users::readers);
+}
+
+void buffer_storage::record_write(const buffer_use& use) {
+  m_was_written = true;
+  const replica_set written = only(replica_on(*use.where));
+  m_valid.update(use.reach, [&](byte_span, replica_set& valid) { valid = written; });
+}
+
+void buffer_storage::record_command(const buffer_use& use, const command_ptr& user) {
+  if (use.writes) record_write(use);
+  m_users.update(use.region, [&](byte_span, users& run) {
+    if (!use.writes) return add_user(run.readers, user);
+    run.writers.assign(1, user);
+    run.readers.clear();
+  });
+}
+
+// A gate follows no command, so it cannot stand for the earlier users.
+void buffer_storage::record_gate(const buffer_use& use, const command_ptr& gate, bool for_host_accessor) {
+  if (use.writes) record_write(use);
+  m_users.update(use.region, [&](byte_span, users& run) { add_user(use.writes ? run.writers : run.readers, gate); });
+  if (!for_host_accessor) return;
+  std::erase_if(m_host_users, [](const host_user& other) { return is_complete(other.gate); });
+  m_host_users.push_back({std::this_thread::get_id(), gate});
+}
+
+} // namespace falx::detail

@@ -1,0 +1,60 @@
+// What a command group holds besides its action and its events.
+#pragma once
+
+#include "api/buffer_state.hpp"
+
+#include <falx/api/internals.hpp>
+#include <falx/api/kernel_bundle.hpp>
+#include <falx/kernel/stream_log.hpp>
+
+#include <optional>
+
+namespace falx::detail {
+
+struct stream_memory {
+  std::shared_ptr<std::byte> owner;
+  stream_log log;
+};
+
+struct interop_state {
+  const device* where;
+  command_queue* queue;                                            ///< its running command keeps it alive
+  std::vector<std::pair<std::uint64_t, const std::byte*>> buffers; ///< by the serial of each accessor
+};
+
+struct host_task_object {
+  void* object;
+  std::size_t bytes;
+  std::shared_ptr<interop_state> state;
+  bool interop;
+};
+
+struct group_extras {
+  std::vector<requirement> requirements;
+  std::vector<std::shared_ptr<const void>> kept; ///< until the command is complete
+  std::optional<host_task_object> host_task;
+  std::vector<stream_memory> streams;
+  std::optional<sycl::kernel_bundle<sycl::bundle_state::executable>> bundle;
+  std::vector<std::byte> constants;        ///< a table of constant_entry, or empty
+  std::uint64_t kernel_handler_serial = 0; ///< 0 if the kernel takes none
+};
+
+// Accessors: accessor.cpp.
+
+/// An origin that bind_placeholders() must fill in.
+buffer_origin make_unbound_origin(std::uint64_t flags);
+
+/// Writes the addresses of `bound` into the placeholders in `object`. Throws errc::kernel_argument for any other one.
+void bind_placeholders(void* object, std::size_t bytes, std::span<const requirement> bound);
+
+/// Makes the accessors in a host task's object point to the host's copies, or gives its interop_handle the device's.
+void bind_host_task(const host_task_object& task, std::span<requirement> requirements);
+
+/// Specialization constants: kernel_bundle.cpp. Adds the requirement for the table that the kernel_handler reads.
+void require_constants(group_extras& extras, const device& where);
+
+/// Streams: stream.cpp. Submits the kernel, and returns the command that prints its output.
+command_ptr submit_with_streams(const queue_state& queue, action work, std::span<const command_ptr> after,
+                                std::vector<stream_memory> streams);
+
+} // namespace falx::detail

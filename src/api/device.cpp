@@ -1,0 +1,97 @@
+// Devices, platforms and selectors.
+#include <falx/api/devices/selectors.hpp>
+#include <falx/api/internals.hpp>
+
+#include <algorithm>
+
+namespace falx::detail {
+
+void fail_no_device() {
+  fail(sycl::errc::runtime, "no device matches the selector. %s", describe_device_choice().c_str());
+}
+
+int default_score(const sycl::device& candidate, bool program_has_gpu_code) {
+  return default_score(device_of(candidate), program_has_gpu_code);
+}
+
+const device& default_device(bool program_has_gpu_code) {
+  return device_of(
+      sycl::device([=](const sycl::device& candidate) { return default_score(candidate, program_has_gpu_code); }));
+}
+
+aspect_filter::aspect_filter(std::vector<sycl::aspect> wanted, std::vector<sycl::aspect> denied, bool gpu_code,
+                             bool tangles)
+    : m_wanted(std::move(wanted)), m_denied(std::move(denied)), m_gpu_code(gpu_code), m_tangles(tangles) {}
+
+int aspect_filter::operator()(const sycl::device& candidate) const {
+  const int score = default_score(candidate, m_gpu_code);
+  if (m_wanted.empty() && m_denied.empty()) return score;
+  const auto present = [&](sycl::aspect one) { return has_aspect(candidate.is_gpu(), one, m_tangles); };
+  if (!std::ranges::all_of(m_wanted, present) || std::ranges::any_of(m_denied, present)) return -1;
+  return std::max(score + 1, 0);
+}
+
+} // namespace falx::detail
+
+namespace sycl {
+
+platform device::get_platform() const { return platform(get_backend()); }
+
+bool device::has_extension(const std::string& extension) const {
+  return std::ranges::count(get_info<info::device::extensions>(), extension) != 0;
+}
+
+void device::fail_partition() const {
+  falx::detail::fail(errc::feature_not_supported,
+                     "create_sub_devices: %s cannot be partitioned; use several queues on the whole device",
+                     m_facts->name.c_str());
+}
+
+std::vector<device> device::get_devices(info::device_type type) {
+  std::vector<device> found;
+  for (const falx::detail::device* facts : falx::detail::visible_devices()) {
+    const device candidate(*facts);
+    if (type == info::device_type::all || type == candidate.get_info<info::device::device_type>() ||
+        (type == info::device_type::automatic && found.empty()))
+      found.push_back(candidate);
+  }
+  return found;
+}
+
+std::vector<device> platform::get_devices(info::device_type type) const {
+  const bool only_first = type == info::device_type::automatic;
+  std::vector<device> found = device::get_devices(only_first ? info::device_type::all : type);
+  std::erase_if(found, [&](const device& candidate) { return candidate.get_backend() != m_backend; });
+  if (only_first && !found.empty()) return {found.front()};
+  return found;
+}
+
+bool platform::has_extension(const std::string& extension) const {
+  return std::ranges::count(get_info<info::platform::extensions>(), extension) != 0;
+}
+
+std::vector<platform> platform::get_platforms() {
+  std::vector<platform> found;
+  for (const device& member : device::get_devices())
+    if (found.empty() || found.back() != member.get_platform()) found.push_back(member.get_platform());
+  return found;
+}
+
+namespace info::platform {
+std::string name::query(const sycl::platform& subject) {
+  return subject.get_backend() == backend::ext_oneapi_cuda ? "Falx CUDA" : "Falx CPU";
+}
+std::string vendor::query(const sycl::platform&) { return "The Falx project"; }
+std::string version::query(const sycl::platform& subject) {
+  return subject.get_devices().at(0).get_info<device::driver_version>();
+}
+std::string profile::query(const sycl::platform&) { return "FULL_PROFILE"; }
+std::vector<std::string> extensions::query(const sycl::platform&) { return {}; }
+} // namespace info::platform
+
+device device_selector::select_device() const { return device(*this); }
+int cpu_selector::operator()(const device& candidate) const { return cpu_selector_v(candidate); }
+int gpu_selector::operator()(const device& candidate) const { return gpu_selector_v(candidate); }
+int accelerator_selector::operator()(const device& candidate) const { return accelerator_selector_v(candidate); }
+
+} // namespace sycl

@@ -1,0 +1,157 @@
+// The answers to the descriptors of sycl::info::device.
+#include <falx/api/internals.hpp>
+#include <falx/api/kernel_id.hpp>
+
+namespace falx::detail {
+
+std::vector<sycl::aspect> aspects_of(const sycl::device& subject, bool tangles) {
+  std::vector<sycl::aspect> present;
+  for (int i = 0; i <= static_cast<int>(sycl::aspect::ext_oneapi_tangle); ++i)
+    if (has_aspect(subject.is_gpu(), static_cast<sycl::aspect>(i), tangles))
+      present.push_back(static_cast<sycl::aspect>(i));
+  return present;
+}
+
+sycl::range<3> max_work_item_sizes_of(const sycl::device& subject) {
+  const auto& sizes = device_of(subject).max_work_item_sizes;
+  return {sizes[0], sizes[1], sizes[2]};
+}
+
+} // namespace falx::detail
+
+namespace sycl::info::device {
+namespace {
+
+std::uint32_t vector_width(const falx::detail::device& facts, std::uint32_t element_bytes) {
+  constexpr std::uint32_t portable_vector_bytes = 16;
+  return facts.is_gpu() ? 1 : portable_vector_bytes / element_bytes;
+}
+
+std::vector<fp_config> ieee_754() {
+  using enum fp_config;
+  return {denorm, inf_nan, round_to_nearest, round_to_zero, round_to_inf, fma};
+}
+
+std::vector<memory_order> all_orders() {
+  using enum memory_order;
+  return {relaxed, acquire, release, acq_rel, seq_cst};
+}
+
+std::vector<memory_scope> all_scopes() {
+  return {memory_scope_work_item, memory_scope_sub_group, memory_scope_work_group, memory_scope_device,
+          memory_scope_system};
+}
+
+std::string compute_capability(const falx::detail::device& gpu) {
+  return std::to_string(gpu.architecture / 10) + "." + std::to_string(gpu.architecture % 10);
+}
+
+[[noreturn]] void fail_opencl_only(const char* descriptor) {
+  falx::detail::fail(errc::invalid, "device::get_info<%s>: only OpenCL devices have it, and Falx has none", descriptor);
+}
+
+} // namespace
+
+#define ANSWER(NAME, ...)                                                                                              \
+  NAME::return_type NAME::query(const sycl::device& subject) {                                                         \
+    [[maybe_unused]] const falx::detail::device& facts = falx::detail::device_of(subject);                             \
+    return __VA_ARGS__;                                                                                                \
+  }
+
+// clang-format off
+ANSWER(device_type, facts.is_gpu() ? info::device_type::gpu : info::device_type::cpu)
+ANSWER(vendor_id, facts.vendor_id)
+ANSWER(max_compute_units, facts.compute_units)
+ANSWER(max_work_item_dimensions, 3)
+ANSWER(max_work_group_size, falx::detail::max_work_group_size)
+ANSWER(max_num_sub_groups, falx::detail::max_work_group_size / falx::detail::sub_group_size)
+ANSWER(sub_group_sizes, {falx::detail::sub_group_size})
+ANSWER(sub_group_independent_forward_progress, facts.is_gpu())
+ANSWER(preferred_vector_width_char, vector_width(facts, 1))
+ANSWER(preferred_vector_width_short, vector_width(facts, 2))
+ANSWER(preferred_vector_width_int, vector_width(facts, 4))
+ANSWER(preferred_vector_width_long, vector_width(facts, 8))
+ANSWER(preferred_vector_width_long_long, vector_width(facts, 8))
+ANSWER(preferred_vector_width_float, vector_width(facts, 4))
+ANSWER(preferred_vector_width_double, vector_width(facts, 8))
+ANSWER(preferred_vector_width_half, vector_width(facts, 2))
+ANSWER(native_vector_width_char, vector_width(facts, 1))
+ANSWER(native_vector_width_short, vector_width(facts, 2))
+ANSWER(native_vector_width_int, vector_width(facts, 4))
+ANSWER(native_vector_width_long, vector_width(facts, 8))
+ANSWER(native_vector_width_long_long, vector_width(facts, 8))
+ANSWER(native_vector_width_float, vector_width(facts, 4))
+ANSWER(native_vector_width_double, vector_width(facts, 8))
+ANSWER(native_vector_width_half, vector_width(facts, 2))
+ANSWER(max_clock_frequency, facts.clock_mhz)
+ANSWER(address_bits, 64)
+ANSWER(max_mem_alloc_size, facts.global_memory_bytes)
+ANSWER(image_support, false)
+ANSWER(max_read_image_args, 0)
+ANSWER(max_write_image_args, 0)
+ANSWER(image2d_max_height, 0)
+ANSWER(image2d_max_width, 0)
+ANSWER(image3d_max_height, 0)
+ANSWER(image3d_max_width, 0)
+ANSWER(image3d_max_depth, 0)
+ANSWER(image_max_buffer_size, 0)
+ANSWER(image_max_array_size, 0)
+ANSWER(max_samplers, 0)
+ANSWER(max_parameter_size, facts.max_parameter_bytes)
+ANSWER(mem_base_addr_align, 8 * falx::detail::sub_buffer_alignment)
+ANSWER(half_fp_config, ieee_754())
+ANSWER(single_fp_config, ieee_754())
+ANSWER(double_fp_config, ieee_754())
+ANSWER(global_mem_cache_type, info::global_mem_cache_type::read_write)
+ANSWER(global_mem_cache_line_size, facts.is_gpu() ? 128U : 64U)
+ANSWER(global_mem_cache_size, facts.cache_bytes)
+ANSWER(global_mem_size, facts.global_memory_bytes)
+ANSWER(max_constant_buffer_size, facts.global_memory_bytes)
+ANSWER(max_constant_args, 64)
+ANSWER(local_mem_type, facts.is_gpu() ? info::local_mem_type::local : info::local_mem_type::global)
+ANSWER(local_mem_size, facts.local_memory_bytes)
+ANSWER(error_correction_support, false)
+ANSWER(host_unified_memory, !facts.is_gpu())
+ANSWER(atomic_memory_order_capabilities, all_orders())
+ANSWER(atomic_fence_order_capabilities, all_orders())
+ANSWER(atomic_memory_scope_capabilities, all_scopes())
+ANSWER(atomic_fence_scope_capabilities, all_scopes())
+ANSWER(profiling_timer_resolution, facts.is_gpu() ? 500U : 1U)
+ANSWER(is_endian_little, true)
+ANSWER(is_available, true)
+ANSWER(is_compiler_available, false)
+ANSWER(is_linker_available, false)
+ANSWER(queue_profiling, true)
+ANSWER(built_in_kernels, {})
+ANSWER(built_in_kernel_ids, {})
+ANSWER(platform, subject.get_platform())
+ANSWER(name, facts.name)
+ANSWER(vendor, facts.vendor)
+ANSWER(driver_version, facts.driver_version)
+ANSWER(version, facts.is_gpu() ? compute_capability(facts) : facts.driver_version)
+ANSWER(backend_version, subject.get_info<version>())
+ANSWER(extensions, {})
+ANSWER(printf_buffer_size, 1U << 20U)
+ANSWER(partition_max_sub_devices, 0)
+ANSWER(partition_properties, {})
+ANSWER(partition_affinity_domains, {})
+ANSWER(partition_type_property, partition_property::no_partition)
+ANSWER(partition_type_affinity_domain, partition_affinity_domain::not_applicable)
+ANSWER(usm_device_allocations, true)
+ANSWER(usm_host_allocations, true)
+ANSWER(usm_shared_allocations, true)
+ANSWER(usm_system_allocations, !facts.is_gpu())
+// clang-format on
+
+std::string profile::query(const sycl::device&) { fail_opencl_only("profile"); }
+bool preferred_interop_user_sync::query(const sycl::device&) { fail_opencl_only("preferred_interop_user_sync"); }
+std::vector<execution_capability> execution_capabilities::query(const sycl::device&) {
+  fail_opencl_only("execution_capabilities");
+}
+
+sycl::device parent_device::query(const sycl::device& subject) {
+  falx::detail::fail(errc::invalid, "device::get_info<parent_device>: %s is not a sub-device",
+                     subject.get_info<name>().c_str());
+}
+
+} // namespace sycl::info::device

@@ -1,0 +1,76 @@
+#include "api/kernel_id.hpp"
+
+#include <falx/api/internals.hpp>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <string>
+
+namespace falx::detail {
+namespace {
+
+struct kernel_list {
+  std::mutex mutex;
+  std::multimap<const kernel_record*, const kernel_definition*> definitions;
+  std::map<const kernel_record*, std::string> names; ///< those that were asked for
+};
+
+kernel_list& kernels() {
+  static auto& list = *new kernel_list; // outlives every definition
+  return list;
+}
+
+} // namespace
+
+kernel_definition::kernel_definition(const kernel_record& name, bool with_gpu_code, bool with_kernel_handler) noexcept
+    : record(&name), has_gpu_code(with_gpu_code), takes_kernel_handler(with_kernel_handler) {
+  const std::scoped_lock lock(kernels().mutex);
+  kernels().definitions.emplace(record, this);
+}
+
+kernel_definition::~kernel_definition() {
+  const std::scoped_lock lock(kernels().mutex);
+  const auto [first, last] = kernels().definitions.equal_range(record);
+  kernels().definitions.erase(std::find_if(first, last, [this](const auto& entry) { return entry.second == this; }));
+  kernels().names.erase(record);
+}
+
+kernel_traits traits_of(const sycl::kernel_id& kernel) {
+  const std::scoped_lock lock(kernels().mutex);
+  kernel_traits traits;
+  for (auto [entry, last] = kernels().definitions.equal_range(&internals::record(kernel)); entry != last; ++entry)
+    traits = {true, traits.has_gpu_code || entry->second->has_gpu_code,
+              traits.takes_kernel_handler || entry->second->takes_kernel_handler};
+  return traits;
+}
+
+} // namespace falx::detail
+
+namespace sycl {
+
+using falx::detail::kernels;
+
+const char* kernel_id::get_name() const noexcept {
+  const std::scoped_lock lock(kernels().mutex);
+  std::string& name = kernels().names[m_record];
+  if (name.empty()) name = falx::detail::kernel_name(m_record->signature);
+  return name.c_str();
+}
+
+std::vector<kernel_id> get_kernel_ids() {
+  const std::scoped_lock lock(kernels().mutex);
+  std::vector<kernel_id> ids;
+  for (const auto& [record, definition] : kernels().definitions)
+    if (ids.empty() || ids.back() != kernel_id(*record)) ids.emplace_back(*record);
+  return ids;
+}
+
+bool is_compatible(const std::vector<kernel_id>& kernels, const device& where) {
+  return std::ranges::all_of(kernels, [&](const kernel_id& kernel) {
+    const falx::detail::kernel_traits traits = falx::detail::traits_of(kernel);
+    return where.is_gpu() ? traits.has_gpu_code : traits.is_defined;
+  });
+}
+
+} // namespace sycl

@@ -1,0 +1,95 @@
+#include "backends/cpu/actions.hpp"
+
+#include "backends/cpu/kernel_scope.hpp"
+#include "backends/cpu/parallel.hpp"
+#include "check/mode.hpp"
+
+#include <falx/core/id.hpp>
+#include <falx/runtime/memory.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+namespace falx::detail::cpu {
+namespace {
+
+/// Copying this much takes longer than waking a thread.
+constexpr std::size_t bytes_per_grain = std::size_t{1} << 19U;
+
+void run_all_tasks(const kernel_launch& launch, scratch_memory scratch) {
+  const auto& work = std::get<cpu_work>(launch.work);
+  if (const auto seed = work.any_order ? check::seed() : std::nullopt) {
+    const check::shuffled_order order(work.count, *seed);
+    return parallel_for(work.count, work.grain, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t place = begin; place < end; ++place)
+        run_tasks_of(launch, order[place], order[place] + 1, scratch);
+    });
+  }
+  parallel_for(work.count, work.grain,
+               [&](std::size_t begin, std::size_t end) { run_tasks_of(launch, begin, end, scratch); });
+}
+
+void perform(const kernel_launch& launch) {
+  std::shared_ptr<std::byte> uninitialized;
+  std::shared_ptr<std::byte> zeroed;
+  if (launch.scratch.uninitialized > 0) uninitialized = allocate_temporary(cpu_device(), launch.scratch.uninitialized);
+  if (launch.scratch.zeroed > 0) {
+    zeroed = allocate_temporary(cpu_device(), launch.scratch.zeroed);
+    std::memset(zeroed.get(), 0, launch.scratch.zeroed);
+  }
+  const scratch_memory scratch{uninitialized.get(), zeroed.get()};
+  for (const kernel_launch* step = &launch; step != nullptr; step = step->follow_up.get()) {
+    run_all_tasks(*step, scratch);
+    run_finish_of(*step, scratch);
+  }
+}
+
+void perform(const copy_action& copy) {
+  const auto row_at = [&](copy_action::pitch pitch, std::size_t row) {
+    return row / copy.rows * pitch.plane + row % copy.rows * pitch.row;
+  };
+  parallel_for(copy.planes * copy.rows * copy.row_bytes, bytes_per_grain, [&](std::size_t begin, std::size_t end) {
+    while (begin < end) {
+      const std::size_t row = begin / copy.row_bytes;
+      const std::size_t column = begin % copy.row_bytes;
+      const std::size_t bytes = std::min(copy.row_bytes - column, end - begin);
+      std::memmove(static_cast<std::byte*>(copy.to) + row_at(copy.to_pitch, row) + column,
+                   static_cast<const std::byte*>(copy.from) + row_at(copy.from_pitch, row) + column, bytes);
+      begin += bytes;
+    }
+  });
+}
+
+void perform(const fill_action& fill) {
+  const std::size_t width = fill.pattern.size();
+  if (width == 0) return;
+  const bool is_one_byte =
+      std::ranges::equal(fill.pattern.begin() + 1, fill.pattern.end(), fill.pattern.begin(), fill.pattern.end() - 1);
+  const std::size_t cached_bytes = ceil_div(16384, width) * width;
+  parallel_for(fill.count, ceil_div(bytes_per_grain, width), [&](std::size_t begin, std::size_t end) {
+    std::byte* part = static_cast<std::byte*>(fill.to) + begin * width;
+    const std::size_t bytes = (end - begin) * width;
+    if (is_one_byte) {
+      std::memset(part, std::to_integer<int>(fill.pattern[0]), bytes);
+      return;
+    }
+    std::memcpy(part, fill.pattern.data(), width);
+    for (std::size_t done = width; done < bytes;) {
+      const std::size_t more = std::min({done, cached_bytes, bytes - done});
+      std::memcpy(part + done, part, more);
+      done += more;
+    }
+  });
+}
+
+} // namespace
+
+void run(const action& work) {
+  std::visit(
+      [](const auto& each) {
+        if constexpr (requires { perform(each); }) perform(each);
+      },
+      work);
+}
+
+} // namespace falx::detail::cpu

@@ -1,0 +1,81 @@
+// The CPU as a device.
+#include "backends/cpu/parallel.hpp"
+#include "runtime/backend.hpp"
+
+#include <falx/core/config.hpp>
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <string_view>
+
+namespace falx::detail {
+namespace {
+
+constexpr std::size_t kibibyte = 1024;
+constexpr std::size_t huge_page = 2048 * kibibyte;
+constexpr std::size_t large_allocation = 2 * huge_page;
+
+std::string cpu_info(std::string_view key) {
+  std::ifstream file("/proc/cpuinfo");
+  for (std::string line; std::getline(file, line);)
+    if (const std::size_t colon = line.find(": "); line.starts_with(key) && colon != std::string::npos)
+      return line.substr(colon + 2);
+  return {};
+}
+
+std::size_t system_value(int name) { return static_cast<std::size_t>(std::max(sysconf(name), 0L)); }
+
+class cpu_backend final : public backend {
+public:
+  cpu_backend() {
+    name = cpu_info("model name");
+    vendor = cpu_info("vendor_id");
+    vendor_id = vendor == "AuthenticAMD" ? 0x1022 : 0x8086;
+    driver_version = "1.0";
+    compute_units = cpu::thread_count();
+    threads_per_unit = 1;
+    clock_mhz = static_cast<unsigned>(std::strtoul(cpu_info("cpu MHz").c_str(), nullptr, 10));
+    global_memory_bytes = system_value(_SC_PHYS_PAGES) * system_value(_SC_PAGESIZE);
+    cache_bytes = std::max(system_value(_SC_LEVEL2_CACHE_SIZE), system_value(_SC_LEVEL3_CACHE_SIZE));
+    local_memory_bytes = 256 * kibibyte;
+    max_parameter_bytes = 64 * kibibyte;
+    max_work_item_sizes.fill(max_work_group_size);
+  }
+
+  void* allocate(sycl::usm::alloc, std::size_t bytes, std::size_t alignment) const override {
+    void* memory = nullptr;
+    if (bytes < large_allocation) return posix_memalign(&memory, alignment, bytes) == 0 ? memory : nullptr;
+
+    // On huge pages, arrays that start alike share cache sets element for element. So each starts a little later.
+    const std::size_t stagger = (m_large_allocations++ % 16 * (4 * kibibyte + 256)) & ~(alignment - 1);
+    if (posix_memalign(&memory, std::max(alignment, huge_page), stagger + bytes) != 0) return nullptr;
+    madvise(memory, stagger + bytes, MADV_HUGEPAGE);
+    return static_cast<std::byte*>(memory) + stagger;
+  }
+
+  void deallocate(void* memory, sycl::usm::alloc, std::size_t bytes) const override {
+    const std::size_t stagger = bytes < large_allocation ? 0 : std::bit_cast<std::uintptr_t>(memory) % huge_page;
+    std::free(static_cast<std::byte*>(memory) - stagger); // NOLINT(*-no-malloc)
+  }
+
+  std::shared_ptr<stream> make_stream(bool) const override { return nullptr; }
+
+private:
+  mutable std::atomic<std::size_t> m_large_allocations{0};
+};
+
+} // namespace
+
+const device& cpu_device() {
+  static const auto& instance = *new cpu_backend; // outlives the program's static objects
+  return instance;
+}
+
+} // namespace falx::detail

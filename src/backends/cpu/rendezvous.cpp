@@ -1,0 +1,181 @@
+#include "backends/cpu/rendezvous.hpp"
+
+#include "backends/cpu/lane_values.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <sstream>
+
+namespace falx::detail::cpu {
+namespace {
+
+std::uint32_t team_of(const wait_request& request) { return request.kind == team_kind::lanes ? request.mask : ~0U; }
+
+bool same_meeting(const wait_request& a, const wait_request& b) {
+  if (a.gathering || b.gathering) return a.gathering == b.gathering && a.site == b.site;
+  return (a.kind == team_kind::work_group) == (b.kind == team_kind::work_group) && team_of(a) == team_of(b) &&
+         a.size == b.size;
+}
+
+} // namespace
+
+void rendezvous::begin(std::uint32_t size, std::uint32_t first) {
+  m_size = size;
+  m_started = first;
+  m_live = size - first;
+  m_at_work_group = m_ready_head = m_ready_tail = 0;
+  for (std::uint32_t base = 0; base < size; base += width)
+    m_sub_groups[base / width] = {lanes_below(size - base) & ~lanes_below(std::max(first, base) - base), 0, 0};
+  if (m_shuffle == nullptr) return;
+  const auto waiting = std::span(m_start_order).subspan(first, size - first);
+  std::iota(waiting.begin(), waiting.end(), first);
+  std::ranges::shuffle(waiting, *m_shuffle);
+}
+
+// Resuming before starting keeps few stacks in use: a kernel that only meets in sub-groups needs 32.
+std::optional<std::uint32_t> rendezvous::next() {
+  if (m_ready_head != m_ready_tail) return m_ready[m_ready_head++ % m_ready.size()];
+  if (m_started < m_size) return m_shuffle != nullptr ? m_start_order[m_started++] : m_started++;
+  return std::nullopt;
+}
+
+void rendezvous::wait(std::uint32_t item, wait_request& request) {
+  sub_group_state& state = m_sub_groups[item / width];
+  const std::uint32_t lane = 1U << (item % width);
+  m_requests[item] = &request;
+  state.waiting |= lane;
+  if (request.kind == team_kind::work_group) {
+    ++m_at_work_group;
+    settle_work_group();
+  } else {
+    state.for_lanes |= lane;
+    if (!request.gathering) settle_lane(item);
+  }
+  if (state.for_lanes != 0 && state.waiting == state.live) settle_sub_group(item - (item % width));
+}
+
+void rendezvous::retire(std::uint32_t item) {
+  sub_group_state& state = m_sub_groups[item / width];
+  state.live &= ~(1U << (item % width));
+  --m_live;
+  settle_work_group();
+  if (state.for_lanes != 0 && state.waiting == state.live) settle_sub_group(item - (item % width));
+}
+
+void rendezvous::settle_work_group() {
+  if (m_at_work_group != m_live || m_live == 0) return;
+  std::size_t count = 0;
+  for (std::uint32_t base = 0; base < m_size; base += width)
+    for_each_lane(m_sub_groups[base / width].live,
+                  [&](std::uint32_t lane) { m_members[count++] = static_cast<std::uint16_t>(base + lane); });
+  const std::span<std::uint16_t> items(m_members.data(), count);
+  const std::size_t size = m_requests[items[0]]->size;
+  if (std::any_of(items.begin(), items.end(), [&](auto item) { return m_requests[item]->size != size; })) return;
+  for (std::uint32_t base = 0; base < m_size; base += width) m_sub_groups[base / width].waiting = 0;
+  m_at_work_group = 0;
+  release(items, items);
+}
+
+/// Releases the team of `item` if it is complete. Lanes that are gathering are complete as they are.
+void rendezvous::settle_lane(std::uint32_t item) {
+  const std::uint32_t first = item - (item % width);
+  const sub_group_state& state = m_sub_groups[item / width];
+  const wait_request& request = *m_requests[item];
+  const std::uint32_t team = team_of(request) | (1U << (item % width));
+  const std::uint32_t expected = request.gathering ? state.for_lanes : team & state.live;
+  if ((expected & ~state.for_lanes) != 0) return;
+  std::uint32_t present = 0;
+  for_each_lane(expected, [&](std::uint32_t lane) {
+    if (same_meeting(request, *m_requests[first + lane])) present |= 1U << lane;
+  });
+  if (request.gathering) for_each_lane(present, [&](std::uint32_t lane) { m_requests[first + lane]->mask = present; });
+  if (request.gathering || present == expected) release_lanes(first, present, team);
+}
+
+/// No lane of this sub-group can run: lets go those that gather, and the teams whose missing members have returned.
+void rendezvous::settle_sub_group(std::uint32_t first) {
+  const sub_group_state& state = m_sub_groups[first / width];
+  for_each_lane(state.for_lanes, [&](std::uint32_t lane) {
+    if ((state.for_lanes >> lane & 1U) != 0) settle_lane(first + lane);
+  });
+}
+
+void rendezvous::release_lanes(std::uint32_t first, std::uint32_t lanes, std::uint32_t team) {
+  std::array<std::uint16_t, width> ranks{};
+  std::size_t count = 0;
+  for_each_lane(lanes, [&](std::uint32_t lane) {
+    ranks[count] = static_cast<std::uint16_t>(team == ~0U ? lane : std::popcount(team & lanes_below(lane)));
+    m_members[count++] = static_cast<std::uint16_t>(first + lane);
+  });
+  sub_group_state& state = m_sub_groups[first / width];
+  state.waiting &= ~lanes;
+  state.for_lanes &= ~lanes;
+  release({m_members.data(), count}, {ranks.data(), count});
+}
+
+meeting rendezvous::describe_meeting(std::span<const std::uint16_t> items) const {
+  const wait_request& request = *m_requests[items[0]];
+  meeting held{request.kind, request.size == 0, items, 0, std::nullopt};
+  const bool is_whole = request.kind == team_kind::work_group;
+  const std::uint32_t first = is_whole ? 0 : items[0] - (items[0] % width);
+  for (std::uint32_t item = first; item < (is_whole ? m_size : std::min(m_size, first + width)); ++item) {
+    if ((team_of(request) >> (item % width) & 1U) == 0) continue;
+    if (!held.first_absent && (held.team_size == items.size() || items[held.team_size] != item))
+      held.first_absent = item;
+    ++held.team_size;
+  }
+  return held;
+}
+
+void rendezvous::release(std::span<std::uint16_t> items, std::span<const std::uint16_t> ranks) {
+  if (m_observer != nullptr && !m_requests[items[0]]->gathering) m_observer->on_meeting(describe_meeting(items));
+  if (m_requests[items[0]]->size != 0) exchange(items, ranks);
+  if (m_shuffle != nullptr) std::ranges::shuffle(items, *m_shuffle);
+  for (const std::uint16_t item : items) m_ready[m_ready_tail++ % m_ready.size()] = item;
+}
+
+void rendezvous::exchange(std::span<const std::uint16_t> items, std::span<const std::uint16_t> ranks) {
+  const wait_request& leader = *m_requests[items[0]];
+  const std::size_t size = leader.size;
+  std::byte* const values = m_values.reserve(items.size() * size, leader.alignment);
+
+  for (std::size_t i = 0; i < items.size(); ++i) copy_value(values + (i * size), m_requests[items[i]]->value, size);
+  leader.function(leader.fold, values, static_cast<std::uint32_t>(items.size()));
+  const bool gapless = ranks.back() + 1U == ranks.size();
+  for (const std::uint16_t item : items) {
+    const wait_request& request = *m_requests[item];
+    const std::size_t index =
+        gapless ? request.pick
+                : static_cast<std::size_t>(std::lower_bound(ranks.begin(), ranks.end(), request.pick) - ranks.begin());
+    if (index < items.size()) copy_value(request.value, values + (index * size), size);
+  }
+}
+
+std::string rendezvous::describe_waiting() const {
+  constexpr int most_named = 4;
+  std::ostringstream text;
+  const wait_request* previous = nullptr;
+  int named = 0;
+  for (std::uint32_t item = 0; item < m_size && named < most_named; ++item) {
+    if ((m_sub_groups[item / width].waiting >> (item % width) & 1U) == 0) continue;
+    const wait_request& request = *m_requests[item];
+    if (previous != nullptr && same_meeting(*previous, request)) continue;
+    previous = &request;
+    text << (named++ == 0 ? "" : ", ") << "item " << item << " waits for ";
+    switch (request.kind) {
+    case team_kind::work_group: text << "its work-group"; break;
+    case team_kind::sub_group: text << "its sub-group"; break;
+    case team_kind::lanes: text << "lanes 0x" << std::hex << request.mask << std::dec; break;
+    }
+    if (request.size == 0)
+      text << " at a barrier";
+    else
+      text << " in a collective on " << request.size << " bytes";
+    if (const std::string place = m_observer != nullptr ? m_observer->place_of(item) : ""; !place.empty())
+      text << " (" << place << ")";
+  }
+  return text.str();
+}
+
+} // namespace falx::detail::cpu

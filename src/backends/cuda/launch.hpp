@@ -1,0 +1,30 @@
+// Finds a kernel's code on a GPU, and launches it.
+#pragma once
+
+#include "backends/cuda/gpu.hpp"
+
+#include <falx/runtime/kernel.hpp>
+
+namespace falx::detail {
+
+/// A kernel on one GPU. Each gpu_kernel has a list of these, which only grows.
+struct loaded_kernel {
+  const cuda::gpu* where;
+  cuda::function_handle function;
+  unsigned max_threads;
+  std::size_t static_local_bytes;
+  bool can_fail;
+  const loaded_kernel* next;
+};
+
+} // namespace falx::detail
+
+namespace falx::detail::cuda {
+
+/// The code that runs `launch` on `where`. Throws if there is none, or the launch is over its limits.
+const loaded_kernel& find_kernel(const gpu& where, const kernel_launch& launch);
+
+/// Launches a grid of any size, in as many parts as the hardware needs. Writes `header` to the kernel object.
+void enqueue(function_handle function, const kernel_launch& launch, gpu_header header, stream_handle stream);
+
+} // namespace falx::detail::cuda

@@ -1,0 +1,28 @@
+// Whether items can run an item function side by side, and how each instruction would then be done.
+#pragma once
+
+#include "compiler/cpu/analysis/shapes.hpp"
+
+namespace falx::cpu_passes {
+
+/// Why items that run in lockstep would miscompute or wait for each other, or cannot be put in vectors.
+refusal find_lockstep_hazard(Function& function, const shape_analysis& shapes);
+
+/// If `first` is the load of a local atomic operation (an atomic load, arithmetic, an atomic store), its store.
+/// The lanes must do these instructions one after another.
+const Instruction* end_of_indivisible_run(const Instruction& first);
+
+/// Whether an instruction with varying operands has a vector form. Loads and stores are another matter.
+bool has_vector_form(const Instruction& instruction, const shape_analysis& shapes);
+
+enum class access_kind {
+  uniform,
+  contiguous,  ///< forwards or backwards
+  interleaved, ///< a load with a small stride
+  scattered
+};
+
+/// How the lanes of a plain load or store with that shape of address lie in memory.
+access_kind classify_access(const Instruction& access, shape address, bool masked);
+
+} // namespace falx::cpu_passes

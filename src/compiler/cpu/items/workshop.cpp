@@ -1,0 +1,108 @@
+#include "compiler/cpu/items/workshop.hpp"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace falx::cpu_passes {
+namespace {
+
+constexpr StringLiteral inline_request = "falx-inline";
+
+std::string text_of(pipeline passes) {
+  const std::string combine = "instcombine<no-verify-fixpoint>";
+  const std::string tidy = "sroa,early-cse<memssa>," + combine + ",simplifycfg,adce";
+  switch (passes) {
+  case pipeline::after_inlining:
+    return tidy + ",jump-threading,correlated-propagation,loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion," +
+           "loop-unroll-full),sroa,gvn," + combine + ",simplifycfg";
+  case pipeline::promote: return "mem2reg,adce,simplifycfg";
+  case pipeline::tidy: return tidy;
+  case pipeline::scalarize: return "scalarizer<load-store>,early-cse,instsimplify,adce";
+  case pipeline::canonical: return "lower-switch,unreachableblockelim,loop-simplify,lcssa";
+  case pipeline::finish: return tidy + ",loop-mssa(licm),early-cse<memssa>";
+  }
+  llvm_unreachable("unknown pipeline");
+}
+
+} // namespace
+
+workshop::~workshop() {
+  for (Function* function : m_made) function->dropAllReferences();
+  for (Function* function : m_made) {
+    m_analyses.clear(*function, function->getName());
+    function->eraseFromParent();
+  }
+}
+
+Function& workshop::create(FunctionType* type, const Twine& name) {
+  Function& function = *Function::Create(type, GlobalValue::InternalLinkage, name, m_model.getParent());
+  for (const Attribute attribute : m_model.getAttributes().getFnAttrs())
+    if (attribute.isStringAttribute() ||
+        is_contained({Attribute::UWTable, Attribute::MustProgress, Attribute::OptimizeForSize, Attribute::StrictFP,
+                      Attribute::SanitizeAddress, Attribute::SanitizeThread, Attribute::SanitizeMemory},
+                     attribute.getKindAsEnum()))
+      function.addFnAttr(attribute);
+  if (DISubprogram* scope = m_model.getSubprogram()) {
+    DISubprogram* own = MDNode::replaceWithDistinct(scope->clone());
+    own->replaceRetainedNodes(MDTuple::get(function.getContext(), {}));
+    function.setSubprogram(own);
+  }
+  BasicBlock::Create(function.getContext(), "", &function);
+  return *m_made.emplace_back(&function);
+}
+
+Function& workshop::clone(Function& original, ValueToValueMapTy& copies) {
+  return *m_made.emplace_back(CloneFunction(&original, copies));
+}
+
+Function& workshop::clone(Function& original) {
+  ValueToValueMapTy copies;
+  return clone(original, copies);
+}
+
+void workshop::run(pipeline passes, Function& function) {
+  FunctionPassManager manager;
+  cantFail(m_builder.parsePassPipeline(manager, text_of(passes)));
+  manager.run(function, m_analyses);
+  m_analyses.clear(function, function.getName()); // the caller goes on to change it
+}
+
+const TargetTransformInfo& workshop::target() const { return m_analyses.getResult<TargetIRAnalysis>(m_model); }
+
+const TargetLibraryInfo& workshop::library() const { return m_analyses.getResult<TargetLibraryAnalysis>(m_model); }
+
+std::optional<SmallVector<CallBase*, 8>> inline_call(CallBase& call) {
+  InlineFunctionInfo info;
+  if (!InlineFunction(call, info).isSuccess()) return std::nullopt;
+  return info.InlinedCallSites;
+}
+
+CallInst* call_inline(IRBuilderBase& builder, Function& callee, ArrayRef<Value*> arguments) {
+  CallInst* call = builder.CreateCall(&callee, arguments);
+  call->addFnAttr(Attribute::get(call->getContext(), inline_request));
+  return call;
+}
+
+void inline_requested(Function& function) {
+  SmallVector<CallBase*, 16> calls = all<CallBase>(function);
+  while (!calls.empty()) {
+    CallBase* call = calls.pop_back_val();
+    if (!call->hasFnAttr(inline_request)) continue;
+    // Each would leave alias scopes behind, and the caller knows as much of its own parameters.
+    Function& callee = *call->getCalledFunction();
+    if (callee.getFunctionType() == item_function_type(callee.getContext()))
+      for (Argument& each : callee.args()) each.removeAttr(Attribute::NoAlias);
+    if (const auto inner = inline_call(*call)) calls.append(*inner);
+  }
+}
+
+bool has_feature(const Function& function, StringRef feature) {
+  SmallVector<StringRef, 64> features;
+  function.getFnAttribute("target-features").getValueAsString().split(features, ',');
+  return function.getParent()->getTargetTriple().isX86() && is_contained(features, ("+" + feature).str());
+}
+
+} // namespace falx::cpu_passes

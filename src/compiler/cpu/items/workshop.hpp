@@ -1,0 +1,64 @@
+// Makes, copies and optimises the functions of one kernel's translation.
+#pragma once
+
+#include "compiler/cpu/items/item_function.hpp"
+
+#include <llvm/IR/PassManager.h>
+#include <llvm/Transforms/Utils/ValueMapper.h>
+
+namespace llvm {
+class PassBuilder;
+class TargetLibraryInfo;
+class TargetTransformInfo;
+} // namespace llvm
+
+namespace falx::cpu_passes {
+
+enum class pipeline {
+  after_inlining, ///< what the compiler would have done, had it inlined as much
+  promote,        ///< promotes memory to values
+  tidy,           ///< promotes memory to values, and folds
+  scalarize,      ///< splits operations on short vectors
+  canonical,      ///< the form that shape_analysis takes
+  finish          ///< prepares a generated function for the rest of the compiler's pipeline
+};
+
+/// Erases all functions it has made but the one to keep.
+class workshop {
+public:
+  /// New functions get the target, sanitizers and source position of `model`.
+  workshop(Function& model, PassBuilder& builder, FunctionAnalysisManager& analyses)
+      : m_model(model), m_builder(builder), m_analyses(analyses) {}
+  workshop(const workshop&) = delete;
+  workshop& operator=(const workshop&) = delete;
+  ~workshop();
+
+  /// A function with one empty block.
+  Function& create(FunctionType* type, const Twine& name);
+  Function& clone(Function& original, ValueToValueMapTy& copies);
+  Function& clone(Function& original);
+  void keep(Function& function) { erase(m_made, &function); }
+
+  void run(pipeline passes, Function& function);
+
+  const TargetTransformInfo& target() const;
+  const TargetLibraryInfo& library() const;
+
+private:
+  Function& m_model;
+  PassBuilder& m_builder;
+  FunctionAnalysisManager& m_analyses;
+  SmallVector<Function*, 16> m_made;
+};
+
+/// The calls that inlining `call` has added to its function; nothing if it could not be inlined.
+std::optional<SmallVector<CallBase*, 8>> inline_call(CallBase& call);
+
+/// A call that inline_requested() will inline.
+CallInst* call_inline(IRBuilderBase& builder, Function& callee, ArrayRef<Value*> arguments);
+void inline_requested(Function& function);
+
+/// Whether `function` is compiled for x86 processors with `feature`, such as "avx2".
+bool has_feature(const Function& function, StringRef feature);
+
+} // namespace falx::cpu_passes

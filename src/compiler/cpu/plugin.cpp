@@ -1,0 +1,150 @@
+// The passes that run kernels on the CPU as vector loops over their work-items. docs/cpu.md describes them.
+#include "compiler/cpu/regions/group_function.hpp"
+#include "compiler/cpu/regions/item_loops.hpp"
+#include "compiler/cpu/widen/masks.hpp"
+#include "compiler/cpu/widen/vector_math.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+
+#include <cstdlib>
+
+namespace falx::cpu_passes {
+namespace {
+
+constexpr StringLiteral made_here = "falx-cpu";
+
+void report(const kernel& source, const Twine& outcome) {
+  if (std::getenv("FALX_DETAIL_REPORT") != nullptr)
+    errs() << ("falx: CPU kernel " + source.name() + ": " + outcome + "\n").str();
+}
+
+void keep_own_loop(const kernel& source, StringRef reason) {
+  report(source, (source.has_groups() ? "a plain loop, with fibers at barriers: " : "a plain loop: ") + reason);
+  resolve(source, *source.loop);
+}
+
+void emit_range_function(const kernel& source, workshop& shop, Function& whole, Function& function,
+                         SmallVectorImpl<std::string>& remarks) {
+  const row_versions versions = make_row_versions(source, shop, whole);
+  remarks.push_back(versions.remark);
+  IRBuilder<> builder(&function.getEntryBlock());
+  locate_in_function(builder);
+  item_arguments arguments(function.getContext());
+  arguments[parameter::body] = function.getArg(0);
+  arguments[parameter::y] = function.getArg(3);
+  arguments[parameter::z] = function.getArg(4);
+  emit_row(builder, versions, arguments, {function.getArg(1), function.getArg(2), builder.getInt64(0)});
+  builder.CreateRetVoid();
+}
+
+/// A function with the parameters of the kernel's own loop.
+Function& create_loop_function(const kernel& source, workshop& shop) {
+  LLVMContext& context = source.item->getContext();
+  SmallVector<Type*, 5> parameters(source.has_groups() ? 3 : 1, PointerType::getUnqual(context));
+  if (!source.has_groups()) parameters.append(4, Type::getInt64Ty(context));
+  Function& function =
+      shop.create(FunctionType::get(Type::getVoidTy(context), parameters, false), source.loop->getName() + ".falx");
+  function.addParamAttr(0, Attribute::NoAlias);
+  function.addDereferenceableParamAttr(0, source.item->getParamDereferenceableBytes(0));
+  function.addParamAttr(0, Attribute::getWithAlignment(context, source.item->getParamAlign(0).valueOrOne()));
+  return function;
+}
+
+refusal compile(const kernel& source, workshop& shop) {
+  Function* whole = nullptr;
+  if (refusal why = flatten(source, shop, whole)) return why;
+  Function& function = create_loop_function(source, shop);
+  SmallVector<std::string, 4> remarks;
+  if (source.has_groups()) {
+    group_program program;
+    if (refusal why = cut_into_regions(source, shop, *whole, program)) return why;
+    if (refusal why = emit_group_function(source, shop, program, function, remarks)) return why;
+  } else {
+    shop.run(pipeline::tidy, *whole);
+    emit_range_function(source, shop, *whole, function, remarks);
+  }
+  inline_requested(function);
+  shop.run(pipeline::finish, function);
+  expand_math(function);
+  function.addFnAttr("min-legal-vector-width", std::to_string(vector_bits(function)));
+  function.addFnAttr(made_here);
+  shop.keep(function);
+  resolve(source, function);
+  report(source, Twine(remarks.size()) + (remarks.size() == 1 ? " loop (" : " loops (") + join(remarks, "; ") + ")");
+  return std::nullopt;
+}
+
+/// Runs before the module is optimised.
+struct prepare_pass : PassInfoMixin<prepare_pass> {
+  bool optimizes;
+
+  PreservedAnalyses run(Module& module, ModuleAnalysisManager&) const {
+    const auto kernels = find_kernels(module);
+    if (kernels.empty()) return PreservedAnalyses::all();
+    for (const kernel& each : kernels) {
+      if (each.freedom == protocol::item_freedom::checked)
+        keep_own_loop(each, "this is a checked build");
+      else if (!optimizes || each.item->hasOptNone())
+        keep_own_loop(each, "this build is not optimised");
+      else
+        detach_item(each);
+    }
+    protect_barriers(module);
+    return PreservedAnalyses::none();
+  }
+
+  static bool isRequired() { return true; }
+};
+
+/// Runs after inlining and simplification, and before LLVM's own vectorisers.
+struct compile_pass : PassInfoMixin<compile_pass> {
+  PassBuilder* builder;
+
+  PreservedAnalyses run(Module& module, ModuleAnalysisManager& analyses) const {
+    const auto kernels = find_kernels(module);
+    if (kernels.empty()) return PreservedAnalyses::all();
+    auto& function_analyses = analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
+    for (const kernel& each : kernels) {
+      workshop shop(*each.item, *builder, function_analyses);
+      if (const refusal why = compile(each, shop)) keep_own_loop(each, *why);
+    }
+    return PreservedAnalyses::none();
+  }
+
+  static bool isRequired() { return true; }
+};
+
+/// Runs last, since the optimiser would undo it.
+struct mask_pass : PassInfoMixin<mask_pass> {
+  static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
+    for (Function& function : module)
+      if (function.hasFnAttribute(made_here) && vector_bits(function) < 512) keep_masks_wide(function);
+    return PreservedAnalyses::none();
+  }
+};
+
+void register_passes(PassBuilder& builder) {
+  builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager& passes, OptimizationLevel, ThinOrFullLTOPhase) { passes.addPass(mask_pass{}); });
+  builder.registerPipelineStartEPCallback([](ModulePassManager& passes, OptimizationLevel level) {
+    passes.addPass(prepare_pass{{}, level != OptimizationLevel::O0});
+  });
+  builder.registerOptimizerEarlyEPCallback(
+      [&builder](ModulePassManager& passes, OptimizationLevel level, ThinOrFullLTOPhase) {
+        if (level != OptimizationLevel::O0) cantFail(builder.parsePassPipeline(passes, "falx-cpu,globaldce"));
+      });
+  builder.registerPipelineParsingCallback(
+      [&builder](StringRef name, ModulePassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name == "falx-cpu") passes.addPass(compile_pass{{}, &builder});
+        return name == "falx-cpu";
+      });
+}
+
+} // namespace
+} // namespace falx::cpu_passes
+
+extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "falx-cpu", "1", falx::cpu_passes::register_passes};
+}

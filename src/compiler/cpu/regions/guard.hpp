@@ -1,0 +1,28 @@
+// Turns `if (local_id < bound)` around all that a region does into the bounds of its loop.
+#pragma once
+
+#include "compiler/cpu/items/workshop.hpp"
+
+namespace falx::cpu_passes {
+
+class guard {
+public:
+  /// The test of x against a uniform bound, if `item` has one that leaves the other items idle.
+  static std::optional<guard> find(Function& item);
+
+  /// A copy of the item function for the items that pass the test, or for the idle ones.
+  Function& specialize(workshop& shop, bool passes) const;
+
+  bool admits_one_item() const { return m_passes_if == CmpInst::ICMP_EQ; }
+
+  /// The [begin, end) of the x that pass, within [0, width). `arguments` are those of the item function.
+  std::pair<Value*, Value*> emit_bounds(IRBuilderBase& builder, ArrayRef<Value*> arguments, Value* width) const;
+
+private:
+  ICmpInst* m_test = nullptr;
+  bool m_result_that_passes = true;
+  CmpInst::Predicate m_passes_if{}; ///< with x on the left
+  Value* m_bound = nullptr;
+};
+
+} // namespace falx::cpu_passes

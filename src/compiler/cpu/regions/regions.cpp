@@ -1,0 +1,221 @@
+#include "compiler/cpu/regions/regions.hpp"
+
+#include "compiler/cpu/analysis/shapes.hpp"
+#include "compiler/cpu/regions/cuts.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace falx::cpu_passes {
+namespace {
+
+refusal move_variables_to_workspace(const kernel& source, Function& whole, byte_layout& workspace) {
+  for (AllocaInst* variable : all<AllocaInst>(whole)) {
+    if (variable->getAlign() > protocol::workspace_alignment) return "a private variable is aligned too strictly";
+    IRBuilder<> builder(variable);
+    const std::uint64_t size = private_stride(*variable);
+    variable->replaceAllUsesWith(element_address(builder, argument(whole, parameter::workspace),
+                                                 workspace.add_per_item(size), source.linear_id(whole), size));
+    variable->eraseFromParent();
+  }
+  return std::nullopt;
+}
+
+class region_cutter {
+public:
+  region_cutter(const kernel& source, workshop& shop, Function& whole, ArrayRef<cut> cuts, group_program& program)
+      : m_source(source), m_shop(shop), m_whole(whole), m_cuts(cuts), m_program(program),
+        m_shapes(whole, {lane_set::layout::work_group}), m_crossing(cuts.size()) {
+    for (const auto [index, each] : enumerate(cuts)) m_cut_before[each.resume] = index;
+    for (Instruction* value : all(whole)) find_crossings(*value);
+  }
+
+  /// The region that starts after a cut, or at the kernel's entry.
+  region extract(std::optional<unsigned> start) {
+    ValueToValueMapTy copies;
+    region made;
+    made.code = &m_shop.clone(m_whole, copies);
+    const auto blocks = blocks_from(start ? m_cuts[*start].resume : &m_whole.getEntryBlock());
+    end_at_cuts(made, blocks, copies);
+    if (start) start_after_cut(*made.code, *start, blocks, copies);
+    EliminateUnreachableBlocks(*made.code);
+    m_shop.run(pipeline::tidy, *made.code);
+    if (made.successors.size() > 1) let_items_choose_if_they_differ(made);
+    return made;
+  }
+
+private:
+  using block_set = SetVector<BasicBlock*>;
+
+  struct home {
+    bool is_uniform;
+    std::uint64_t offset;
+  };
+
+  void find_crossings(Instruction& value) {
+    block_set live_on_entry;
+    const auto reach = [&](BasicBlock* block) {
+      if (block != value.getParent()) live_on_entry.insert(block);
+    };
+    for (const Use& use : value.uses()) {
+      const auto* phi = dyn_cast<PHINode>(use.getUser());
+      reach(phi != nullptr ? phi->getIncomingBlock(use) : cast<Instruction>(use.getUser())->getParent());
+    }
+    for (std::size_t next = 0; next < live_on_entry.size(); ++next) {
+      BasicBlock* block = live_on_entry[next];
+      if (const auto found = m_cut_before.find(block); found != m_cut_before.end()) add_crossing(value, found->second);
+      for (BasicBlock* before : predecessors(block)) reach(before);
+    }
+  }
+
+  void add_crossing(Instruction& value, unsigned cut_index) {
+    if (!m_crossing[cut_index].insert(&value)) return;
+    if (can_recompute(value)) {
+      for (Value* operand : value.operands())
+        if (auto* earlier = dyn_cast<Instruction>(operand)) add_crossing(*earlier, cut_index);
+    } else if (!m_homes.contains(&value)) {
+      const bool is_uniform = m_shapes.is_uniform(&value);
+      m_homes[&value] = {is_uniform, is_uniform ? m_program.outputs.add(size_of(value), alignment_of(value))
+                                                : m_program.workspace.add_per_item(size_of(value))};
+    }
+  }
+
+  bool can_recompute(const Instruction& value) {
+    if (const auto found = m_recomputable.find(&value); found != m_recomputable.end()) return found->second;
+    const auto is_at_hand = [&](const Value* operand) {
+      return !isa<Instruction>(operand) || m_shapes.is_uniform(operand) || can_recompute(*cast<Instruction>(operand));
+    };
+    const bool result =
+        is_invariant_read(value) || (is_index_arithmetic(value) && all_of(value.operands(), is_at_hand));
+    return m_recomputable[&value] = result;
+  }
+
+  std::uint64_t size_of(const Value& value) const { return m_whole.getDataLayout().getTypeAllocSize(value.getType()); }
+  Align alignment_of(const Value& value) const {
+    return std::min(m_whole.getDataLayout().getABITypeAlign(value.getType()), Align(16));
+  }
+
+  Value* address_of_home(IRBuilderBase& builder, const Value& value, parameter if_uniform) const {
+    const Function& code = *builder.GetInsertBlock()->getParent();
+    const home place = m_homes.lookup(&value);
+    if (place.is_uniform) return element_address(builder, argument(code, if_uniform), place.offset);
+    return element_address(builder, argument(code, parameter::workspace), place.offset, m_source.linear_id(code),
+                           size_of(value));
+  }
+
+  block_set blocks_from(BasicBlock* first) const {
+    block_set blocks;
+    blocks.insert(first);
+    for (std::size_t next = 0; next < blocks.size(); ++next)
+      for (BasicBlock* after : successors(blocks[next]))
+        if (!m_cut_before.contains(after)) blocks.insert(after);
+    return blocks;
+  }
+
+  void end_at_cuts(region& made, const block_set& blocks, ValueToValueMapTy& copies) {
+    IRBuilder<> builder(BasicBlock::Create(m_whole.getContext(), "", made.code));
+    PHINode* choice = builder.CreatePHI(builder.getInt8Ty(), 2);
+    ReturnInst* leave = builder.CreateRet(builder.getTrue());
+    for (BasicBlock* block : blocks) {
+      const auto found = m_cut_before.find(block->getSingleSuccessor());
+      const bool ends_at_cut = found != m_cut_before.end();
+      if (!ends_at_cut && !isa<ReturnInst>(block->getTerminator())) continue;
+      auto* copy = cast<BasicBlock>(copies[block]);
+      copy->getTerminator()->eraseFromParent();
+      builder.SetInsertPoint(copy);
+      for (Instruction* value : ends_at_cut ? m_crossing[found->second].getArrayRef() : ArrayRef<Instruction*>())
+        if (m_homes.contains(value) && blocks.contains(value->getParent()))
+          builder.CreateAlignedStore(builder.CreateZExtOrBitCast(copies[value], stored_type(value->getType())),
+                                     address_of_home(builder, *value, parameter::outputs), alignment_of(*value));
+      builder.CreateBr(leave->getParent());
+      const unsigned successor = ends_at_cut ? found->second + 1 : protocol::no_region;
+      choice->addIncoming(builder.getInt8(successor), copy);
+      if (!is_contained(made.successors, successor)) made.successors.push_back(successor);
+    }
+    builder.SetInsertPoint(leave);
+    if (made.successors.size() > 1) builder.CreateStore(choice, argument(*made.code, parameter::outputs));
+  }
+
+  void start_after_cut(Function& code, unsigned start, const block_set& blocks, ValueToValueMapTy& copies) {
+    BasicBlock* entry = BasicBlock::Create(code.getContext(), "", &code, &code.getEntryBlock());
+    IRBuilder<> builder(BranchInst::Create(cast<BasicBlock>(copies[m_cuts[start].resume]), entry));
+    locate_in_function(builder);
+    const auto crossing = m_crossing[start].getArrayRef();
+    const auto own =
+        to_vector(map_range(crossing, [&](Instruction* value) { return cast<Instruction>(copies[value]); }));
+    value_map restored;
+    for (const auto [value, copy] : zip(crossing, own))
+      if (m_homes.contains(value))
+        restored[copy] = builder.CreateTruncOrBitCast(
+            builder.CreateAlignedLoad(stored_type(value->getType()),
+                                      address_of_home(builder, *value, parameter::inputs), alignment_of(*value)),
+            value->getType());
+    for (Instruction* copy : own) recompute(builder, copy, restored);
+    for (const auto [value, copy] : zip(crossing, own)) {
+      Value* earlier = restored[copy];
+      if (!blocks.contains(value->getParent()))
+        copy->replaceAllUsesWith(earlier);
+      else if (!copy->use_empty()) // the region defines it anew, in a loop
+        builder.CreateStore(earlier, DemoteRegToStack(*copy, false, entry->begin()));
+    }
+  }
+
+  void let_items_choose_if_they_differ(region& made) {
+    Function& code = *made.code;
+    auto stores = all<StoreInst>(code);
+    erase_if(stores, [](StoreInst* store) { return offset_from(store->getPointerOperand(), parameter::outputs) != 0; });
+    m_shop.run(pipeline::canonical, code);
+    if (schedule::can_order(code)) {
+      const shape_analysis shapes(code, {lane_set::layout::work_group});
+      if (all_of(stores, [&](StoreInst* store) {
+            return shapes.is_uniform(store->getValueOperand()) && !shapes.is_masked(store->getParent());
+          }))
+        return;
+    }
+    made.items_choose = true;
+    if (!std::exchange(m_has_choices, true)) m_program.choices = m_program.workspace.add_per_item(1);
+    for (StoreInst* store : stores) {
+      IRBuilder<> builder(store);
+      store->setOperand(1, element_address(builder, argument(code, parameter::workspace), m_program.choices,
+                                           m_source.linear_id(code), 1));
+      store->setAlignment(Align(1));
+    }
+  }
+
+  const kernel& m_source;
+  workshop& m_shop;
+  Function& m_whole;
+  ArrayRef<cut> m_cuts;
+  group_program& m_program;
+  shape_analysis m_shapes;
+  DenseMap<const BasicBlock*, unsigned> m_cut_before;
+  /// For each cut, the values that are used after it, and those from which they are computed again.
+  std::vector<SetVector<Instruction*>> m_crossing;
+  DenseMap<const Value*, bool> m_recomputable;
+  DenseMap<const Value*, home> m_homes;
+  bool m_has_choices = false;
+};
+
+} // namespace
+
+refusal cut_into_regions(const kernel& source, workshop& shop, Function& whole, group_program& program) {
+  program.outputs.add(1, Align(1)); // the next region
+  SmallVector<meeting, 4> meetings;
+  if (refusal why = lower_collectives(source, whole, meetings, program.workspace)) return why;
+  shop.run(pipeline::tidy, whole);
+  SmallVector<cut, 8> cuts;
+  if (refusal why = place_cuts(shop, whole, cuts)) return why;
+  if (cuts.empty()) {
+    program.regions.push_back({&whole, {}, {protocol::no_region}});
+    return std::nullopt;
+  }
+  if (refusal why = move_variables_to_workspace(source, whole, program.workspace)) return why;
+  region_cutter cutter(source, shop, whole, cuts, program);
+  program.regions.push_back(cutter.extract(std::nullopt));
+  for (const auto [index, each] : enumerate(cuts))
+    program.regions.emplace_back(cutter.extract(index)).before = meetings[each.meeting];
+  return std::nullopt;
+}
+
+} // namespace falx::cpu_passes

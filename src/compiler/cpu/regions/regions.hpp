@@ -1,0 +1,28 @@
+// Cuts a kernel at its work-group barriers into item functions that all items run in turn.
+#pragma once
+
+#include "compiler/cpu/items/collectives.hpp"
+
+namespace falx::cpu_passes {
+
+struct region {
+  Function* code = nullptr;
+  meeting before;
+  SmallVector<unsigned, 2> successors; ///< regions, or protocol::no_region
+  /// With several successors, each item leaves its own in `group_program::choices`; or else all leave the same one in
+  /// the first byte of the outputs.
+  bool items_choose = false;
+};
+
+struct group_program {
+  SmallVector<region, 4> regions;
+  byte_layout workspace;
+  byte_layout outputs;
+  std::uint64_t choices = 0; ///< an offset in the workspace, if any region's items choose
+};
+
+/// Uses up `whole`. Of the values that outlive a cut, the uniform ones pass through the outputs, those that follow from
+/// the ids are computed again, and the rest get an array in the workspace, as do private variables.
+refusal cut_into_regions(const kernel& source, workshop& shop, Function& whole, group_program& program);
+
+} // namespace falx::cpu_passes

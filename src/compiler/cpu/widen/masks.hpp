@@ -1,0 +1,12 @@
+// Masks on processors without mask registers.
+#pragma once
+
+#include "compiler/cpu/items/item_function.hpp"
+
+namespace falx::cpu_passes {
+
+/// Carries and combines vectors of i1 as 32-bit lanes, which is what comparisons make and blends
+/// take. The code generator would pack it into one register, and unpack it for each use.
+void keep_masks_wide(Function& function);
+
+} // namespace falx::cpu_passes

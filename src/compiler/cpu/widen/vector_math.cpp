@@ -1,0 +1,164 @@
+#include "compiler/cpu/widen/vector_math.hpp"
+
+#include "compiler/cpu/items/workshop.hpp"
+
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+namespace falx::cpu_passes {
+namespace {
+
+constexpr StringLiteral math_prefix = "falx.math.";
+
+/// In libmvec since glibc 2.35. Its cbrtf is left out: that errs by more than the 2 ULP that SYCL allows.
+constexpr StringLiteral unary_functions[] = {"acos",  "acosh", "asin", "asinh", "atan", "atanh", "cos", "cosh",
+                                             "erf",   "erfc",  "exp",  "exp10", "exp2", "expm1", "log", "log10",
+                                             "log1p", "log2",  "sin",  "sinh",  "tan",  "tanh"};
+constexpr StringLiteral binary_functions[] = {"atan2", "hypot", "pow"};
+
+/// "sin" for a call of sin, sinf or llvm.sin; empty unless libmvec has the function.
+StringRef vector_function(const CallInst& call) {
+  const Function* callee = call.getCalledFunction();
+  Type* type = call.getType();
+  if (callee == nullptr || !callee->isDeclaration() || call.isNoBuiltin() ||
+      !(type->isFloatTy() || type->isDoubleTy()) ||
+      any_of(call.args(), [&](const Value* each) { return each->getType() != type; }))
+    return {};
+  StringRef name = callee->getName();
+  if (name.consume_front("llvm."))
+    name = name.rsplit('.').first;
+  else if (type->isFloatTy() && !name.consume_back("f"))
+    return {};
+  const bool known = call.arg_size() == 1 ? is_contained(unary_functions, name)
+                                          : call.arg_size() == 2 && is_contained(binary_functions, name);
+  return known ? name : StringRef();
+}
+
+Value* call_pure(IRBuilderBase& builder, const Twine& name, ArrayRef<Value*> arguments) {
+  CallInst* call = call_by_name(builder, name.str(), arguments[0]->getType(), arguments);
+  call->setDoesNotAccessMemory();
+  call->setDoesNotThrow();
+  call->addFnAttr(Attribute::WillReturn);
+  return call;
+}
+
+unsigned lane_count(const Value* value) {
+  const auto* vector = dyn_cast<FixedVectorType>(value->getType());
+  return vector != nullptr ? vector->getNumElements() : 1;
+}
+
+Value* call_pseudo_math(IRBuilderBase& builder, StringRef name, ArrayRef<Value*> arguments) {
+  return call_pure(builder,
+                   math_prefix + name + "." + Twine(lane_count(arguments[0])) + "x" +
+                       Twine(arguments[0]->getType()->getScalarSizeInBits()),
+                   arguments);
+}
+
+StringRef adopted_name(const CallInst& call) {
+  return call.getCalledFunction()->getName().drop_front(math_prefix.size()).split('.').first;
+}
+
+/// Applies `function` to pieces of `arguments` that have `lanes` lanes.
+Value* in_pieces(IRBuilderBase& builder, ArrayRef<Value*> arguments, unsigned lanes,
+                 function_ref<Value*(ArrayRef<Value*>)> function) {
+  const unsigned count = lane_count(arguments[0]);
+  SmallVector<Value*, 4> results;
+  for (unsigned first = 0; first < count; first += lanes) {
+    SmallVector<int, 16> picks;
+    for (unsigned lane = 0; lane < lanes; ++lane) picks.push_back(static_cast<int>((first + lane) % count));
+    SmallVector<Value*, 2> pieces;
+    for (Value* each : arguments)
+      pieces.push_back(count == 1 ? builder.CreateVectorSplat(lanes, each) : builder.CreateShuffleVector(each, picks));
+    results.push_back(function(pieces));
+  }
+  if (count == 1) return builder.CreateExtractElement(results[0], std::uint64_t{0});
+  if (count <= lanes) return builder.CreateShuffleVector(results[0], createSequentialMask(0, count, 0));
+  return concatenateVectors(builder, results);
+}
+
+Value* expand_library_call(CallInst& call) {
+  IRBuilder<> builder(&call);
+  const unsigned bits = vector_bits(*call.getFunction());
+  const unsigned lanes = bits / call.getType()->getScalarSizeInBits();
+  // The names of the x86-64 vector function ABI.
+  const std::string name = (Twine("_ZGV") + (bits == 512 ? "e" : (bits == 256 ? "d" : "b")) + "N" + Twine(lanes) +
+                            std::string(call.arg_size(), 'v') + "_" + adopted_name(call) +
+                            (call.getType()->getScalarType()->isFloatTy() ? "f" : ""))
+                               .str();
+  return in_pieces(builder, SmallVector<Value*, 2>(call.args()), lanes,
+                   [&](ArrayRef<Value*> pieces) { return call_pure(builder, name, pieces); });
+}
+
+/// The processor's 12-bit estimate y, times the series of (1 - e)^-1/2 to its third term, where e = 1 - x y y.
+/// That is within 1 ULP. For zero, infinite, negative and subnormal x, e is NaN or infinite, and a division takes
+/// over.
+Value* expand_rsqrt(CallInst& call) {
+  IRBuilder<> builder(&call);
+  Value* x = call.getArgOperand(0);
+  const auto number = [&](double value) { return ConstantFP::get(x->getType(), value); };
+  Value* y = in_pieces(builder, x, 8, [&](ArrayRef<Value*> piece) {
+    return call_by_name(builder, "llvm.x86.avx.rsqrt.ps.256", piece[0]->getType(), piece);
+  });
+  Value* e = builder.CreateFMA(builder.CreateFNeg(builder.CreateFMul(x, y)), y, number(1));
+  Value* refined = builder.CreateFMA(builder.CreateFMul(y, e), builder.CreateFMA(e, number(0.375), number(0.5)), y);
+  Value* special = builder.CreateFCmpUGT(builder.CreateUnaryIntrinsic(Intrinsic::fabs, e), number(1));
+  BasicBlock* usual = call.getParent();
+  Instruction* rare = SplitBlockAndInsertIfThen(lane_count(x) == 1 ? special : builder.CreateOrReduce(special), &call,
+                                                false, MDBuilder(call.getContext()).createUnlikelyBranchWeights());
+  builder.SetInsertPoint(rare);
+  Value* exact = builder.CreateFDiv(number(1), builder.CreateUnaryIntrinsic(Intrinsic::sqrt, x));
+  Value* mended = builder.CreateSelect(special, exact, refined);
+  builder.SetInsertPoint(&call);
+  PHINode* result = builder.CreatePHI(x->getType(), 2);
+  result->addIncoming(refined, usual);
+  result->addIncoming(mended, rare->getParent());
+  return result;
+}
+
+void replace_instruction(Instruction& old, Value* replacement) {
+  old.replaceAllUsesWith(replacement);
+  old.eraseFromParent();
+}
+
+} // namespace
+
+unsigned vector_bits(const Function& function) {
+  if (has_feature(function, "avx512dq")) return 512;
+  return has_feature(function, "avx2") && has_feature(function, "fma") ? 256 : 128;
+}
+
+void adopt_math(Function& function) {
+  using namespace PatternMatch;
+  if (!has_feature(function, "sse2")) return;
+  const bool has_estimate = vector_bits(function) >= 256;
+  const LoopInfo loops{DominatorTree(function)};
+  for (Instruction* instruction : all(function)) {
+    IRBuilder<> builder(instruction);
+    Value* x = nullptr;
+    if (auto* call = dyn_cast<CallInst>(instruction); call != nullptr && !vector_function(*call).empty())
+      replace_instruction(*call,
+                          call_pseudo_math(builder, vector_function(*call), SmallVector<Value*, 2>(call->args())));
+    else if (has_estimate && instruction->getType()->isFloatTy() &&
+             loops.getLoopFor(instruction->getParent()) != nullptr &&
+             match(instruction, m_FDiv(m_FPOne(), m_Sqrt(m_Value(x)))))
+      replace_instruction(*instruction, call_pseudo_math(builder, "rsqrt", x));
+  }
+}
+
+bool is_adopted_math(const Value* value) { return calls(value, math_prefix); }
+
+Value* call_adopted_math(IRBuilderBase& builder, const CallInst& scalar, ArrayRef<Value*> arguments) {
+  return call_pseudo_math(builder, adopted_name(scalar), arguments);
+}
+
+void expand_math(Function& function) {
+  for (CallInst* call : all<CallInst>(function))
+    if (is_adopted_math(call))
+      replace_instruction(*call, adopted_name(*call) == "rsqrt" ? expand_rsqrt(*call) : expand_library_call(*call));
+}
+
+} // namespace falx::cpu_passes

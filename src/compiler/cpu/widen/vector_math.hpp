@@ -1,0 +1,23 @@
+// Math functions for vectors of items, from glibc's libmvec.
+#pragma once
+
+#include "compiler/cpu/items/item_function.hpp"
+
+namespace falx::cpu_passes {
+
+/// Replaces the calls that have a vector form with pseudo-functions, which take scalars or vectors of any width.
+void adopt_math(Function& function);
+
+bool is_adopted_math(const Value* value);
+
+/// A call of the same pseudo-function as `scalar`, on vectors.
+Value* call_adopted_math(IRBuilderBase& builder, const CallInst& scalar, ArrayRef<Value*> arguments);
+
+/// Replaces the pseudo-functions with real code. Scalars take the same code as vectors, so that an item's result does
+/// not depend on which items happened to run beside it.
+void expand_math(Function& function);
+
+/// The widest vectors of the processors that `function` is compiled for.
+unsigned vector_bits(const Function& function);
+
+} // namespace falx::cpu_passes

@@ -1,0 +1,192 @@
+#include "compiler/cpu/widen/versions.hpp"
+
+#include "compiler/cpu/analysis/cost.hpp"
+#include "compiler/cpu/items/collectives.hpp"
+#include "compiler/cpu/widen/full_loops.hpp"
+#include "compiler/cpu/widen/vector_math.hpp"
+#include "compiler/cpu/widen/widener.hpp"
+
+#include <llvm/IR/PatternMatch.h>
+
+#include <bit>
+
+namespace falx::cpu_passes {
+namespace {
+
+constexpr unsigned narrow_width = 8;
+
+// Limits on build time, in instructions of one item.
+constexpr unsigned largest_to_widen = 4000;
+constexpr unsigned largest_to_widen_twice = 600;
+
+/// A copy of `item` in the terms that the widener knows.
+Function& prepare_for_lanes(workshop& shop, Function& item) {
+  Function& copy = shop.clone(item);
+  if (any_of(all(copy), [](const Instruction* each) { return each->getType()->isVectorTy(); }))
+    shop.run(pipeline::scalarize, copy);
+  adopt_math(copy);
+  return copy;
+}
+
+refusal make_canonical(workshop& shop, Function& function) {
+  if (function.getInstructionCount() > largest_to_widen) return "it is too large";
+  shop.run(pipeline::canonical, function);
+  if (!schedule::can_order(function)) return "it has a loop with two entries";
+  return std::nullopt;
+}
+
+void widen(workshop& shop, Function& function, lane_set lanes) {
+  if (lanes.trust == premise::pattern && add_full_loops(function, shape_analysis(function, lanes)))
+    shop.run(pipeline::canonical, function);
+  widener(function, lanes, shop.target()).run();
+  shop.run(pipeline::promote, function);
+}
+
+/// More lanes hide the latency of what a loop carries, for as long as the registers last.
+unsigned wide_width(const kernel& source, const Function& function, const shape_analysis& shapes) {
+  unsigned most_carried_bits = 0;
+  for (const Loop* loop : shapes.order().loops().getLoopsInPreorder()) {
+    unsigned bits = 0;
+    for (const PHINode& phi : loop->getHeader()->phis())
+      if (!shapes.of(&phi)) bits += function.getDataLayout().getTypeSizeInBits(phi.getType());
+    most_carried_bits = std::max(most_carried_bits, bits);
+  }
+  const unsigned room = vector_bits(function) * (vector_bits(function) == 512 ? 24 : 12);
+  // A row of a work-group of several dimensions often has only 16 items.
+  if (most_carried_bits != 0 && most_carried_bits * 32 * 2 <= room && source.group_dimensions <= 1) return 32;
+  return most_carried_bits * 16 <= room ? 16 : narrow_width;
+}
+
+constexpr std::uint64_t lane_bits = detail::sub_group_size - 1;
+
+/// Replaces `id` with the sum of its value in lane 0 and the lane, and gives that.
+Value* split_off_lane(IRBuilderBase& builder, Function& function, parameter id) {
+  using namespace PatternMatch;
+  Value* given = argument(function, id);
+  const auto instructions = all(function);
+  Value* lane = argument(function, parameter::lane);
+  Value* first = builder.CreateAnd(given, ~lane_bits);
+  Value* sum = builder.CreateOr(first, lane, "", true);
+  for (Instruction* each : instructions) {
+    // The optimiser does not see through a truncation that has several users.
+    const auto is_id = m_TruncOrSelf(m_CombineOr(m_Specific(given), m_Specific(sum)));
+    const APInt* number = nullptr;
+    Value* part = nullptr;
+    if (match(each, m_And(is_id, m_APInt(number))) && number->getBitWidth() <= 64)
+      part = (number->getZExtValue() & lane_bits) == 0 ? first : (number->ule(lane_bits) ? lane : nullptr);
+    else if (match(each, m_LShr(is_id, m_APInt(number))) && number->uge(std::popcount(lane_bits)))
+      part = first;
+    if (part != nullptr)
+      each->setOperand(0, builder.CreateTrunc(part, each->getType()));
+    else
+      each->replaceUsesOfWith(given, sum);
+  }
+  return sum;
+}
+
+/// Makes the ids of `function` those of lane `lane` of a sub-group that starts at the given ids.
+void express_by_lane(const kernel& source, Function& function, bool lies_in_one_row) {
+  IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  Value* linear = split_off_lane(builder, function, parameter::linear);
+  if (source.group_dimensions == 1 || lies_in_one_row) {
+    split_off_lane(builder, function, parameter::x);
+    for (LoadInst* load : all<LoadInst>(function)) {
+      if (source.group_dimensions == 1 || offset_from(load->getPointerOperand(), parameter::state) != extent_offset(0))
+        continue;
+      Value* rounded = IRBuilder<>(load->getNextNode()).CreateAnd(load, ~lane_bits);
+      load->replaceUsesWithIf(rounded, [&](const Use& use) { return use.getUser() != rounded; });
+    }
+    return;
+  }
+  Value* rest = builder.CreateTrunc(linear, builder.getInt32Ty());
+  for (const auto [axis, id] : enumerate(std::array{parameter::x, parameter::y, parameter::z})) {
+    Value* extent =
+        builder.CreateTrunc(load_extent(builder, source, argument(function, parameter::state), axis), rest->getType());
+    Value* outer = axis + 1 < source.group_dimensions ? builder.CreateUDiv(rest, extent) : builder.getInt32(0);
+    argument(function, id)
+        ->replaceAllUsesWith(
+            builder.CreateZExt(builder.CreateSub(rest, builder.CreateMul(outer, extent)), builder.getInt64Ty()));
+    rest = outer;
+  }
+}
+
+/// Tells the optimiser that `size - (linear id & ~31)`, from which the headers get a sub-group's size, is at least 32.
+/// The lanes that a shuffle reads then become constants.
+void assume_complete(const kernel& source, Function& function) {
+  using namespace PatternMatch;
+  const auto is_extent = [](const Value* value, unsigned axis) {
+    const auto* load = dyn_cast<LoadInst>(value);
+    return load != nullptr && offset_from(load->getPointerOperand(), parameter::state) == extent_offset(axis);
+  };
+  if (source.group_dimensions != 1) return;
+  for (BinaryOperator* difference : all<BinaryOperator>(function)) {
+    Value* size = nullptr;
+    const APInt* mask = nullptr;
+    constexpr unsigned id_bits = detail::max_work_group_size - 1;
+    if (!match(difference, m_Sub(m_TruncOrSelf(m_Value(size)),
+                                 m_And(m_TruncOrSelf(m_Specific(source.linear_id(function))), m_APInt(mask)))) ||
+        !is_extent(size, 0) || mask->getBitWidth() < 16 || (mask->getZExtValue() & id_bits) != id_bits - lane_bits)
+      continue;
+    IRBuilder<> builder(difference->getNextNode());
+    Value* bounded = builder.CreateBinaryIntrinsic(Intrinsic::umax, difference,
+                                                   ConstantInt::get(difference->getType(), detail::sub_group_size));
+    difference->replaceUsesWithIf(bounded, [&](const Use& use) { return use.getUser() != bounded; });
+  }
+}
+
+refusal widen_for_sub_group(const kernel& source, workshop& shop, Function& function, bool is_complete) {
+  if (is_complete) assume_complete(source, function);
+  express_by_lane(source, function, is_complete);
+  shop.run(is_complete ? pipeline::after_inlining : pipeline::tidy, function);
+  if (refusal why = make_canonical(shop, function)) return why;
+  const lane_set lanes{lane_set::layout::sub_group, detail::sub_group_size,
+                       is_complete ? premise::pattern : premise::none, false, !is_complete};
+  if (refusal why = find_lockstep_hazard(function, shape_analysis(function, lanes))) return why;
+  widen(shop, function, lanes);
+  return std::nullopt;
+}
+
+} // namespace
+
+row_versions make_row_versions(const kernel& source, workshop& shop, Function& item) {
+  const auto scalar_because = [&](const std::string& reason) { return row_versions{{}, &item, "scalar: " + reason}; };
+  if (source.freedom != protocol::item_freedom::any) return scalar_because("its items share accumulators");
+  Function& prepared = prepare_for_lanes(shop, item);
+  if (refusal why = make_canonical(shop, prepared)) return scalar_because(*why);
+
+  // The careful version takes the vectors that are left over, and those for which the bold one's premises fail.
+  const shape_analysis careful(prepared, {lane_set::layout::row, narrow_width, premise::no_wrap});
+  if (refusal why = find_lockstep_hazard(prepared, careful)) return scalar_because(*why);
+  const cost_per_item careful_cost = estimate_cost(prepared, careful);
+  const bool careful_pays = careful_cost.vector < careful_cost.scalar;
+
+  const shape_analysis trusting(prepared,
+                                {lane_set::layout::row, narrow_width, premise::pattern, source.group_dimensions == 1});
+  const cost_per_item trusting_cost = estimate_cost(prepared, trusting);
+  const bool is_small = prepared.getInstructionCount() <= largest_to_widen_twice;
+  const bool gains_from_width = trusting_cost.lane_work < trusting_cost.vector / 4;
+  const unsigned width = is_small && gains_from_width ? wide_width(source, prepared, trusting) : narrow_width;
+  const lane_set bold{lane_set::layout::row, width, premise::pattern, trusting.lanes().long_rows};
+  const bool bold_pays = trusting_cost.vector < trusting_cost.scalar &&
+                         (width > narrow_width || (is_small && trusting_cost.vector < 0.8 * careful_cost.vector)) &&
+                         !find_lockstep_hazard(prepared, shape_analysis(prepared, bold));
+  if (!careful_pays && !bold_pays) return scalar_because("vectors would be slower");
+
+  row_versions made{{}, &prepared, std::to_string(bold_pays ? width : narrow_width) + " lanes"};
+  for (const auto& [pays, lanes] : {std::pair(bold_pays, bold), std::pair(careful_pays, careful.lanes())})
+    if (pays) widen(shop, *made.vectors.emplace_back(&shop.clone(prepared), lanes.width).code, lanes);
+  return made;
+}
+
+refusal make_sub_group_versions(const kernel& source, workshop& shop, Function& item, sub_group_versions& made) {
+  if (source.freedom != protocol::item_freedom::any) return "its items share accumulators and meet in sub-groups";
+  Function& prepared = prepare_for_lanes(shop, item);
+  if (prepared.getInstructionCount() <= largest_to_widen_twice) {
+    Function& complete = shop.clone(prepared);
+    if (!widen_for_sub_group(source, shop, complete, true)) made.complete = &complete;
+  }
+  made.any = &prepared;
+  return widen_for_sub_group(source, shop, prepared, false);
+}
+
+} // namespace falx::cpu_passes

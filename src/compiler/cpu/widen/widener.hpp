@@ -1,0 +1,87 @@
+// Rewrites an item function so that one call runs a vector of items.
+#pragma once
+
+#include "compiler/cpu/analysis/lockstep.hpp"
+#include "compiler/cpu/items/workshop.hpp"
+
+namespace falx::cpu_passes {
+
+/// A value with a stride is held as the scalar of its first lane, and any other as a vector. Values, masks and phis
+/// pass between blocks through stack slots, which the optimiser promotes. A block runs only if it has an active lane.
+class widener {
+public:
+  /// `function` must be in canonical form, and have no lockstep hazard.
+  widener(Function& function, lane_set lanes, const TargetTransformInfo& target);
+
+  void run();
+
+private:
+  // Control flow: widen_flow.cpp
+  void decline_unless_assumptions_hold();
+  void emit_step(unsigned index);
+  void emit_terminator(unsigned index);
+  void emit_fatal_edge(const BasicBlock* from, const BasicBlock* to, Value* lanes);
+  void send_lanes(const BasicBlock* from, const BasicBlock* to, Value* lanes);
+  void go_on(unsigned from, ArrayRef<unsigned> sent_to, bool has_lanes);
+  void clear_steps(const BitVector& steps);
+  BasicBlock* guarded_entry(unsigned index);
+  Value* load_mask(unsigned index);
+  void store_mask(unsigned index, Value* lanes);
+
+  // Values: widen_values.cpp
+  void emit_block(const BasicBlock& block);
+  void emit(const Instruction& instruction);
+  Value* emit_vector_form(const Instruction& instruction);
+  Value* emit_all_lanes_agree(Value* condition);
+  Value* emit_division(const Instruction& division);
+  Value* emit_intrinsic(const CallInst& call);
+  SmallVector<Value*, 4> lane_by_lane(ArrayRef<const Instruction*> run);
+  void define(const Instruction& original, Value* value);
+  Value* held(Value* original);
+  Value* as_vector(Value* original);
+  Value* in_lane(Value* original, Value* lane, BasicBlock* before_loop = nullptr, unsigned depth = 0);
+  Value* load_lane(Value* original, Value* lane, BasicBlock& before_loop);
+  Type* held_type(const Value& original) const;
+  Type* vector_of(Type* type) const;
+  AllocaInst* new_slot(Type* type, MaybeAlign alignment = {});
+  AllocaInst* slot_of(DenseMap<const Value*, AllocaInst*>& slots, const Value& original);
+  Value* mask_bits(Value* lanes);
+  Value* first_active_lane();
+  bool has_all_lanes() const;
+  Value* choose(Value* condition, function_ref<Value*()> usual, function_ref<Value*()> otherwise);
+  BasicBlock* new_block();
+
+  // Loads and stores: widen_memory.cpp. For a store the result is null.
+  Value* emit_access(const Instruction& access);
+  Value* access_strided(const Instruction& access, Value* first, std::int64_t stride);
+  Value* access_contiguous(const Instruction& access, Value* first, bool backwards);
+  Value* access_scattered(const Instruction& access);
+  Value* shuffle_lane_buffer(const LoadInst& load);
+  Value* first_lane_of_guess(Value* original, Value*& holds, premise& weakest);
+
+  // Sub-group collectives: widen_collectives.cpp
+  Value* emit_collective(const CallInst& call);
+  void emit_fold(const CallInst& meeting);
+  void emit_team_exchange(const CallInst& call);
+
+  Function& m_function;
+  const TargetTransformInfo& m_target;
+  shape_analysis m_shapes;
+  unsigned m_width;
+  IRBuilder<> m_builder;
+
+  BasicBlock* m_entry = nullptr;
+  Value* m_entry_mask = nullptr;
+  Value* m_mask = nullptr; ///< of the block being emitted
+  SmallVector<BasicBlock*, 16> m_bodies;
+  SmallVector<BasicBlock*, 16> m_guards;
+  SmallVector<AllocaInst*, 16> m_mask_slots;
+
+  value_map m_everywhere; ///< constants and private variables
+  value_map m_in_this_block;
+  DenseMap<const Value*, AllocaInst*> m_slots;
+  DenseMap<const Value*, AllocaInst*> m_arriving; ///< what the edges leave for each phi
+  DenseSet<const Value*> m_read_from_slot;
+};
+
+} // namespace falx::cpu_passes

@@ -1,0 +1,219 @@
+#include "compiler/driver/flags.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace falx::detail::driver {
+namespace {
+
+bool is_for_linker(const argument& flag) {
+  return flag.is(
+      {"-l*", "-L*",  "-Wl,*",   "-Xlinker",   "-shared",     "-shared-lib*", "-static*",       "-rdynamic",     "-r",
+       "-s",  "-pie", "-no-pie", "-fuse-ld=*", "--ld-path=*", "-nostdlib",    "-nodefaultlibs", "-nostartfiles", "-z",
+       "-u",  "-e",   "-T",      "-rpath",     "--rtlib=*",   "-rtlib=*"});
+}
+
+/// Flags that choose the output, or write files beside it.
+bool is_about_output(const argument& flag) {
+  return flag.is({"-c", "-S", "-emit-llvm", "-fsyntax-only", "-M*", "-Wp,-M*", "-v", "-H", "-save-temps*", "-ftime-*",
+                  "-fsave-optimization-record*", "--serialize-diagnostics"});
+}
+
+/// Flags that instrument or tune the host's machine code.
+bool is_for_host(const argument& flag) {
+  return flag.is({"-O*",
+                  "-g*",
+                  "-pg",
+                  "-R*",
+                  "-mllvm",
+                  "-fsanitize*",
+                  "-fno-sanitize*",
+                  "-fprofile*",
+                  "-fcoverage*",
+                  "--coverage",
+                  "-ftest-coverage",
+                  "-flto*",
+                  "-fopenmp*",
+                  "-fstack-*",
+                  "-fcf-protection*",
+                  "-fveclib=*",
+                  "-finstrument*",
+                  "-fxray*",
+                  "-fpass-plugin=*",
+                  "-fvisibility*",
+                  "-mcmodel=*",
+                  "-Wa,*",
+                  "-Xassembler",
+                  "-fwhole-program-vtables",
+                  "-ffat-lto-objects",
+                  "-ftrapv"});
+}
+
+/// A precompiled header suits neither pass of a file with GPU code, so these read the header's text.
+arguments without_precompiled_headers(const arguments& flags) {
+  arguments result;
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    if (flags[i] == "-Xclang" && flags[i + 1] == "-include-pch")
+      i += 3;
+    else if (flags[i] == "-include" && (i == 0 || !flags[i - 1].starts_with("-X")))
+      result += {"-Xclang", "-include", "-Xclang", flags[++i]};
+    else
+      result.push_back(flags[i]);
+  }
+  return result;
+}
+
+template <class Predicate> arguments user_flags(const setup& job, bool gpu_code, Predicate is_left_out) {
+  arguments flags;
+  for (const argument& item : job.line.items)
+    if (item.role == argument::kind::flag && !is_left_out(item)) flags += item.words;
+  return gpu_code ? without_precompiled_headers(flags) : flags;
+}
+
+/// A flag that raises the user's language standard to C++20, where that is needed.
+arguments standard(const command_line& line) {
+  const argument* chosen = line.last({"-std=*", "--std=*"});
+  if (chosen == nullptr) return {"-std=gnu++20"};
+  const std::string& name = chosen->name();
+  if (name.find("++2") != std::string::npos) return {};
+  return {name.find("gnu") != std::string::npos ? "-std=gnu++20" : "-std=c++20"};
+}
+
+/// What both passes get after the user's flags.
+arguments overrides(const command_line& line) {
+  arguments flags = standard(line);
+  // Infinities are the identities of min and max, so fast mathematics may not assume that there are none.
+  const argument* model = line.last({"-ffast-math", "-Ofast", "-fno-fast-math"});
+  if (model != nullptr && !model->is({"-fno-fast-math"}) && !line.has({"-ffinite-math-only"}))
+    flags += {"-fno-finite-math-only", "-D__FAST_MATH__=1"};
+  return flags;
+}
+
+/// What both passes get before the user's flags, which may override it.
+arguments defaults(const setup& job, bool gpu_code) {
+  arguments flags{job.tools.compiler, "-pthread", "-fno-math-errno"};
+  // Warnings in Falx's headers matter only in its build tree, where they are a link to the sources.
+  const fs::path headers = job.tools.prefix / "include";
+  if (headers != "/usr/include") flags += {fs::is_symlink(headers) ? "-I" : "-isystem", headers};
+  const argument* march = job.line.last({"-march=*"});
+  if (march == nullptr && !cpu_level().empty()) flags.push_back("-march=" + cpu_level());
+  const bool for_this_machine = march == nullptr || march->is({"-march=native"});
+  if (for_this_machine && cpu_is_intel()) flags.emplace_back("-DFALX_DETAIL_FOR_INTEL=1");
+  if (gpu_code) flags.emplace_back("-DFALX_DETAIL_HAS_GPU_CODE=1");
+  if (job.line.check) flags.emplace_back("-DFALX_DETAIL_CHECKED=1");
+  for (const plugin& each : job.plugins) {
+    std::string name = each.name;
+    std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::toupper(letter); });
+    flags.push_back("-DFALX_DETAIL_PASS_" + name + "=1");
+  }
+  return flags + job.mpi_compile_flags;
+}
+
+arguments input(const argument& source) {
+  if (source.role == argument::kind::cxx_source) return {"-x", "c++", source.name()};
+  return source.language.empty() ? source.words : arguments{"-x", source.language, source.name()};
+}
+
+bool is_gcc(const fs::path& compiler) {
+  const std::string name = fs::canonical(compiler).filename();
+  return name.find("g++") != std::string::npos && name.find("clang") == std::string::npos;
+}
+
+bool wants_lines(const command_line& line) {
+  const argument* level = line.last({"-g", "-g0", "-g1", "-g2", "-g3", "-ggdb*", "-gdwarf*", "-gline-*"});
+  return line.check || (level != nullptr && !level->is({"-g0"}));
+}
+
+} // namespace
+
+arguments host_command(const setup& job, const argument& source, bool gpu_code) {
+  const arguments user = user_flags(job, gpu_code, is_for_linker);
+  if (source.role == argument::kind::foreign_source) return arguments{job.tools.compiler} + user + input(source);
+
+  arguments command = defaults(job, gpu_code);
+  if (job.line.check) command += {"-gdwarf-4", "-g1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"};
+  // GCC would merge the calls of different lines, which checked mode tells apart by their addresses.
+  if (job.line.check && is_gcc(job.tools.compiler))
+    command += {"-fno-crossjumping", "-fno-tree-tail-merge", "-fno-code-hoisting", "-fno-ipa-icf"};
+  if (gpu_code) command += {"-Xclang", "-fsycl-is-host"};
+  if (job.tools.own_clang && !cpu_level().empty()) command.emplace_back("-fveclib=libmvec");
+  for (const plugin& each : job.plugins)
+    if (each.host) command.push_back("-fpass-plugin=" + each.file.string());
+  return command + user + overrides(job.line) + input(source);
+}
+
+arguments device_command(const setup& job, const argument& source) {
+  arguments command = defaults(job, true);
+  command += {"-fsycl",
+              "-fsycl-device-only",
+              "--offload-targets=nvptx64-nvidia-cuda",
+              "-nogpulib",
+              "--offload-arch=sm_" + std::to_string(job.architecture),
+              "-Xclang",
+              "-target-feature",
+              "-Xclang",
+              job.architecture <= 90 ? "+ptx80" : "+ptx90",
+              "-O3",
+              "-Xclang",
+              "-disable-llvm-passes",
+              "-ffp-contract=fast",
+              "-Qunused-arguments",
+              "-Wno-unknown-cuda-version",
+              "-Wno-overriding-option"};
+  if (job.line.has({"-Ofast"})) command.emplace_back("-ffast-math");
+  if (wants_lines(job.line)) command.emplace_back("-gline-directives-only");
+  command += user_flags(job, true, [](const argument& flag) {
+    return is_for_linker(flag) || is_about_output(flag) || is_for_host(flag);
+  });
+  // Both passes must see the same declarations, and clang has no OpenMP in this one. From 5.0 on, omp.h needs it.
+  if (job.line.has({"-fopenmp", "-fopenmp=*"})) command += {"-D_OPENMP=201511", "-Wno-unused"};
+  // Clang emits the host's virtual functions here too, and cannot compile the pause of std::atomic::wait in them.
+  command += {"-D__builtin_ia32_pause()=static_cast<void>(0)"};
+  command += {"-Xpreprocessor", "-U_FORTIFY_SOURCE", "-Wno-source-uses-openmp"};
+  return command + overrides(job.line) + input(source);
+}
+
+arguments scan_command(const setup& job, const argument& source) {
+  return defaults(job, true) +
+         user_flags(job, true, [](const argument& flag) { return is_for_linker(flag) || is_about_output(flag); }) +
+         overrides(job.line) + arguments{"-Xclang", "-fsycl-is-host", "-M", "-w", "-Qunused-arguments"} + input(source);
+}
+
+arguments device_link_command(const setup& job, const fs::path& bitcode, const fs::path& images) {
+  arguments command{job.tools.device_link,
+                    bitcode,
+                    "--output=" + images.string(),
+                    "--architecture=" + std::to_string(job.architecture),
+                    "--shim=" + (job.tools.prefix / "lib/falx/shim.bc").string(),
+                    "--libdevice=" + job.tools.libdevice.string()};
+  // The ptxas of CUDA 13 knows nothing older than sm_75.
+  if (job.line.architecture >= 75 && !job.tools.ptxas.empty()) command.push_back("--ptxas=" + job.tools.ptxas.string());
+  for (const std::string& flag : job.line.ptxas_flags) command.push_back("--ptxas-flag=" + flag);
+  if (!job.line.ptx_file.empty()) command.push_back("--save-ptx=" + job.line.ptx_file);
+  for (const plugin& each : job.plugins)
+    if (each.device) command.push_back("--plugin=" + each.file.string());
+  return command;
+}
+
+arguments link_command(const setup& job, const arguments& objects) {
+  arguments command{job.tools.compiler};
+  if (job.tools.own_clang) command.emplace_back("-Qunused-arguments");
+  auto object = objects.begin();
+  for (const argument& item : job.line.items) {
+    if (item.is_source() && !item.is_linked()) continue;
+    if (item.is_source())
+      command.push_back(*object++);
+    else if (job.tools.own_clang && fs::path(item.name()).filename() == "libgomp.so")
+      command.emplace_back("-fopenmp"); // CMake found GCC's OpenMP library; clang's serves the code of both
+    else if (!item.is({"-M*"}))
+      command += item.words;
+  }
+  if (!job.line.output.empty()) command += {"-o", job.line.output};
+  if (job.line.has({"-r"})) return command;
+  const fs::path folder = job.tools.prefix / "lib";
+  return command + job.mpi_link_flags + arguments{"-L",       folder, "-Xlinker", "-rpath",
+                                                  "-Xlinker", folder, "-lfalx",   "-Wl,--wrap=__assert_fail",
+                                                  "-lmvec",   "-lm",  "-pthread"};
+}
+
+} // namespace falx::detail::driver

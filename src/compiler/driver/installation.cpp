@@ -1,0 +1,112 @@
+#include "compiler/driver/installation.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <stdexcept>
+
+namespace falx::detail::driver {
+namespace {
+
+std::string setting(const std::string& flag, const char* variable) {
+  const char* value = std::getenv(variable);
+  return flag.empty() && value != nullptr ? value : flag;
+}
+
+fs::path if_present(const fs::path& file) {
+  std::error_code ignored;
+  return fs::exists(file, ignored) ? file : fs::path();
+}
+
+fs::path find_compiler(const std::string& chosen) {
+  if (chosen.empty()) {
+    for (const char* name : {FALX_CLANG, FALX_BUILD_CXX, "c++"})
+      if (fs::path found = find_program(name); !found.empty()) return found;
+    throw std::runtime_error("no C++ compiler is installed: install clang-22 or g++, or set FALX_CXX");
+  }
+  fs::path found = find_program(chosen);
+  if (found.empty())
+    throw std::runtime_error("the host compiler '" + chosen + "' is not found: correct FALX_CXX or --falx-cxx");
+  if (fs::canonical(found).filename() == "falx++")
+    throw std::runtime_error("the host compiler '" + chosen + "' is falx++ itself: name clang++ or g++ in FALX_CXX");
+  return found;
+}
+
+std::vector<fs::path> find_cuda_folders(const std::string& chosen) {
+  if (!chosen.empty()) return {chosen};
+  std::vector<fs::path> folders{"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"};
+  if (const fs::path ptxas = find_program("ptxas"); !ptxas.empty())
+    folders.insert(folders.begin(), fs::canonical(ptxas).parent_path().parent_path());
+  return folders;
+}
+
+std::vector<plugin> find_plugins(const fs::path& root) {
+  std::vector<plugin> plugins;
+  if (!fs::exists(root)) return plugins;
+  for (const fs::path& file : fs::recursive_directory_iterator(root)) {
+    if (file.extension() != ".so") continue;
+    const std::string stages = file.parent_path().filename();
+    plugins.push_back({file.stem(), file, stages.ends_with("host"), stages.starts_with("device")});
+  }
+  // The passes for both stages prepare code for those of one, so they come first.
+  std::ranges::sort(plugins, {}, [](const plugin& each) { return std::pair(!(each.host && each.device), each.name); });
+  return plugins;
+}
+
+} // namespace
+
+installation::installation(const std::string& chosen_compiler, const std::string& chosen_cuda)
+    : prefix(fs::read_symlink("/proc/self/exe").parent_path().parent_path()),
+      compiler(find_compiler(setting(chosen_compiler, "FALX_CXX"))),
+      device_link(if_present(prefix / "lib/falx/falx-device-link")),
+      cuda_folders(find_cuda_folders(setting(chosen_cuda, "CUDA_PATH"))) {
+  std::error_code ignored;
+  own_clang = fs::equivalent(compiler, FALX_CLANG, ignored);
+  if (own_clang) {
+    compiler = FALX_CLANG;
+    plugins = find_plugins(prefix / "lib/falx/passes");
+  }
+  for (const fs::path& folder : cuda_folders) {
+    libdevice = if_present(folder / "nvvm/libdevice/libdevice.10.bc");
+    if (libdevice.empty()) continue;
+    ptxas = if_present(folder / "bin/ptxas");
+    if (ptxas.empty()) ptxas = find_program("ptxas");
+    break;
+  }
+}
+
+std::string installation::gpu_obstacle() const {
+  if (device_link.empty())
+    return "this Falx was built without clang 22 and LLVM 22: install clang-22 and llvm-22-dev, and build Falx again";
+  if (!own_clang)
+    return "GPU code needs clang 22 (" FALX_CLANG "), and the host compiler is " + compiler.string() +
+           ": install clang-22, and name no other compiler in FALX_CXX or --falx-cxx";
+  if (libdevice.empty())
+    return "libdevice (nvvm/libdevice/libdevice.10.bc) is not in " + cuda_folders.front().string() +
+           ": install the CUDA toolkit, or set CUDA_PATH to its folder";
+  return {};
+}
+
+std::string cpu_level() {
+#ifdef __x86_64__
+  const auto all = [](auto... present) { return (present && ...); };
+  if (!all(__builtin_cpu_supports("sse4.2"), __builtin_cpu_supports("popcnt"))) return "x86-64";
+  if (!all(__builtin_cpu_supports("avx2"), __builtin_cpu_supports("fma"), __builtin_cpu_supports("bmi2")))
+    return "x86-64-v2";
+  if (!all(__builtin_cpu_supports("avx512bw"), __builtin_cpu_supports("avx512cd"), __builtin_cpu_supports("avx512dq"),
+           __builtin_cpu_supports("avx512vl")))
+    return "x86-64-v3";
+  return "x86-64-v4";
+#else
+  return {};
+#endif
+}
+
+bool cpu_is_intel() {
+#ifdef __x86_64__
+  return __builtin_cpu_is("intel");
+#else
+  return false;
+#endif
+}
+
+} // namespace falx::detail::driver

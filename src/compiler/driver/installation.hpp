@@ -1,0 +1,41 @@
+// Where Falx and the tools that it needs are on this machine.
+#pragma once
+
+#include "compiler/driver/process.hpp"
+
+#include <string>
+#include <vector>
+
+namespace falx::detail::driver {
+
+/// An LLVM pass plugin, and the stages whose optimiser loads it.
+struct plugin {
+  std::string name;
+  fs::path file;
+  bool host;
+  bool device;
+};
+
+/// A path is empty where the tool is missing.
+struct installation {
+  /// The arguments come before FALX_CXX and CUDA_PATH, unless they are empty. Throws if the compiler does not exist.
+  explicit installation(const std::string& chosen_compiler = {}, const std::string& chosen_cuda = {});
+
+  /// What is missing for GPU code and how to get it, or an empty string.
+  std::string gpu_obstacle() const;
+
+  fs::path prefix;
+  fs::path compiler;
+  bool own_clang = false; ///< `compiler` is the clang that the device link and the plugins were built for
+  fs::path device_link;
+  std::vector<fs::path> cuda_folders; ///< where the toolkit was looked for
+  fs::path libdevice;
+  fs::path ptxas;
+  std::vector<plugin> plugins;
+};
+
+/// This machine's level of x86-64 as a value for -march, or an empty string on other processors.
+std::string cpu_level();
+bool cpu_is_intel();
+
+} // namespace falx::detail::driver

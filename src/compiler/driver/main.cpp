@@ -1,0 +1,115 @@
+// falx++: stands in for a C++ compiler, and gives each file its GPU code.
+#include "compiler/driver/compile.hpp"
+#include "compiler/driver/flags.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+
+namespace falx::detail::driver {
+namespace {
+
+constexpr const char* help = R"(usage: falx++ [flag...] file...
+
+Compiles SYCL 2020 for the CPU and for NVIDIA GPUs. It takes the flags of clang++ and g++, those of DPC++, and:
+
+  --falx-targets=LIST  cpu, cpu,cuda or cpu,cuda:sm_90; the default is both where the toolchain allows
+  --falx-cxx=COMPILER  the host compiler, in place of FALX_CXX or clang 22
+  --falx-check         check kernels for misuse as they run
+  --falx-report        say which work-group kernels became loops on the CPU
+  --falx-passes=off    run all work-group kernels on fibers on the CPU
+  --falx-mpi           compile and link with MPI
+  --falx-ptx=FILE      save the PTX
+  --falx-verbose       print each command
+
+falx-info lists the devices and the toolchain.
+)";
+
+/// Refuses an output that is one of the inputs, which a failed build would remove.
+void protect_inputs(const command_line& line) {
+  std::error_code ignored;
+  for (const argument& item : line.items)
+    if (item.role != argument::kind::flag && fs::is_regular_file(item.name(), ignored) &&
+        fs::equivalent(item.name(), line.output, ignored))
+      throw std::runtime_error("the output '" + line.output + "' is also an input: give -o another name");
+}
+
+/// With a link, the files that come with an object are named after the program, since the object is temporary.
+arguments side_file_names(const command_line& line, const argument& source) {
+  arguments flags;
+  if (line.has({"--coverage", "-ftest-coverage", "-fprofile-arcs", "-gsplit-dwarf*", "-ftime-trace"}))
+    flags += {"-dumpdir", (line.output.empty() ? "a" : line.output) + '-'};
+  if (!line.has({"-MD", "-MMD"})) return flags;
+  fs::path target = line.output.empty() ? fs::path(source.name()).stem().string() + ".o" : line.output;
+  if (!line.has({"-MT*", "-MQ*"})) flags += {"-MQ", target};
+  if (!line.has({"-MF*"})) flags += {"-MF", target.replace_extension(".d")};
+  return flags;
+}
+
+void compile_and_link(const setup& job, const std::vector<argument>& sources) {
+  const temporary_folder folder;
+  arguments objects;
+  for (const argument& source : sources) {
+    if (!source.is_linked()) {
+      compile(job, source, "", {});
+      continue;
+    }
+    objects.push_back(folder / (std::to_string(objects.size()) + '-' + fs::path(source.name()).stem().string() + ".o"));
+    compile(job, source, objects.back(), arguments{"-c"} + side_file_names(job.line, source));
+  }
+  run(link_command(job, objects));
+}
+
+void build(const setup& job, const arguments& words) {
+  const command_line& line = job.line;
+  if (line.verbose) echo_commands();
+  if (line.has({"--version"})) std::cout << "Falx " FALX_VERSION << std::endl;
+
+  if (std::ranges::all_of(line.items, [](const argument& item) { return item.role == argument::kind::flag; })) {
+    if (words.empty()) throw std::runtime_error("no input files: falx++ --help lists the flags");
+    arguments query{job.tools.compiler};
+    for (const argument& item : line.items) query += item.words;
+    return run(query);
+  }
+
+  std::vector<argument> sources;
+  std::ranges::copy_if(line.items, std::back_inserter(sources), &argument::is_source);
+  protect_inputs(line);
+  if (line.report && !sources.empty()) {
+    setenv("FALX_DETAIL_REPORT", "1", 1);
+    if (!job.loop_obstacle().empty())
+      std::cerr << "falx++: note: all work-group kernels use fibers on the CPU, because " << job.loop_obstacle()
+                << '\n';
+  }
+
+  if (job.links()) return compile_and_link(job, sources);
+  if (sources.empty()) throw std::runtime_error("no source files to compile");
+  if (sources.size() > 1 && !line.output.empty())
+    throw std::runtime_error("-o names one file, and there are " + std::to_string(sources.size()) +
+                             " sources to compile: leave it out, or compile them one by one");
+  for (const argument& source : sources) compile(job, source, line.output, {});
+}
+
+} // namespace
+} // namespace falx::detail::driver
+
+int main(int argc, char** argv) {
+  using namespace falx::detail::driver;
+  const arguments words(argv + 1, argv + argc);
+  if (std::ranges::find(words, "--help") != words.end()) {
+    std::cout << help;
+    return 0;
+  }
+  catch_interrupts();
+  int status = 0;
+  try {
+    build(setup(words), words);
+  } catch (const tool_failure& failure) {
+    status = failure.status;
+  } catch (const std::exception& error) {
+    std::cerr << "falx++: error: " << error.what() << '\n';
+    status = 1;
+  }
+  deliver_interrupt();
+  return status;
+}
