@@ -203,7 +203,8 @@ function(falx_add_benchmark name)
   if(FALX_CLANG AND FALX_OPENMP_LIBRARY AND arg_OPENMP_SOURCES)
     list(APPEND options -DFALX_BENCH_OPENMP=1)
     falx_compile(${name} SOURCES ${arg_OPENMP_SOURCES}
-      COMMAND "${FALX_PREFIX}/bin/falx++" --falx-targets=cpu --falx-passes=off -fopenmp ${options} ${arg_OPTIONS}
+      COMMAND "${FALX_PREFIX}/bin/falx++" --falx-targets=cpu --falx-passes=off -ffp-contract=on -fopenmp
+              ${options} ${arg_OPTIONS}
       DEPENDS falx++)
     list(APPEND arg_LIBRARIES "${FALX_OPENMP_LIBRARY}" "-Wl,-rpath,${llvm_bindir}/../lib")
   endif()

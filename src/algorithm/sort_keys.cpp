@@ -4,22 +4,12 @@
 #include <falx/algorithm/cpu/loops.hpp>
 
 #include <hwy/contrib/sort/vqsort.h>
-#include <hwy/targets.h>
 
 #include <functional>
 #include <limits>
-#include <mutex>
 
 namespace falx::detail::cpu {
 namespace {
-
-/// With AVX-512, vqsort partitions by compressing stores, which Zen 4 runs in microcode: it is then no faster than a
-/// comparison sort. Highway has a target for Zen 4 from version 1.0.4 on.
-void avoid_compressing_stores() {
-#ifndef HWY_AVX3_ZEN4
-  if (__builtin_cpu_is("amdfam19h")) hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL);
-#endif
-}
 
 template <class Integer, class Less, class Order>
 void sort_integers(workers team, Integer* keys, std::size_t count, sort_focus focus) {
@@ -57,8 +47,6 @@ void sort_as(workers team, void* keys, std::size_t count, key_kind kind, sort_or
 
 void sort_keys(workers team, void* keys, std::size_t count, std::size_t key_bytes, key_kind kind, sort_order order,
                sort_focus focus) {
-  static std::once_flag prepared;
-  std::call_once(prepared, avoid_compressing_stores);
   switch (key_bytes) {
   case 2: return sort_as<std::int16_t>(team, keys, count, kind, order, focus);
   case 4: return sort_as<std::int32_t>(team, keys, count, kind, order, focus);

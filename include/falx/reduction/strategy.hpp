@@ -7,7 +7,6 @@
 #include <falx/core/range.hpp>
 #include <falx/reduction/cells.hpp>
 #include <falx/runtime/device.hpp>
-#include <falx/target/cpu/streams.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -68,7 +67,7 @@ template <class... Variables> std::size_t cpu_strip(std::size_t items) {
 /// an EPYC, three took 20% off a sum, minimum and maximum of one array, and a float dot product was best with two.
 template <class... Variables> std::size_t cpu_stream_length(std::size_t items) {
   constexpr std::size_t streams = (needs_cpu_lanes<Variables> || ...) ? 2 : 3;
-  if (!cpu::gains_from_streams || items < 16384) return items;
+  if (items < 16384) return items;
   return ceil_div(items, streams * cpu_lanes) * cpu_lanes;
 }
 

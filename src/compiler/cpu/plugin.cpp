@@ -1,4 +1,5 @@
 // The passes that run kernels on the CPU as vector loops over their work-items. docs/cpu.md describes them.
+#include "compiler/cpu/host_code.hpp"
 #include "compiler/cpu/regions/group_function.hpp"
 #include "compiler/cpu/regions/item_loops.hpp"
 #include "compiler/cpu/widen/masks.hpp"
@@ -116,6 +117,16 @@ struct compile_pass : PassInfoMixin<compile_pass> {
   static bool isRequired() { return true; }
 };
 
+/// Runs after inlining, when a kernel holds its own copy of what it shares with the host.
+struct host_code_pass : PassInfoMixin<host_code_pass> {
+  static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
+    separate_floating_point_rules(module);
+    return PreservedAnalyses::none();
+  }
+
+  static bool isRequired() { return true; }
+};
+
 /// Runs last, since the optimiser would undo it.
 struct mask_pass : PassInfoMixin<mask_pass> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
@@ -134,6 +145,7 @@ void register_passes(PassBuilder& builder) {
   builder.registerOptimizerEarlyEPCallback(
       [&builder](ModulePassManager& passes, OptimizationLevel level, ThinOrFullLTOPhase) {
         if (level != OptimizationLevel::O0) cantFail(builder.parsePassPipeline(passes, "falx-cpu,globaldce"));
+        passes.addPass(host_code_pass{});
       });
   builder.registerPipelineParsingCallback(
       [&builder](StringRef name, ModulePassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {

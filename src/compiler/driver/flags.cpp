@@ -95,10 +95,7 @@ arguments defaults(const setup& job, bool gpu_code) {
   // Warnings in Falx's headers matter only in its build tree, where they are a link to the sources.
   const fs::path headers = job.tools.prefix / "include";
   if (headers != "/usr/include") flags += {fs::is_symlink(headers) ? "-I" : "-isystem", headers};
-  const argument* march = job.line.last({"-march=*"});
-  if (march == nullptr && !cpu_level().empty()) flags.push_back("-march=" + cpu_level());
-  const bool for_this_machine = march == nullptr || march->is({"-march=native"});
-  if (for_this_machine && cpu_is_intel()) flags.emplace_back("-DFALX_DETAIL_FOR_INTEL=1");
+  if (!job.line.has({"-march=*"}) && !cpu_level().empty()) flags.push_back("-march=" + cpu_level());
   if (gpu_code) flags.emplace_back("-DFALX_DETAIL_HAS_GPU_CODE=1");
   if (job.line.check) flags.emplace_back("-DFALX_DETAIL_CHECKED=1");
   for (const plugin& each : job.plugins) {
@@ -124,6 +121,24 @@ bool wants_lines(const command_line& line) {
   return line.check || (level != nullptr && !level->is({"-g0"}));
 }
 
+/// Kernels may fuse a * b + c and call libmvec, while host code gives the results that it has under the plain compiler.
+/// Only the CPU passes can tell the two apart (compiler/cpu/host_code.hpp), so without them neither happens.
+arguments floating_point_defaults(const setup& job) {
+  const command_line& line = job.line;
+  if (cpu_level().empty()) return {};
+  const bool has_passes = job.loop_obstacle().empty();
+  const auto attribute = [](const char* name) {
+    return arguments{"-Xclang", "-default-function-attr", "-Xclang", name};
+  };
+  arguments flags;
+  // These settle it, or give the plain compiler the fused instruction too.
+  if (!line.has({"-ffp-contract=*", "-ffp-model=*", "-ffast-math", "-Ofast", "-march=*", "-mfma", "-mavx512*"}))
+    flags += has_passes ? attribute("falx-fuse-in-kernels-only") : arguments{"-ffp-contract=off"};
+  const argument* library = line.last({"-fveclib=*"});
+  if (has_passes && (library == nullptr || library->is({"-fveclib=libmvec"}))) flags += attribute("falx-libmvec");
+  return flags;
+}
+
 } // namespace
 
 arguments host_command(const setup& job, const argument& source, bool gpu_code) {
@@ -136,7 +151,10 @@ arguments host_command(const setup& job, const argument& source, bool gpu_code) 
   if (job.line.check && is_gcc(job.tools.compiler))
     command += {"-fno-crossjumping", "-fno-tree-tail-merge", "-fno-code-hoisting", "-fno-ipa-icf"};
   if (gpu_code) command += {"-Xclang", "-fsycl-is-host"};
-  if (job.tools.own_clang && !cpu_level().empty()) command.emplace_back("-fveclib=libmvec");
+  command += floating_point_defaults(job);
+  // Work-items share the counters, on several threads and in the lanes of a vector.
+  if (job.line.has({"--coverage", "-coverage", "-fprofile-arcs", "-fprofile-generate*", "-fprofile-instr-generate*"}))
+    command.emplace_back("-fprofile-update=atomic");
   for (const plugin& each : job.plugins)
     if (each.host) command.push_back("-fpass-plugin=" + each.file.string());
   return command + user + overrides(job.line) + input(source);

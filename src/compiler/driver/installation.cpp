@@ -101,12 +101,4 @@ std::string cpu_level() {
 #endif
 }
 
-bool cpu_is_intel() {
-#ifdef __x86_64__
-  return __builtin_cpu_is("intel");
-#else
-  return false;
-#endif
-}
-
 } // namespace falx::detail::driver

@@ -36,6 +36,5 @@ struct installation {
 
 /// This machine's level of x86-64 as a value for -march, or an empty string on other processors.
 std::string cpu_level();
-bool cpu_is_intel();
 
 } // namespace falx::detail::driver

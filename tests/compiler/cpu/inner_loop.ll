@@ -31,4 +31,4 @@ define ptr @launch() {
 
 declare void @loop(ptr %body, i64 %begin, i64 %end, i64 %y, i64 %z)
 declare ptr @__falx_cpu_compile(ptr, ptr, ptr, i32, i32)
-attributes #0 = { "target-features"="+sse2,+avx2,+fma" }
+attributes #0 = { "falx-libmvec" "target-features"="+sse2,+avx2,+fma" }

@@ -52,16 +52,6 @@ TEST_F(Command, RaisesTheStandardAndNeverLowersIt) {
   EXPECT_THAT(succeed({falx, "-std=c++2b", "-E", "a.cpp"}), Not(HasSubstr("202002L")));
 }
 
-#ifdef __x86_64__
-TEST_F(Command, OnlyABuildForThisMachineFollowsItsVendor) {
-  write("a.cpp", "intel=FALX_DETAIL_FOR_INTEL");
-  const bool intel = __builtin_cpu_is("intel");
-  EXPECT_EQ(succeed({falx, "-E", "a.cpp"}).find("intel=1") != std::string::npos, intel);
-  EXPECT_EQ(succeed({falx, "-march=native", "-E", "a.cpp"}).find("intel=1") != std::string::npos, intel);
-  EXPECT_THAT(succeed({falx, "-march=native", "-march=x86-64-v4", "-E", "a.cpp"}), Not(HasSubstr("intel=1")));
-}
-#endif
-
 TEST_F(Command, FastMathKeepsInfinities) {
   write("a.cpp", "fast=__FAST_MATH__ finite=__FINITE_MATH_ONLY__");
   for (const char* compiler : {"FALX_CXX=", "FALX_CXX=g++"}) {

@@ -3,7 +3,6 @@
 
 #include <falx/algorithm/cpu/workers.hpp>
 #include <falx/algorithm/elements.hpp>
-#include <falx/target/cpu/streams.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -36,8 +35,8 @@ T fold(const In& in, std::size_t begin, std::size_t end, const Op& op) {
   T total = element(Commutes && std::is_arithmetic_v<T> ? --end : begin++); // the lanes keep the alignment of `begin`
   if constexpr (Commutes && std::is_arithmetic_v<T>) {
     // A core reads four streams faster than one: 1.4 ms for 64 MiB against 2.1 ms, on two cores of an AMD EPYC (Zen 3).
-    constexpr std::size_t streams = gains_from_streams ? 4 : 1;
-    constexpr std::size_t width = std::size_t{sizeof(T) <= 4 ? 16 : 8} * (gains_from_streams ? 1 : 2);
+    constexpr std::size_t streams = 4;
+    constexpr std::size_t width = sizeof(T) <= 4 ? 16 : 8;
     if (const std::size_t length = (end - begin) / (streams * width) * width; length != 0) {
       T lanes[streams][width];
       for (std::size_t s = 0; s < streams; ++s)

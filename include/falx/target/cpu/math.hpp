@@ -101,6 +101,9 @@ using math::tan;
 /// Clang makes this the processor's estimate and one step of Newton's method.
 inline float estimate_rsqrt(float x) {
 #ifdef __clang__
+// The last of these is an error while -frounding-math or -ftrapping-math is in force.
+#pragma STDC FENV_ACCESS OFF
+#pragma float_control(except, off)
 #pragma float_control(precise, off)
 #endif
   return 1 / __builtin_sqrtf(x);

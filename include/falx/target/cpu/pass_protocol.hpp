@@ -1,4 +1,4 @@
-// What the headers, the CPU passes (src/passes/cpu) and libfalx agree on.
+// What the headers, the CPU passes (src/compiler/cpu) and libfalx agree on.
 #pragma once
 
 #include <falx/target/cpu/scheduler.hpp>

@@ -1,5 +1,6 @@
 #include "compiler/cpu/widen/vector_math.hpp"
 
+#include "compiler/cpu/host_code.hpp"
 #include "compiler/cpu/items/workshop.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
@@ -133,7 +134,7 @@ unsigned vector_bits(const Function& function) {
 
 void adopt_math(Function& function) {
   using namespace PatternMatch;
-  if (!has_feature(function, "sse2")) return;
+  if (!has_feature(function, "sse2") || !function.hasFnAttribute(kernels_use_libmvec)) return;
   const bool has_estimate = vector_bits(function) >= 256;
   const LoopInfo loops{DominatorTree(function)};
   for (Instruction* instruction : all(function)) {
