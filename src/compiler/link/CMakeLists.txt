@@ -8,8 +8,14 @@ set_target_properties(falx-device-link PROPERTIES UNITY_BUILD ON UNITY_BUILD_BAT
 falx_add_to_toolchain(falx-device-link lib/falx)
 
 # The shim is what kernels need of the C and C++ libraries beyond libdevice.
-set(parts "")
-foreach(part complex failures real strings)
+set(formulas "${PROJECT_SOURCE_DIR}/include/falx/ext/complex")
+add_custom_command(OUTPUT complex.bc
+  COMMAND "${FALX_CLANG}" @compile_flags.txt -O2 -c -emit-llvm complex.cpp -o "${CMAKE_CURRENT_BINARY_DIR}/complex.bc"
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/shim/complex"
+  DEPENDS shim/complex/complex.cpp shim/complex/compile_flags.txt "${formulas}/arithmetic.hpp"
+          "${formulas}/elementary.hpp" VERBATIM)
+set(parts complex.bc)
+foreach(part failures real strings)
   add_custom_command(OUTPUT ${part}.bc
     COMMAND "${FALX_CLANG}" "@${CMAKE_CURRENT_SOURCE_DIR}/shim/compile_flags.txt" -O2 -c -emit-llvm
             "${CMAKE_CURRENT_SOURCE_DIR}/shim/${part}.cpp" -o ${part}.bc

@@ -19,6 +19,8 @@ std::unique_ptr<llvm::Module> open_library(llvm::StringRef file, const llvm::Mod
   if (!library) fail("cannot read " + file + ": " + error.getMessage());
   library->setTargetTriple(user.getTargetTriple());
   library->setDataLayout(user.getDataLayout());
+  // The user's flags say how subnormal numbers are treated, and the linker refuses two opinions.
+  if (llvm::NamedMDNode* flags = library->getModuleFlagsMetadata()) flags->eraseFromParent();
   return library;
 }
 
