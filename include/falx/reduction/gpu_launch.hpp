@@ -9,6 +9,7 @@
 #include <falx/reduction/strategy.hpp>
 #include <falx/reduction/variable.hpp>
 #include <falx/target/launch.hpp>
+#include <falx/target/stand_in.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -179,7 +180,7 @@ template <int Dimensions, class Kernel, class... Variables> struct gpu_nd_range_
             const sycl::item<Dimensions> group = groups[linear];
             const position<Dimensions> there{group.get_id(), here.local, group.get_range(), here.local_range, offset};
             team.barrier(); // the previous group has done with local memory
-            if constexpr (gpu_pass) std::conditional_t<true, target::work_item, Kernel>::stand_in_for(there);
+            target::stand_in_for(there);
             call_with_reducers(kernel, sycl::nd_item<Dimensions>(there), reducer_of(workers.sink())...);
           }
         });

@@ -6,6 +6,7 @@
 #include <falx/reduction/gpu_launch.hpp>
 #include <falx/reduction/monoid.hpp>
 #include <falx/reduction/variable.hpp>
+#include <falx/target/host_work.hpp>
 
 #include <cstddef>
 #include <optional>
@@ -16,10 +17,9 @@ namespace falx::detail {
 template <class Name, class Space, class Kernel, class... Variables>
 kernel_launch make_reduction_launch(const device& where, const Space& space, const Kernel& kernel,
                                     const Variables&... variables) {
-  if constexpr (!gpu_pass) {
-    if (!where.is_gpu()) return make_cpu_reduction<Name>(where, space, kernel, variables...);
-  }
-  return make_gpu_reduction<Name>(where, space, kernel, variables...);
+  if (where.is_gpu()) return make_gpu_reduction<Name>(where, space, kernel, variables...);
+  return target::host_work<kernel_launch>([](const auto&... all) { return make_cpu_reduction<Name>(all...); }, where,
+                                          space, kernel, variables...);
 }
 
 template <class T> struct reduce_destination {
