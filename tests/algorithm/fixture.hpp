@@ -73,7 +73,7 @@ private:
 
 /// 0, 1, and each side of every boundary at which a pattern on ints changes its way of working.
 inline const std::set<std::size_t>& sizes() {
-  using tuning = detail::gpu::gpu_tuning;
+  using tuning = detail::gpu::tuning<0>;
   static const auto all = [] {
     std::set<std::size_t> result{0, 50021};
     for (const std::size_t edge : std::initializer_list<std::size_t>{

@@ -14,6 +14,7 @@
 #include <falx/algorithm/gpu/scan.hpp>
 #include <falx/algorithm/staging.hpp>
 #include <falx/reduction/pattern.hpp>
+#include <falx/target/host_work.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -114,14 +115,14 @@ public:
   }
 
   template <class Step> void for_each(std::size_t count, const Step& step, std::size_t grain = cheap) {
-    dispatch([&](auto& chain) { gpu::for_each(chain, count, step); },
+    dispatch([&](auto& chain, auto) { gpu::for_each(chain, count, step); },
              [=](auto team) { cpu::for_each(team, count, grain, step); });
   }
 
   /// out[i] = in[i]
   template <class In, class Out>
   void assign(std::size_t count, const In& in, const Out& out, std::size_t grain = cheap) {
-    dispatch([&](auto& chain) { gpu::assign(chain, count, in, out); },
+    dispatch([&](auto& chain, auto) { gpu::assign(chain, count, in, out); },
              [=](auto team) { cpu::assign(team, count, grain, in, out); });
   }
 
@@ -136,7 +137,7 @@ public:
 
   template <class Matches> std::size_t find(std::size_t count, const Matches& matches) {
     if (count == 0) return 0;
-    return dispatch<std::size_t>([&](auto& chain) { return gpu::find(chain, count, matches); },
+    return dispatch<std::size_t>([&](auto& chain, auto) { return gpu::find(chain, count, matches); },
                                  [&](auto team) { return cpu::find(team, count, matches); });
   }
 
@@ -146,11 +147,12 @@ public:
     const pending<T> result{result_slot(sizeof(T))};
     T* const place = result.address();
     if constexpr (!is_device<Side>) {
-      if constexpr (!gpu_pass)
-        ::new (result.slot.get()) T(cpu::reduce<T>(workers(), count, value_at, op, std::move(init)));
+      target::host_work<void>(
+          [&](auto team) { ::new (result.slot.get()) T(cpu::reduce<T>(team, count, value_at, op, std::move(init))); },
+          workers());
     } else if constexpr (std::is_arithmetic_v<T>) {
       dispatch(
-          [&](auto& chain) {
+          [&](auto& chain, auto) {
             chain.submit(
                 make_reduce_launch<algorithm_reduce, T, true>(chain.where(), count, value_at, op, init, place));
           },
@@ -163,7 +165,7 @@ public:
 
   template <class T, scan_kind Kind, class In, class Out, class Op>
   void scan(std::size_t count, const In& in, const Out& out, const Op& op, const std::optional<T>& init) {
-    dispatch([&](auto& chain) { gpu::scan<T, Kind>(chain, count, in, out, op, init); },
+    dispatch([&](auto& chain, auto tuning) { gpu::scan<T, Kind, decltype(tuning)>(chain, count, in, out, op, init); },
              [=](auto team) { cpu::scan<T, Kind>(team, count, in, out, op, init); });
   }
 
@@ -171,43 +173,50 @@ public:
   std::size_t compact(std::size_t count, const In& in, const Keep& keep, const Kept& kept,
                       const Rejected& rejected = {}) {
     return dispatch<std::size_t>(
-        [&](auto& chain) { return chain.fetch(gpu::compact<T>(chain, count, in, keep, kept, rejected)); },
+        [&](auto& chain, auto tuning) {
+          return chain.fetch(gpu::compact<T, decltype(tuning)>(chain, count, in, keep, kept, rejected));
+        },
         [&](auto team) { return cpu::compact(team, count, in, keep, kept, rejected); });
   }
 
   template <class T, class Left, class Right, class Out, class Less>
   void merge(std::size_t left_count, const Left& left, std::size_t right_count, const Right& right, const Out& out,
              const Less& less) {
-    dispatch([&](auto& chain) { gpu::merge<T>(chain, left_count, left, right_count, right, out, less); },
-             [=](auto team) { cpu::merge<T>(team, {0, left_count, 0, right_count, 0}, left, right, out, less); });
+    dispatch(
+        [&](auto& chain, auto tuning) {
+          gpu::merge<T, decltype(tuning)>(chain, left_count, left, right_count, right, out, less);
+        },
+        [=](auto team) { cpu::merge<T>(team, {0, left_count, 0, right_count, 0}, left, right, out, less); });
   }
 
   template <class BinOf>
   void histogram(std::size_t count, const BinOf& bin_of, std::size_t bins, std::uint64_t* counts) {
-    dispatch([&](auto& chain) { gpu::histogram(chain, count, bin_of, bins, counts); },
+    dispatch([&](auto& chain, auto) { gpu::histogram(chain, count, bin_of, bins, counts); },
              [=](auto team) { cpu::histogram(team, count, bin_of, bins, counts); });
   }
 
-  /// The one place that chooses by device: `gpu_work(pattern_context&)` or `cpu_work(cpu::workers)`. Both are generic
-  /// lambdas, so that each is compiled only where it can run. With no result, `cpu_work` may run after this returns.
+  /// The one place that chooses by device: `gpu_work(pattern_context&, tuning)` or `cpu_work(cpu::workers)`. Both are
+  /// generic lambdas, so that each is compiled only where it can run. With no result, `cpu_work` may run after this
+  /// returns.
   template <class Result = void, class OnGpu, class OnCpu>
-  Result dispatch([[maybe_unused]] const OnGpu& gpu_work, [[maybe_unused]] const OnCpu& cpu_work) {
+  Result dispatch([[maybe_unused]] const OnGpu& gpu_work, const OnCpu& cpu_work) {
     if constexpr (is_device<Side> && has_gpu_code) {
-      if (on_gpu()) return gpu_work(context());
+      if (on_gpu())
+        return gpu::with_tuning(context().where(), [&](auto tuning) { return gpu_work(context(), tuning); });
     }
-    if constexpr (gpu_pass) {
-      return Result();
-    } else {
-      if constexpr (is_device<Side> && std::is_void_v<Result>) {
-        if (is_deferred())
-          return defer(share_object(cpu_work), [](void* work) { (*static_cast<OnCpu*>(work))(cpu::workers(true)); });
-      }
-      wait();
-      return cpu_work(workers());
-    }
+    return target::host_work<Result>([this](const auto& work) { return this->run_on_cpu<Result>(work); }, cpu_work);
   }
 
 private:
+  template <class Result, class Work> Result run_on_cpu(const Work& work) {
+    if constexpr (is_device<Side> && std::is_void_v<Result>) {
+      if (is_deferred())
+        return defer(share_object(work), [](void* copy) { (*static_cast<Work*>(copy))(cpu::workers(true)); });
+    }
+    wait();
+    return work(workers());
+  }
+
   template <class It> auto prepare(const It& first, use how) {
     if constexpr (is_device<Side>)
       return algo::to_device(*this, first, how);

@@ -4,6 +4,7 @@
 #include <falx/core/id.hpp>
 #include <falx/core/range.hpp>
 #include <falx/runtime/kernel.hpp>
+#include <falx/target/lane_mask.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -42,9 +43,9 @@ struct work_group_team {};
 /// All items of the caller's sub-group: 32 consecutive local linear ids, or fewer at the end of the work-group.
 struct sub_group_team {};
 
-/// The items of the caller's sub-group whose lanes are set in `mask`. The caller is one of them.
+/// The items of the caller's sub-group whose lanes are in `mask`. The caller is one of them.
 struct lane_team {
-  std::uint32_t mask;
+  lane_mask mask;
 };
 
 template <class T>

@@ -1,4 +1,4 @@
-// Sets of lanes, as the bits of a word.
+// A set of the lanes of one sub-group.
 #pragma once
 
 #include <falx/core/config.hpp>
@@ -6,42 +6,71 @@
 #include <bit>
 #include <cstdint>
 
-namespace falx::detail::lane_mask {
+namespace falx::detail {
 
-/// The lanes below `lane`, which is less than 32.
-FALX_DETAIL_INLINE constexpr std::uint32_t below(std::uint32_t lane) { return (1U << lane) - 1; }
+class lane_mask {
+public:
+  /// Lane i is bit i.
+  using word = std::uint32_t;
+  static_assert(sub_group_size == 8 * sizeof(word));
 
-/// The first `count` lanes, for a `count` from 1 to 32.
-FALX_DETAIL_INLINE constexpr std::uint32_t first(std::uint32_t count) { return ~0U >> (sub_group_size - count); }
+  lane_mask() = default;
+  FALX_DETAIL_INLINE constexpr explicit lane_mask(word bits) : m_bits(bits) {}
 
-FALX_DETAIL_INLINE constexpr bool contains(std::uint32_t mask, std::uint32_t lane) {
-  return lane < sub_group_size && ((mask >> lane) & 1U) != 0;
-}
+  FALX_DETAIL_INLINE static constexpr lane_mask all() { return lane_mask(~word{}); }
+  FALX_DETAIL_INLINE static constexpr lane_mask only(std::uint32_t lane) { return lane_mask(word{1} << lane); }
+  FALX_DETAIL_INLINE static constexpr lane_mask below(std::uint32_t lane) { return lane_mask((word{1} << lane) - 1); }
+  FALX_DETAIL_INLINE static constexpr lane_mask above(std::uint32_t lane) { return lane_mask(~word{1} << lane); }
 
-FALX_DETAIL_INLINE constexpr std::uint32_t count(std::uint32_t mask) {
-  return static_cast<std::uint32_t>(std::popcount(mask));
-}
+  /// `count` lanes from `start` on. Unlike below(), it can give them all, and cannot give none.
+  FALX_DETAIL_INLINE static constexpr lane_mask run(std::uint32_t start, std::uint32_t count) {
+    return lane_mask(~word{} >> (sub_group_size - count) << start);
+  }
 
-/// How many lanes of `mask` are below `lane`.
-FALX_DETAIL_INLINE constexpr std::uint32_t rank(std::uint32_t mask, std::uint32_t lane) {
-  return count(mask & below(lane));
-}
+  [[nodiscard]] FALX_DETAIL_INLINE constexpr word bits() const { return m_bits; }
+  [[nodiscard]] FALX_DETAIL_INLINE constexpr bool empty() const { return m_bits == 0; }
+  [[nodiscard]] FALX_DETAIL_INLINE constexpr std::uint32_t count() const {
+    return static_cast<std::uint32_t>(std::popcount(m_bits));
+  }
 
-// These two need a mask that is not empty.
-FALX_DETAIL_INLINE constexpr std::uint32_t lowest(std::uint32_t mask) {
-  return static_cast<std::uint32_t>(__builtin_ctz(mask));
-}
-FALX_DETAIL_INLINE constexpr std::uint32_t highest(std::uint32_t mask) {
-  return sub_group_size - 1 - static_cast<std::uint32_t>(__builtin_clz(mask));
-}
+  /// `lane` may be any number.
+  [[nodiscard]] FALX_DETAIL_INLINE constexpr bool contains(std::uint32_t lane) const {
+    return lane < sub_group_size && ((m_bits >> lane) & 1U) != 0;
+  }
 
-/// The lane of `mask` that has `wanted` lanes of `mask` below it.
-FALX_DETAIL_INLINE constexpr std::uint32_t nth(std::uint32_t mask, std::uint32_t wanted) {
-  if (__builtin_constant_p(wanted) != 0 && wanted == 0) return lowest(mask);
-  std::uint32_t lane = 0;
-  for (std::uint32_t step = sub_group_size / 2; step != 0; step /= 2)
-    if (rank(mask, lane + step) <= wanted) lane += step;
-  return lane;
-}
+  /// How many of the lanes are below `lane`.
+  [[nodiscard]] FALX_DETAIL_INLINE constexpr std::uint32_t rank(std::uint32_t lane) const {
+    return (*this & below(lane)).count();
+  }
 
-} // namespace falx::detail::lane_mask
+  // These need a mask that is not empty, which spares the test that std::countr_zero makes.
+  [[nodiscard]] FALX_DETAIL_INLINE constexpr std::uint32_t lowest() const {
+    return static_cast<std::uint32_t>(__builtin_ctz(m_bits));
+  }
+  [[nodiscard]] FALX_DETAIL_INLINE constexpr std::uint32_t highest() const {
+    return sub_group_size - 1 - static_cast<std::uint32_t>(__builtin_clz(m_bits));
+  }
+
+  /// The lane whose rank is `wanted`.
+  [[nodiscard]] FALX_DETAIL_INLINE constexpr std::uint32_t nth(std::uint32_t wanted) const {
+    if (__builtin_constant_p(wanted) != 0 && wanted == 0) return lowest();
+    std::uint32_t lane = 0;
+    for (std::uint32_t step = sub_group_size / 2; step != 0; step /= 2)
+      if (rank(lane + step) <= wanted) lane += step;
+    return lane;
+  }
+
+  FALX_DETAIL_INLINE friend constexpr lane_mask operator&(lane_mask a, lane_mask b) {
+    return lane_mask(a.m_bits & b.m_bits);
+  }
+  FALX_DETAIL_INLINE friend constexpr lane_mask operator|(lane_mask a, lane_mask b) {
+    return lane_mask(a.m_bits | b.m_bits);
+  }
+  FALX_DETAIL_INLINE constexpr lane_mask operator~() const { return lane_mask(~m_bits); }
+  FALX_DETAIL_INLINE friend constexpr bool operator==(lane_mask a, lane_mask b) { return a.m_bits == b.m_bits; }
+
+private:
+  word m_bits = 0;
+};
+
+} // namespace falx::detail

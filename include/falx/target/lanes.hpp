@@ -26,9 +26,9 @@ concept LanesOf = requires(Members team, double value, std::uint32_t n) {
   { T::shuffle_down(team, value, n) } -> std::same_as<double>;
   { T::shuffle_xor(team, value, n) } -> std::same_as<double>;
   /// The lanes of the members that pass true.
-  { T::ballot(team, true) } -> std::same_as<std::uint32_t>;
+  { T::ballot(team, true) } -> std::same_as<lane_mask>;
   /// The lanes of the members that pass the same 32- or 64-bit label as the caller.
-  { T::match(team, n) } -> std::same_as<std::uint32_t>;
+  { T::match(team, n) } -> std::same_as<lane_mask>;
   { T::any(team, true) } -> std::same_as<bool>;
   /// As work_item::barrier, and the only ones of these that order memory accesses. The second is the cheaper one
   /// before several shuffles of `team`.
@@ -41,10 +41,12 @@ concept LanesOf = requires(Members team, double value, std::uint32_t n) {
 /// A target may add `reduce(sub_group_team, value, op)` for the types and operators that it has an instruction for.
 template <class T>
 concept LanesTarget = LanesOf<T, sub_group_team> && LanesOf<T, lane_team> && requires {
+  /// Whether lanes run at the same time. If not, one thread runs them all, and `exchange` is the cheapest collective.
+  { T::side_by_side } -> std::convertible_to<bool>;
   /// Also a barrier.
   { T::any(work_group_team{}, true) } -> std::same_as<bool>;
   /// Some of the lanes that are making this call, the caller's among them. All of those get the same answer.
-  { T::present() } -> std::same_as<std::uint32_t>;
+  { T::present() } -> std::same_as<lane_mask>;
   /// A 32-bit integer, unchanged. The optimiser may not rearrange the sum that made it: on a GPU it would turn one
   /// predicated addition into a selection and two additions.
   { T::opaque(0) } -> std::same_as<int>;

@@ -24,7 +24,7 @@ inline std::uint32_t take_turn(std::uint32_t& inside, std::uint32_t stop, std::u
     std::uint32_t lowest_stop = 0;
     std::uint32_t lanes_there = inside;
     for (std::uint32_t bit = 1U << (bits - 1); bit != 0; bit /= 2) {
-      const std::uint32_t lower = lanes::ballot(lane_team{inside}, (stop & bit) == 0) & lanes_there;
+      const std::uint32_t lower = lanes::ballot(lane_team{lane_mask(inside)}, (stop & bit) == 0).bits() & lanes_there;
       if (lower != 0)
         lanes_there = lower;
       else
@@ -48,9 +48,9 @@ inline std::uint32_t refuse_tangle_of_other_file() {
 }
 
 /// May also hold lanes that a partial sub-group lacks.
-FALX_DETAIL_INLINE std::uint32_t tangle_mask() {
+FALX_DETAIL_INLINE lane_mask tangle_mask() {
 #ifdef FALX_DETAIL_PASS_TANGLE
-  return __falx_tangle(&take_turn, &refuse_tangle_of_other_file);
+  return lane_mask(__falx_tangle(&take_turn, &refuse_tangle_of_other_file));
 #else
   refuse_tangle(
       "entangle: this file was built without aspect::ext_oneapi_tangle; build it with falx++ and clang 22, or use "

@@ -1,7 +1,8 @@
-// What the kernels of algorithm/cuda ask of a target, beyond work_item, lanes and atomics.
+// What the kernels of algorithm/gpu ask of a target, beyond work_item, lanes and atomics.
 #pragma once
 
 #include <falx/core/config.hpp>
+#include <falx/target/lane_mask.hpp>
 
 #if FALX_DETAIL_GPU_PASS
 #include <falx/target/nvptx/tile_ops.hpp>
@@ -37,7 +38,7 @@ concept TileTarget = requires(void* to, const void* from, std::uint32_t word) {
   /// Byte 0, 1, 2 or 3 of a word.
   { T::byte_of(word, word) } -> std::same_as<std::uint32_t>;
   /// The lanes that pass the same number below 256 as the caller. The whole sub-group calls it.
-  { T::match_byte(word) } -> std::same_as<std::uint32_t>;
+  { T::match_byte(word) } -> std::same_as<lane_mask>;
   /// For a loop that waits for another work-group.
   T::pause();
 };

@@ -20,7 +20,7 @@ namespace falx::test {
 using detail::gpu::tile_shape;
 
 /// The shapes that users get.
-struct real_tiles : detail::gpu::gpu_tuning {
+struct real_tiles : detail::gpu::tuning<0> {
   template <class Body>
   static detail::kernel_launch make_launch(const detail::device& where, const detail::grid<1>& shape,
                                            const Body& body) {

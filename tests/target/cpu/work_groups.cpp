@@ -47,7 +47,8 @@ TEST(CpuWorkGroup, SiblingTeamsFoldWithTheirOwnState) {
     const auto count_times = [factor = is_odd ? 2 : 3](int* values, std::uint32_t count) {
       values[0] = factor * static_cast<int>(count);
     };
-    result = work_item::exchange(detail::lane_team{is_odd ? 0xAAAAAAAA : 0x55555555}, 0, count_times, 0);
+    result =
+        work_item::exchange(detail::lane_team{detail::lane_mask(is_odd ? 0xAAAAAAAA : 0x55555555)}, 0, count_times, 0);
   });
   expect_each(results, 64, [](int own) { return own % 2 != 0 ? 32 : 48; });
 }

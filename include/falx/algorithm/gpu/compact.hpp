@@ -9,7 +9,6 @@
 #include <falx/algorithm/pattern.hpp>
 #include <falx/target/failure.hpp>
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -67,11 +66,11 @@ struct compact_body : tiled_body<Shape> {
       return verdict{cell<T>::of(value), static_cast<bool>(keep(first + i, value))};
     };
     gpu::for_each_row<Shape>(me.lane, size, judge, [&](unsigned i, verdict item, bool present) {
-      const std::uint32_t keepers = target::lanes::ballot(sub_group_team{}, item.keep);
-      const unsigned rank = total + static_cast<unsigned>(std::popcount(keepers & me.lower_lanes()));
+      const lane_mask keepers = target::lanes::ballot(sub_group_team{}, item.keep);
+      const unsigned rank = total + keepers.rank(me.lane);
       if (item.keep || (stores_rejected && present))
         slice[item.keep ? rank : Shape.slice() - 1 - (i - rank)] = item.value;
-      total += static_cast<unsigned>(std::popcount(keepers));
+      total += keepers.count();
     });
     return total;
   }
@@ -87,7 +86,7 @@ struct compact_body : tiled_body<Shape> {
 };
 
 /// See pattern.hpp. Here `kept` may also be the input itself, if `keep` reads nothing but its arguments.
-template <class T, class Tuning = gpu_tuning, Source In, class Keep, Sink<T> Kept, Sink<T> Rejected = discard_sink>
+template <class T, class Tuning, Source In, class Keep, Sink<T> Kept, Sink<T> Rejected = discard_sink>
 const std::size_t* compact(pattern_context& context, std::size_t count, In in, Keep keep, Kept kept,
                            Rejected rejected = {}) {
   constexpr tile_shape shape = Tuning::compact(sizeof(T));

@@ -204,7 +204,7 @@ void submit_merges(pattern_context& context, const run_pairs<T, Shape, Left, Rig
 }
 
 /// See pattern.hpp.
-template <class T, class Tuning = gpu_tuning, Source Left, Source Right, Sink<T> Out, class Less>
+template <class T, class Tuning, Source Left, Source Right, Sink<T> Out, class Less>
 void merge(pattern_context& context, std::size_t left_count, Left left, std::size_t right_count, Right right, Out out,
            Less less) {
   const std::size_t count = left_count + right_count;

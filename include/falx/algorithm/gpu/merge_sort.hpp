@@ -100,7 +100,7 @@ template <class T, tile_shape Shape, class In, class Less> struct tile_sort_body
 };
 
 /// See pattern.hpp.
-template <class T, class Tuning = gpu_tuning, Source In, Sink<T> Out, class Less>
+template <class T, class Tuning, Source In, Sink<T> Out, class Less>
 void merge_sort(pattern_context& context, std::size_t count, In in, Out out, Less less) {
   if (count == 0) return;
   constexpr tile_shape sort_shape = Tuning::tile_sort(sizeof(T));

@@ -9,7 +9,6 @@
 #include <falx/algorithm/gpu/tile_chain.hpp>
 #include <falx/algorithm/gpu/tuning.hpp>
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -170,10 +169,10 @@ template <class Format, class Value, tile_shape Shape> struct radix_pass_body : 
 
   /// The place in the tile for each lane's key. Lanes with equal digits get theirs in the order of the lanes.
   FALX_DETAIL_INLINE static unsigned claim_place(const thread_place& me, std::uint32_t* cursors, unsigned digit) {
-    const std::uint32_t peers = target::tile_ops::match_byte(digit);
-    const unsigned place = cursors[digit] + static_cast<unsigned>(std::popcount(peers & me.lower_lanes()));
+    const lane_mask peers = target::tile_ops::match_byte(digit);
+    const unsigned place = cursors[digit] + peers.rank(me.lane);
     sync_warp();
-    if ((peers & (~1U << me.lane)) == 0) cursors[digit] = place + 1;
+    if ((peers & lane_mask::above(me.lane)).empty()) cursors[digit] = place + 1;
     sync_warp();
     return place;
   }

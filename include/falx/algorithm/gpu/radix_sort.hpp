@@ -114,7 +114,7 @@ template <class T> struct gather_source {
 };
 
 /// See pattern.hpp.
-template <RadixKey Key, class Tuning = gpu_tuning, Source In, Sink<Key> Out>
+template <RadixKey Key, class Tuning, Source In, Sink<Key> Out>
 void radix_sort(pattern_context& context, std::size_t count, In in, Out out, sort_order order) {
   if (count == 0) return;
   const radix_sorter<Key, no_value, Tuning> sorter(context, count);
@@ -124,7 +124,7 @@ void radix_sort(pattern_context& context, std::size_t count, In in, Out out, sor
 }
 
 /// See pattern.hpp.
-template <RadixKey Key, class Value, class Tuning = gpu_tuning, Source KeysIn, Sink<Key> KeysOut, Source ValuesIn,
+template <RadixKey Key, class Value, class Tuning, Source KeysIn, Sink<Key> KeysOut, Source ValuesIn,
           Sink<Value> ValuesOut>
 void radix_sort(pattern_context& context, std::size_t count, KeysIn keys_in, KeysOut keys_out, ValuesIn values_in,
                 ValuesOut values_out, sort_order order) {

@@ -69,7 +69,7 @@ struct scan_body : tiled_body<Shape> {
 };
 
 /// See pattern.hpp. The same input gives the same bits in every run.
-template <class T, scan_kind Kind, class Tuning = gpu_tuning, Source In, Sink<T> Out, class Op>
+template <class T, scan_kind Kind, class Tuning, Source In, Sink<T> Out, class Op>
 void scan(pattern_context& context, std::size_t count, In in, Out out, Op op, const std::optional<T>& init) {
   if (count == 0) return;
   constexpr tile_shape shape = Tuning::scan(sizeof(T));

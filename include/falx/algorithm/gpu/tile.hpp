@@ -52,8 +52,6 @@ struct thread_place {
   FALX_DETAIL_INLINE explicit thread_place(const position<1>& here)
       : thread(static_cast<unsigned>(here.local[0])),
         warp(target::lanes::shuffle(sub_group_team{}, thread / sub_group_size, 0)), lane(thread % sub_group_size) {}
-
-  [[nodiscard]] FALX_DETAIL_INLINE std::uint32_t lower_lanes() const { return (1U << lane) - 1; }
 };
 
 /// The inclusive scan of `value` over the `active` lanes, which are the first of the warp. All lanes call it.

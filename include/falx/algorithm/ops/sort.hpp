@@ -45,7 +45,7 @@ template <bool Stable, class It, class Compare> struct cpu_sorter {
   }
 };
 
-/// Sorts `data` by `less`, which is a callable() of a `Compare`. On a GPU `gpu_sort(context)` does it.
+/// Sorts `data` by `less`, which is a callable() of a `Compare`. On a GPU `gpu_sort(context, tuning)` does it.
 template <bool Stable, class Compare, class Side, class It, class Less, class GpuSort>
 void dispatch_sort(run<Side>& r, std::size_t n, const It& data, const Less& less, cpu::sort_focus focus,
                    const GpuSort& gpu_sort) {
@@ -63,11 +63,11 @@ void sort_staged(run<Side>& r, const policy<Side>& exec, std::size_t n, const It
                  cpu::sort_focus focus = {}) {
   using T = value_of<It>;
   const auto less = algo::callable(exec, compare);
-  algo::dispatch_sort<Stable, Compare>(r, n, data, less, focus, [&](auto& chain) {
+  algo::dispatch_sort<Stable, Compare>(r, n, data, less, focus, [&]<class Tuning>(pattern_context& chain, Tuning) {
     if constexpr (RadixOrder<Compare, T>)
-      gpu::radix_sort<T>(chain, n, data, data, *order_of<Compare, T>);
+      gpu::radix_sort<T, Tuning>(chain, n, data, data, *order_of<Compare, T>);
     else
-      gpu::merge_sort<T>(chain, n, data, data, less);
+      gpu::merge_sort<T, Tuning>(chain, n, data, data, less);
   });
 }
 
@@ -91,11 +91,11 @@ void sort_pairs(const policy<Side>& exec, Keys keys_first, Keys keys_last, Value
   const auto less = [before = algo::callable(exec, compare)](auto&& a, auto&& b) {
     return static_cast<bool>(before(std::get<0>(a), std::get<0>(b)));
   };
-  algo::dispatch_sort<Stable, void>(r, n, pairs, less, {}, [&](auto& chain) {
+  algo::dispatch_sort<Stable, void>(r, n, pairs, less, {}, [&]<class Tuning>(pattern_context& chain, Tuning) {
     if constexpr (RadixOrder<Compare, Key>)
-      gpu::radix_sort<Key, value_of<Values>>(chain, n, keys, keys, values, values, *order_of<Compare, Key>);
+      gpu::radix_sort<Key, value_of<Values>, Tuning>(chain, n, keys, keys, values, values, *order_of<Compare, Key>);
     else
-      gpu::merge_sort<std::tuple<Key, value_of<Values>>>(chain, n, pairs, pairs, less);
+      gpu::merge_sort<std::tuple<Key, value_of<Values>>, Tuning>(chain, n, pairs, pairs, less);
   });
 }
 

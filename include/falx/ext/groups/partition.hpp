@@ -54,7 +54,7 @@ template <class Parent> FALX_DETAIL_INLINE fragment<Parent> binary_partition(Par
   static_assert(falx::detail::Divisible<Parent>,
                 "the parent of binary_partition must be a sub_group, a fragment, a chunk or a tangle");
   const auto members = falx::detail::meeting_of(parent);
-  const std::uint32_t chosen = falx::detail::target::lanes::ballot(members.team(), predicate);
+  const falx::detail::lane_mask chosen = falx::detail::target::lanes::ballot(members.team(), predicate);
   return {{members.lane, predicate ? chosen : members.mask() & ~chosen}, {predicate ? 1U : 0U, 2}};
 }
 
@@ -125,12 +125,11 @@ FALX_DETAIL_INLINE sycl::ext::oneapi::experimental::fragment<Parent> labeled_par
   static_assert((std::integral<Label> || std::is_enum_v<Label> || std::is_pointer_v<Label>) &&
                     sizeof(Label) <= sizeof(std::uint64_t),
                 "a label must be an integer of at most 64 bits, an enumeration or a pointer");
-  namespace lane_mask = detail::lane_mask;
   const auto members = detail::meeting_of(parent);
-  const std::uint32_t equals = detail::target::lanes::match(members.team(), detail::bits_of_label(label));
-  const std::uint32_t leader = lane_mask::lowest(equals);
-  const std::uint32_t leaders = detail::target::lanes::ballot(members.team(), members.lane == leader);
-  return {{members.lane, equals}, {lane_mask::rank(leaders, leader), lane_mask::count(leaders)}};
+  const detail::lane_mask equals = detail::target::lanes::match(members.team(), detail::bits_of_label(label));
+  const std::uint32_t leader = equals.lowest();
+  const detail::lane_mask leaders = detail::target::lanes::ballot(members.team(), members.lane == leader);
+  return {{members.lane, equals}, {leaders.rank(leader), leaders.count()}};
 }
 
 } // namespace falx

@@ -52,10 +52,10 @@ struct sub_group_mask {
   bool all() const { return m_bits == ~0U; }
   bool any() const { return m_bits != 0; }
   bool none() const { return m_bits == 0; }
-  std::uint32_t count() const { return falx::detail::lane_mask::count(m_bits); }
+  std::uint32_t count() const { return falx::detail::lane_mask(m_bits).count(); }
   std::uint32_t size() const { return max_bits; }
-  id<1> find_low() const { return any() ? falx::detail::lane_mask::lowest(m_bits) : size(); }
-  id<1> find_high() const { return any() ? falx::detail::lane_mask::highest(m_bits) : size(); }
+  id<1> find_low() const { return any() ? falx::detail::lane_mask(m_bits).lowest() : size(); }
+  id<1> find_high() const { return any() ? falx::detail::lane_mask(m_bits).highest() : size(); }
 
   template <std::integral T> void insert_bits(T bits, id<1> position = 0) {
     const std::uint32_t field = up(~up(~0U, bits_in<T>), position[0]);
@@ -109,7 +109,7 @@ private:
 
 /// Bit i is the `predicate` of the item with local id i.
 FALX_DETAIL_INLINE sub_group_mask group_ballot(sub_group g, bool predicate = true) {
-  return falx::detail::target::lanes::ballot(falx::detail::meeting_of(g).team(), predicate);
+  return falx::detail::target::lanes::ballot(falx::detail::meeting_of(g).team(), predicate).bits();
 }
 
 } // namespace sycl::ext::oneapi

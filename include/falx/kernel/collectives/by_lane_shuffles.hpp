@@ -51,7 +51,7 @@ struct by_lane_shuffles {
 
   template <class T, class Op> FALX_DETAIL_INLINE static T reduce(masked_members members, const T& x, Op op) {
     return among_siblings(members, [&](auto team) {
-      return lanes::shuffle(team, follow_links(team, members, x, op), lane_mask::highest(members.mask()));
+      return lanes::shuffle(team, follow_links(team, members, x, op), members.mask().highest());
     });
   }
 
@@ -127,7 +127,7 @@ protected:
 private:
   /// Runs `shuffles(team)`, which makes the same calls in every group, under a constant mask where that is possible.
   FALX_DETAIL_INLINE static auto among_siblings(masked_members members, auto shuffles) {
-    if (lanes::with_siblings(members.team()).mask == ~0U) [[likely]]
+    if (lanes::with_siblings(members.team()).mask == lane_mask::all()) [[likely]]
       return shuffles(sub_group_team{});
     return shuffles(members.team());
   }
@@ -165,12 +165,12 @@ private:
 
   /// The first member's is its own.
   FALX_DETAIL_INLINE static std::uint32_t lane_before(masked_members members) {
-    const std::uint32_t earlier = members.mask() & lane_mask::below(members.lane);
-    return earlier == 0 ? members.lane : lane_mask::highest(earlier);
+    const lane_mask earlier = members.mask() & lane_mask::below(members.lane);
+    return earlier.empty() ? members.lane : earlier.highest();
   }
 
   template <class T> FALX_DETAIL_INLINE static T from_last(LaneMembers auto members, const T& x) {
-    return lanes::shuffle(lanes::with_siblings(members.team()), x, lane_mask::highest(members.mask()));
+    return lanes::shuffle(lanes::with_siblings(members.team()), x, members.mask().highest());
   }
 };
 

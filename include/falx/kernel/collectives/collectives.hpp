@@ -28,6 +28,6 @@ namespace falx::detail {
 ///     joint_any(members, first, count, predicate)
 ///     joint_reduce<T>(members, first, count, op)                             `count` > 0
 ///     joint_scan<Inclusive, T>(members, first, count, result, op[, init])    without `init`: inclusive, `count` > 0
-using collectives = std::conditional_t<gpu_pass, by_shuffles, by_folding<target::lanes>>;
+using collectives = std::conditional_t<target::lanes::side_by_side, by_shuffles, by_folding<target::lanes>>;
 
 } // namespace falx::detail

@@ -27,7 +27,7 @@ concept WorkGroupMembers = Members<T> && std::same_as<decltype(std::declval<T>()
 /// Members of one sub-group.
 template <class T>
 concept LaneMembers = Members<T> && requires(const T& members) {
-  { members.mask() } -> std::same_as<std::uint32_t>;
+  { members.mask() } -> std::same_as<lane_mask>;
   { members.lane_of(0U) } -> std::same_as<std::uint32_t>;
 };
 
@@ -64,7 +64,7 @@ struct sub_group_members {
   static sub_group_team team() { return {}; }
   std::uint32_t rank() const { return lane; }
   std::uint32_t size() const { return lanes; }
-  std::uint32_t mask() const { return lane_mask::first(lanes); }
+  lane_mask mask() const { return lane_mask::run(0, lanes); }
   static std::uint32_t lane_of(std::uint32_t member) { return member; }
 };
 
@@ -82,7 +82,7 @@ template <std::uint32_t Width> struct aligned_members {
   }
   std::uint32_t rank() const { return lane % Width; }
   static std::uint32_t size() { return Width; }
-  std::uint32_t mask() const { return lane_mask::first(Width) << lane_of(0); }
+  lane_mask mask() const { return lane_mask::run(lane_of(0), Width); }
   std::uint32_t lane_of(std::uint32_t member) const { return (lane & (sub_group_size - Width)) + member; }
 };
 
@@ -92,13 +92,13 @@ using full_sub_group = aligned_members<sub_group_size>;
 /// Any lanes of one sub-group.
 struct masked_members {
   std::uint32_t lane;
-  std::uint32_t lanes;
+  lane_mask lanes;
 
   lane_team team() const { return {lanes}; }
-  std::uint32_t rank() const { return lane_mask::rank(lanes, lane); }
-  std::uint32_t size() const { return lane_mask::count(lanes); }
-  std::uint32_t mask() const { return lanes; }
-  std::uint32_t lane_of(std::uint32_t member) const { return lane_mask::nth(lanes, member); }
+  std::uint32_t rank() const { return lanes.rank(lane); }
+  std::uint32_t size() const { return lanes.count(); }
+  lane_mask mask() const { return lanes; }
+  std::uint32_t lane_of(std::uint32_t member) const { return lanes.nth(member); }
 };
 
 // Other kinds of group add an overload that argument-dependent lookup finds.

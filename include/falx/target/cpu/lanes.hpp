@@ -12,6 +12,8 @@
 namespace falx::detail::cpu {
 
 struct lanes {
+  static constexpr bool side_by_side = false;
+
   /// The value of the member of rank `pick`, after `fold` if there is one. See work_item::exchange.
   template <class T, class Fold = no_fold>
   FALX_DETAIL_INLINE static T exchange(Team auto team, const T& value, std::uint32_t pick, Fold fold = {}) {
@@ -19,7 +21,7 @@ struct lanes {
   }
 
   template <class T> FALX_DETAIL_INLINE static T shuffle(Team auto team, const T& value, std::uint32_t lane) {
-    const std::uint32_t source = lane_mask::contains(mask(team), lane) ? lane : work_item::lane();
+    const std::uint32_t source = mask(team).contains(lane) ? lane : work_item::lane();
     return exchange(team, value, rank(team, source));
   }
   template <class T> FALX_DETAIL_INLINE static T shuffle_up(Team auto team, const T& value, std::uint32_t distance) {
@@ -32,13 +34,13 @@ struct lanes {
     return shuffle(team, value, work_item::lane() ^ bits);
   }
 
-  FALX_DETAIL_INLINE static std::uint32_t ballot(Team auto team, bool vote) {
-    return exchange(team, static_cast<std::uint32_t>(vote) << work_item::lane(), 0, unite{});
+  FALX_DETAIL_INLINE static lane_mask ballot(Team auto team, bool vote) {
+    return lane_mask(exchange(team, static_cast<lane_mask::word>(vote) << work_item::lane(), 0, unite{}));
   }
 
-  template <std::unsigned_integral Label> FALX_DETAIL_INLINE static std::uint32_t match(Team auto team, Label label) {
+  template <std::unsigned_integral Label> FALX_DETAIL_INLINE static lane_mask match(Team auto team, Label label) {
     const std::uint32_t lane = work_item::lane();
-    return exchange(team, labeled{label, 1U << lane}, rank(team, lane), unite_equals{}).mask;
+    return exchange(team, labeled{label, lane_mask::only(lane)}, rank(team, lane), unite_equals{}).mask;
   }
 
   FALX_DETAIL_INLINE static bool any(Team auto team, bool vote) {
@@ -51,12 +53,14 @@ struct lanes {
 
   template <std::integral T> FALX_DETAIL_INLINE static T opaque(T word) { return word; }
 
-  [[gnu::noinline]] static std::uint32_t present() { return work_item::gather_present(__builtin_return_address(0)); }
+  [[gnu::noinline]] static lane_mask present() {
+    return lane_mask(work_item::gather_present(__builtin_return_address(0)));
+  }
 
 private:
   struct labeled {
     std::uint64_t label;
-    std::uint32_t mask;
+    lane_mask mask;
   };
 
   struct unite {
@@ -70,23 +74,22 @@ private:
   struct unite_equals {
     void operator()(labeled* members, std::uint32_t count) const {
       for (std::uint32_t i = 0; i < count; ++i) {
-        std::uint32_t equals = 0;
-        for (std::uint32_t j = 0; j < count; ++j) equals |= members[j].label == members[i].label ? members[j].mask : 0;
+        lane_mask equals;
+        for (std::uint32_t j = 0; j < count; ++j)
+          equals = equals | (members[j].label == members[i].label ? members[j].mask : lane_mask());
         members[i].mask = equals;
       }
     }
   };
 
-  FALX_DETAIL_INLINE static std::uint32_t mask(lane_team team) { return team.mask; }
-  FALX_DETAIL_INLINE static std::uint32_t mask(sub_group_team) {
+  FALX_DETAIL_INLINE static lane_mask mask(lane_team team) { return team.mask; }
+  FALX_DETAIL_INLINE static lane_mask mask(sub_group_team) {
     const std::uint32_t rest = work_item::local_size() - (work_item::local_linear_id() - work_item::lane());
-    return rest < sub_group_size ? lane_mask::below(rest) : ~0U;
+    return rest < sub_group_size ? lane_mask::below(rest) : lane_mask::all();
   }
 
   FALX_DETAIL_INLINE static std::uint32_t rank(sub_group_team, std::uint32_t lane) { return lane; }
-  FALX_DETAIL_INLINE static std::uint32_t rank(lane_team team, std::uint32_t lane) {
-    return lane_mask::rank(team.mask, lane);
-  }
+  FALX_DETAIL_INLINE static std::uint32_t rank(lane_team team, std::uint32_t lane) { return team.mask.rank(lane); }
 };
 
 } // namespace falx::detail::cpu

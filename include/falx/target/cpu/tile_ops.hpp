@@ -19,7 +19,7 @@ struct tile_ops {
   static void finish_fetches() {}
   static void prefetch(const void* line) { __builtin_prefetch(line); }
   static std::uint32_t byte_of(std::uint32_t word, std::uint32_t index) { return (word >> (8 * index)) & 0xFFU; }
-  static std::uint32_t match_byte(std::uint32_t byte) { return lanes::match(sub_group_team{}, byte); }
+  static lane_mask match_byte(std::uint32_t byte) { return lanes::match(sub_group_team{}, byte); }
   static void pause() { sched_yield(); }
 };
 

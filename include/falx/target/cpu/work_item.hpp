@@ -88,7 +88,7 @@ private:
 
   template <class Members> FALX_DETAIL_INLINE static std::uint32_t mask_of([[maybe_unused]] Members team) {
     if constexpr (std::is_same_v<Members, lane_team>)
-      return team.mask;
+      return team.mask.bits();
     else
       return 0;
   }

@@ -21,6 +21,8 @@ concept OneInstruction =
                            Kind == operation::bit_xor)));
 
 struct lanes {
+  static constexpr bool side_by_side = true;
+
   template <class T> FALX_DETAIL_INLINE static T shuffle(Team auto team, const T& value, std::uint32_t lane) {
     return by_words(value, [=](int word) { return __nvvm_shfl_sync_idx_i32(mask(team), word, lane, last_lane); });
   }
@@ -34,15 +36,15 @@ struct lanes {
     return by_words(value, [=](int word) { return __nvvm_shfl_sync_bfly_i32(mask(team), word, bits, last_lane); });
   }
 
-  FALX_DETAIL_INLINE static std::uint32_t ballot(Team auto team, bool vote) {
-    return __nvvm_vote_ballot_sync(mask(team), vote) & mask(team);
+  FALX_DETAIL_INLINE static lane_mask ballot(Team auto team, bool vote) {
+    return lane_mask(__nvvm_vote_ballot_sync(mask(team), vote) & mask(team));
   }
 
-  FALX_DETAIL_INLINE static std::uint32_t match(Team auto team, std::uint32_t label) {
-    return __nvvm_match_any_sync_i32(mask(team), label) & mask(team);
+  FALX_DETAIL_INLINE static lane_mask match(Team auto team, std::uint32_t label) {
+    return lane_mask(__nvvm_match_any_sync_i32(mask(team), label) & mask(team));
   }
-  FALX_DETAIL_INLINE static std::uint32_t match(Team auto team, std::uint64_t label) {
-    return __nvvm_match_any_sync_i64(mask(team), static_cast<std::int64_t>(label)) & mask(team);
+  FALX_DETAIL_INLINE static lane_mask match(Team auto team, std::uint64_t label) {
+    return lane_mask(__nvvm_match_any_sync_i64(mask(team), static_cast<std::int64_t>(label)) & mask(team));
   }
 
   FALX_DETAIL_INLINE static bool any(work_group_team, bool vote) { return __nvvm_bar0_or(vote ? 1 : 0) != 0; }
@@ -52,7 +54,7 @@ struct lanes {
   // before a lone instruction, or one MATCH before all of a block that has two or more of a kind.
   template <Team Members> FALX_DETAIL_INLINE static Members with_siblings(Members team) {
     if constexpr (std::same_as<Members, lane_team>)
-      if (present() == ~0U) return {~0U};
+      if (present() == lane_mask::all()) return {lane_mask::all()};
     return team;
   }
   FALX_DETAIL_INLINE static void barrier(Team auto team) { work_item::barrier(with_siblings(team)); }
@@ -66,7 +68,7 @@ struct lanes {
     return word;
   }
 
-  FALX_DETAIL_INLINE static std::uint32_t present() { return __nvvm_activemask(); }
+  FALX_DETAIL_INLINE static lane_mask present() { return lane_mask(__nvvm_activemask()); }
 
   template <class T, class Op>
     requires OneInstruction<T, operation_of<Op, T>>
@@ -86,7 +88,7 @@ private:
   static constexpr int last_lane = sub_group_size - 1;
 
   FALX_DETAIL_INLINE static std::uint32_t mask(sub_group_team) { return ~0U; }
-  FALX_DETAIL_INLINE static std::uint32_t mask(lane_team team) { return team.mask; }
+  FALX_DETAIL_INLINE static std::uint32_t mask(lane_team team) { return team.mask.bits(); }
 
   template <class T, class Move> FALX_DETAIL_INLINE static T by_words(T value, Move move) {
     int words[(sizeof(T) + sizeof(int) - 1) / sizeof(int)]{};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/core/config.hpp>
+#include <falx/target/lane_mask.hpp>
 
 #include <cstdint>
 
@@ -41,14 +42,14 @@ struct tile_ops {
 
   /// One vote for each bit: match.any takes longer the more values differ. Call it in straight code after a
   /// work-group barrier: where ptxas 13.0 cannot prove that the warp is converged, it runs out of predicate registers.
-  FALX_DETAIL_INLINE static std::uint32_t match_byte(std::uint32_t byte) {
+  FALX_DETAIL_INLINE static lane_mask match_byte(std::uint32_t byte) {
     std::uint32_t peers = agree(byte & 1U) & agree(byte & 2U);
 #pragma unroll
     for (unsigned bit = 2; bit < 8; bit += 2)
       asm("lop3.b32 %0, %0, %1, %2, 0x80;"
           : "+r"(peers)
           : "r"(agree(byte & (1U << bit))), "r"(agree(byte & (2U << bit))));
-    return peers;
+    return lane_mask(peers);
   }
 
   FALX_DETAIL_INLINE static void pause() { asm volatile("nanosleep.u32 64;"); }

@@ -79,7 +79,7 @@ struct work_item {
 
   FALX_DETAIL_INLINE static void barrier(work_group_team) { __syncthreads(); }
   FALX_DETAIL_INLINE static void barrier(sub_group_team) { __nvvm_bar_warp_sync(~0U); }
-  FALX_DETAIL_INLINE static void barrier(lane_team team) { __nvvm_bar_warp_sync(team.mask); }
+  FALX_DETAIL_INLINE static void barrier(lane_team team) { __nvvm_bar_warp_sync(team.mask.bits()); }
   FALX_DETAIL_INLINE static void work_group_fence() { __nvvm_membar_cta(); }
 
 private:
