@@ -9,6 +9,9 @@ target_include_directories(falx PRIVATE . PUBLIC "$<BUILD_INTERFACE:${PROJECT_SO
                                                  $<INSTALL_INTERFACE:include>)
 target_compile_features(falx PUBLIC cxx_std_20)
 target_compile_options(falx PRIVATE -fno-semantic-interposition)
+if(FALX_BUILD_TESTS)
+  target_compile_options(falx PRIVATE -UNDEBUG)
+endif()
 target_link_libraries(falx PRIVATE TBB::tbb Boost::context hwy::hwy_contrib hwy::hwy ${CMAKE_DL_LIBS}
                            INTERFACE mvec m -pthread)
 
@@ -17,7 +20,7 @@ execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libbacktrace.a 
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 cmake_path(REPLACE_FILENAME backtrace include OUTPUT_VARIABLE backtrace_headers)
 target_link_libraries(falx PRIVATE "${backtrace}")
-target_link_options(falx PRIVATE LINKER:--exclude-libs,libbacktrace.a INTERFACE LINKER:--wrap=__assert_fail)
+target_link_options(falx PRIVATE LINKER:--exclude-libs,libbacktrace.a LINKER:-z,nodelete INTERFACE LINKER:--wrap=__assert_fail)
 list(FILTER sources INCLUDE REGEX "/check/[^/]*$")
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-idirafter;${backtrace_headers}")
 

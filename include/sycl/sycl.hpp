@@ -11,6 +11,7 @@
 
 #include <falx/api/api.hpp>
 #include <falx/api/reduction.hpp>
+#include <falx/ext/cuda/interop.hpp>
 #include <falx/ext/groups/groups.hpp>
 #include <falx/ext/values.hpp>
 #include <falx/kernel/groups/group_algorithms.hpp>

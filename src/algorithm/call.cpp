@@ -25,7 +25,7 @@ call::call(const char* name, const device_side& side, bool has_gpu_code, bool ch
   if (on_gpu() && !has_gpu_code)
     fail(
         sycl::errc::kernel_not_supported,
-        "dpl::%s: the policy is for %s, but this file has no GPU code. Compile it with falx++ --falx-targets=cpu,cuda.",
+        "dpl::%s: the policy is for %s, but this file has no GPU code. Compile it with a GPU in falx++ --falx-targets.",
         name, self.where->name.c_str());
   self.context.emplace(*self.where, command_queue_of(queue),
                        side.deferred != nullptr ? side.deferred->after : std::vector<command_ptr>());
@@ -67,7 +67,7 @@ call::state& call::details() {
   return *m_state;
 }
 
-bool call::on_gpu() const { return m_state && m_state->where->is_gpu(); }
+bool call::on_gpu() const { return m_state && !m_state->where->runs_host_code(); }
 
 bool call::is_deferred() const { return m_state && m_state->deferred != nullptr; }
 
@@ -130,7 +130,7 @@ void call::take_leases() {
   state& self = *m_state;
   const auto wanted = std::span(self.leases).subspan(std::exchange(self.leases_taken, self.leases.size()));
   if (wanted.empty()) return;
-  if (!self.gate) self.gate = make_gate();
+  if (!self.gate) self.gate = make_user_event();
   for (command_ptr& earlier : lease_buffers(wanted, self.gate)) self.context->follow(std::move(earlier));
 }
 

@@ -26,7 +26,7 @@ struct call::state {
   /// The work must be complete.
   ~state() {
     while (!kept.empty()) kept.pop_back();
-    if (gate) open_gate(*gate);
+    if (gate) complete_user_event(*gate);
   }
 
   const device* where = &cpu_device();

@@ -9,9 +9,7 @@ namespace falx::detail::algo {
 namespace {
 
 bool reaches(const device& where, bool checked, const std::optional<allocation>& memory) {
-  if (!memory) return !where.is_gpu() && !checked;
-  if (memory->kind == sycl::usm::alloc::device) return memory->owner == &where;
-  return !where.is_gpu() || memory->owner->is_gpu();
+  return memory ? can_reach(where, *memory) : where.shares_host_memory && !checked;
 }
 
 bool reads(use how) { return how.mode == access::read || how.mode == access::update; }
@@ -112,7 +110,7 @@ void call::require_host_reach(const void* address, const char* type) const {
   if (!on_device && !m_parallel) return; // not worth a lock
   const std::optional<allocation> memory = find_allocation(address);
   if (!memory || memory->kind != sycl::usm::alloc::device) return;
-  if (!memory->owner->is_gpu() && !(on_device && m_state->checked)) return;
+  if (memory->owner->shares_host_memory && !(on_device && m_state->checked)) return;
   refuse("%s would be read on the host, but its data at %p is device memory. %s", kernel_name(type).c_str(), address,
          on_device ? "Pass a view of a std::span to the form in dpl::ranges, or wrap an iterator that a kernel can use "
                      "in dpl::direct_iterator."

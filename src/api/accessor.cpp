@@ -34,12 +34,12 @@ void* add_requirement(sycl::handler& commands, const buffer_ptr& buffer, const a
 
 struct host_hold {
   buffer_ptr buffer;
-  command_ptr gate = make_gate();
+  command_ptr gate = make_user_event();
 
   explicit host_hold(buffer_ptr held) : buffer(std::move(held)) {}
   host_hold(const host_hold&) = delete;
   host_hold& operator=(const host_hold&) = delete;
-  ~host_hold() { open_gate(*gate); }
+  ~host_hold() { complete_user_event(*gate); }
 };
 
 } // namespace
@@ -105,7 +105,7 @@ void bind_host_task(const host_task_object& task, std::span<requirement> require
     if (task.interop) {
       const std::size_t offset = needed.use.touched.begin - needed.buffer->region.begin;
       task.state->buffers.emplace_back(needed.serial, static_cast<const std::byte*>(needed.address) - offset);
-    } else if (needed.use.where->is_gpu()) {
+    } else if (!needed.use.where->shares_host_memory) {
       // Without an interop_handle the task can only mean the host's copy, whatever the accessor's target.
       needed.use.where = &cpu_device();
       void* const on_host = needed.buffer->address_for(needed.use);

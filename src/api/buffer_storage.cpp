@@ -52,10 +52,10 @@ std::size_t buffer_storage::replica_on(const device& where) {
   auto found = std::ranges::find(m_replicas, &where, &replica::where);
   if (found == m_replicas.end()) found = m_replicas.insert(found, {&where, nullptr});
   if (!found->memory && m_bytes != 0) {
-    found->memory = !where.is_gpu() && m_allocate ? m_allocate() : allocate_patiently(where, m_bytes);
+    found->memory = where.shares_host_memory && m_allocate ? m_allocate() : allocate_patiently(where, m_bytes);
     if (!found->memory) fail(sycl::errc::memory_allocation, "buffer: its allocator gave null for %zu bytes", m_bytes);
   }
-  m_host_is_fixed = m_host_is_fixed || !where.is_gpu();
+  m_host_is_fixed = m_host_is_fixed || where.shares_host_memory;
   return static_cast<std::size_t>(found - m_replicas.begin());
 }
 
@@ -80,7 +80,7 @@ command_ptr buffer_storage::transfer(byte_span span, std::size_t from, std::size
   const auto address = [&](std::size_t index) {
     return static_cast<std::byte*>(m_replicas[index].memory.get()) + span.begin;
   };
-  const device& mover = *m_replicas[m_replicas[to].where->is_gpu() ? to : from].where;
+  const device& mover = *m_replicas[m_replicas[to].where->shares_host_memory ? from : to].where;
   return submit(transfer_queue(mover), copy_action{.to = address(to), .from = address(from), .row_bytes = span.size()},
                 after);
 }

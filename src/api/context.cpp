@@ -1,6 +1,9 @@
 // Contexts, and the exceptions that carry one.
 #include <falx/api/internals.hpp>
 
+#include <map>
+#include <mutex>
+
 namespace sycl {
 
 using falx::detail::fail;
@@ -30,12 +33,13 @@ const property_list& context::properties() const noexcept { return m_state->prop
 
 // The default contexts are never destroyed, so that the destructors of a program's own statics can use them.
 context platform::khr_get_default_context() const {
-  if (m_backend == backend::ext_oneapi_cuda) {
-    static const auto* const gpus = new context(*this);
-    return *gpus;
-  }
-  static const auto* const cpu = new context(device(falx::detail::cpu_device()));
-  return *cpu;
+  static std::mutex mutex;
+  static auto& contexts = *new std::map<backend, context>;
+  const std::scoped_lock lock(mutex);
+  if (const auto known = contexts.find(m_backend); known != contexts.end()) return known->second;
+  // The CPU serves the host's side of buffers and algorithms, even where ONEAPI_DEVICE_SELECTOR hides it.
+  const device cpu(falx::detail::cpu_device());
+  return contexts.emplace(m_backend, m_backend == cpu.get_backend() ? context(cpu) : context(*this)).first->second;
 }
 
 context platform::ext_oneapi_get_default_context() const { return khr_get_default_context(); }

@@ -1,4 +1,6 @@
 // Devices, platforms and selectors.
+#include "runtime/backend.hpp"
+
 #include <falx/api/devices/selectors.hpp>
 #include <falx/api/internals.hpp>
 
@@ -26,7 +28,7 @@ aspect_filter::aspect_filter(std::vector<sycl::aspect> wanted, std::vector<sycl:
 int aspect_filter::operator()(const sycl::device& candidate) const {
   const int score = default_score(candidate, m_gpu_code);
   if (m_wanted.empty() && m_denied.empty()) return score;
-  const auto present = [&](sycl::aspect one) { return has_aspect(candidate.is_gpu(), one, m_tangles); };
+  const auto present = [&](sycl::aspect one) { return has_aspect(device_of(candidate), one, m_tangles); };
   if (!std::ranges::all_of(m_wanted, present) || std::ranges::any_of(m_denied, present)) return -1;
   return std::max(score + 1, 0);
 }
@@ -66,6 +68,12 @@ std::vector<device> platform::get_devices(info::device_type type) const {
   return found;
 }
 
+bool platform::all_have(aspect wanted, bool tangles) const {
+  return std::ranges::all_of(get_devices(), [&](const device& member) {
+    return falx::detail::has_aspect(falx::detail::device_of(member), wanted, tangles);
+  });
+}
+
 bool platform::has_extension(const std::string& extension) const {
   return std::ranges::count(get_info<info::platform::extensions>(), extension) != 0;
 }
@@ -79,7 +87,7 @@ std::vector<platform> platform::get_platforms() {
 
 namespace info::platform {
 std::string name::query(const sycl::platform& subject) {
-  return subject.get_backend() == backend::ext_oneapi_cuda ? "Falx CUDA" : "Falx CPU";
+  return std::string(falx::detail::backend_named(subject.get_backend()).platform_name);
 }
 std::string vendor::query(const sycl::platform&) { return "The Falx project"; }
 std::string version::query(const sycl::platform& subject) {

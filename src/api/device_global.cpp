@@ -51,8 +51,8 @@ void* locate_global(const device& where, const global_header& header, const void
          "copy: %zu bytes at offset %zu are outside a device_global of %zu bytes; use a smaller count or offset", bytes,
          offset, header.bytes);
   // NOLINTNEXTLINE(*-const-cast): the bytes are mutable
-  return (where.is_gpu() ? memory_on(where, header.key, header.bytes)
-                         : static_cast<std::byte*>(const_cast<void*>(on_cpu))) +
+  return (!where.runs_host_code() ? memory_on(where, header.key, header.bytes)
+                                  : static_cast<std::byte*>(const_cast<void*>(on_cpu))) +
          offset;
 }
 

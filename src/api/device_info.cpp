@@ -2,12 +2,14 @@
 #include <falx/api/internals.hpp>
 #include <falx/api/kernel_id.hpp>
 
+#include <algorithm>
+
 namespace falx::detail {
 
 std::vector<sycl::aspect> aspects_of(const sycl::device& subject, bool tangles) {
   std::vector<sycl::aspect> present;
-  for (int i = 0; i <= static_cast<int>(sycl::aspect::ext_oneapi_tangle); ++i)
-    if (has_aspect(subject.is_gpu(), static_cast<sycl::aspect>(i), tangles))
+  for (unsigned i = 0; i < aspect_set::capacity; ++i)
+    if (has_aspect(device_of(subject), static_cast<sycl::aspect>(i), tangles))
       present.push_back(static_cast<sycl::aspect>(i));
   return present;
 }
@@ -23,8 +25,7 @@ namespace sycl::info::device {
 namespace {
 
 std::uint32_t vector_width(const falx::detail::device& facts, std::uint32_t element_bytes) {
-  constexpr std::uint32_t portable_vector_bytes = 16;
-  return facts.is_gpu() ? 1 : portable_vector_bytes / element_bytes;
+  return std::max(facts.vector_bytes / element_bytes, 1U);
 }
 
 std::vector<fp_config> ieee_754() {
@@ -42,10 +43,6 @@ std::vector<memory_scope> all_scopes() {
           memory_scope_system};
 }
 
-std::string compute_capability(const falx::detail::device& gpu) {
-  return std::to_string(gpu.architecture / 10) + "." + std::to_string(gpu.architecture % 10);
-}
-
 [[noreturn]] void fail_opencl_only(const char* descriptor) {
   falx::detail::fail(errc::invalid, "device::get_info<%s>: only OpenCL devices have it, and Falx has none", descriptor);
 }
@@ -59,14 +56,14 @@ std::string compute_capability(const falx::detail::device& gpu) {
   }
 
 // clang-format off
-ANSWER(device_type, facts.is_gpu() ? info::device_type::gpu : info::device_type::cpu)
+ANSWER(device_type, facts.kind == falx::detail::device_kind::gpu ? info::device_type::gpu : info::device_type::cpu)
 ANSWER(vendor_id, facts.vendor_id)
 ANSWER(max_compute_units, facts.compute_units)
 ANSWER(max_work_item_dimensions, 3)
-ANSWER(max_work_group_size, falx::detail::max_work_group_size)
-ANSWER(max_num_sub_groups, falx::detail::max_work_group_size / falx::detail::sub_group_size)
-ANSWER(sub_group_sizes, {falx::detail::sub_group_size})
-ANSWER(sub_group_independent_forward_progress, facts.is_gpu())
+ANSWER(max_work_group_size, facts.max_work_group_size)
+ANSWER(max_num_sub_groups, static_cast<std::uint32_t>(facts.max_work_group_size / std::ranges::min(facts.sub_group_sizes)))
+ANSWER(sub_group_sizes, facts.sub_group_sizes)
+ANSWER(sub_group_independent_forward_progress, facts.sub_groups_progress_independently)
 ANSWER(preferred_vector_width_char, vector_width(facts, 1))
 ANSWER(preferred_vector_width_short, vector_width(facts, 2))
 ANSWER(preferred_vector_width_int, vector_width(facts, 4))
@@ -103,20 +100,20 @@ ANSWER(half_fp_config, ieee_754())
 ANSWER(single_fp_config, ieee_754())
 ANSWER(double_fp_config, ieee_754())
 ANSWER(global_mem_cache_type, info::global_mem_cache_type::read_write)
-ANSWER(global_mem_cache_line_size, facts.is_gpu() ? 128U : 64U)
+ANSWER(global_mem_cache_line_size, facts.cache_line_bytes)
 ANSWER(global_mem_cache_size, facts.cache_bytes)
 ANSWER(global_mem_size, facts.global_memory_bytes)
 ANSWER(max_constant_buffer_size, facts.global_memory_bytes)
 ANSWER(max_constant_args, 64)
-ANSWER(local_mem_type, facts.is_gpu() ? info::local_mem_type::local : info::local_mem_type::global)
+ANSWER(local_mem_type, facts.has_dedicated_local_memory ? info::local_mem_type::local : info::local_mem_type::global)
 ANSWER(local_mem_size, facts.local_memory_bytes)
 ANSWER(error_correction_support, false)
-ANSWER(host_unified_memory, !facts.is_gpu())
+ANSWER(host_unified_memory, facts.shares_host_memory)
 ANSWER(atomic_memory_order_capabilities, all_orders())
 ANSWER(atomic_fence_order_capabilities, all_orders())
 ANSWER(atomic_memory_scope_capabilities, all_scopes())
 ANSWER(atomic_fence_scope_capabilities, all_scopes())
-ANSWER(profiling_timer_resolution, facts.is_gpu() ? 500U : 1U)
+ANSWER(profiling_timer_resolution, facts.timer_resolution_ns)
 ANSWER(is_endian_little, true)
 ANSWER(is_available, true)
 ANSWER(is_compiler_available, false)
@@ -128,7 +125,7 @@ ANSWER(platform, subject.get_platform())
 ANSWER(name, facts.name)
 ANSWER(vendor, facts.vendor)
 ANSWER(driver_version, facts.driver_version)
-ANSWER(version, facts.is_gpu() ? compute_capability(facts) : facts.driver_version)
+ANSWER(version, facts.version)
 ANSWER(backend_version, subject.get_info<version>())
 ANSWER(extensions, {})
 ANSWER(printf_buffer_size, 1U << 20U)
@@ -140,7 +137,7 @@ ANSWER(partition_type_affinity_domain, partition_affinity_domain::not_applicable
 ANSWER(usm_device_allocations, true)
 ANSWER(usm_host_allocations, true)
 ANSWER(usm_shared_allocations, true)
-ANSWER(usm_system_allocations, !facts.is_gpu())
+ANSWER(usm_system_allocations, facts.aspects.has(aspect::usm_system_allocations))
 // clang-format on
 
 std::string profile::query(const sycl::device&) { fail_opencl_only("profile"); }

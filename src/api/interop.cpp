@@ -7,42 +7,54 @@
 namespace falx::detail {
 namespace {
 
-const device& as_gpu(const device& where) {
-  if (!where.is_gpu())
-    fail(sycl::errc::backend_mismatch, "get_native: %s is no CUDA device; ask get_backend first", where.name.c_str());
+const device& expect_backend(const device& where, sycl::backend wanted) {
+  require_backend("get_native", where, wanted);
   return where;
 }
 
 } // namespace
 
-int cuda_object(const sycl::device& gpu) { return static_cast<int>(as_gpu(device_of(gpu)).ordinal); }
-CUctx_st* cuda_object(const sycl::context& gpus) {
-  return static_cast<CUctx_st*>(native_context(as_gpu(device_of(gpus.get_devices().front()))));
+native_handle native_object(sycl::backend wanted, const sycl::device& subject) {
+  return native_device(expect_backend(device_of(subject), wanted));
 }
-CUstream_st* cuda_object(const sycl::queue& commands) {
-  return static_cast<CUstream_st*>(native_stream(command_queue_of(commands)));
+
+native_handle native_object(sycl::backend wanted, const sycl::context& subject) {
+  return native_context(expect_backend(device_of(subject.get_devices().front()), wanted));
+}
+
+native_handle native_object(sycl::backend wanted, const sycl::queue& subject) {
+  expect_backend(device_of(subject), wanted);
+  return native_stream(command_queue_of(subject));
 }
 
 } // namespace falx::detail
 
 namespace sycl {
 
-using falx::detail::as_gpu;
+using falx::detail::native_handle;
 
 std::ostream& operator<<(std::ostream& out, backend which) {
   constexpr std::array names{"ext_falx_cpu", "ext_oneapi_cuda", "opencl", "ext_oneapi_level_zero", "ext_oneapi_hip"};
   return out << names.at(static_cast<std::size_t>(which));
 }
 
-backend interop_handle::get_backend() const noexcept { return device(*m_state->where).get_backend(); }
-CUstream_st* interop_handle::stream() const { return static_cast<CUstream_st*>(native_stream(*m_state->queue)); }
-int interop_handle::ordinal() const { return falx::detail::cuda_object(device(*m_state->where)); }
-CUctx_st* interop_handle::primary_context() const {
-  return static_cast<CUctx_st*>(native_context(as_gpu(*m_state->where)));
+backend interop_handle::get_backend() const noexcept { return m_state->where->backend; }
+
+native_handle interop_handle::queue_handle(backend wanted) const {
+  falx::detail::expect_backend(*m_state->where, wanted);
+  return native_stream(*m_state->queue);
 }
 
-std::uintptr_t interop_handle::memory(std::uint64_t serial) const {
-  as_gpu(*m_state->where);
+native_handle interop_handle::device_handle(backend wanted) const {
+  return native_device(falx::detail::expect_backend(*m_state->where, wanted));
+}
+
+native_handle interop_handle::context_handle(backend wanted) const {
+  return native_context(falx::detail::expect_backend(*m_state->where, wanted));
+}
+
+native_handle interop_handle::memory_handle(backend wanted, std::uint64_t serial) const {
+  falx::detail::expect_backend(*m_state->where, wanted);
   for (const auto& [known, start] : m_state->buffers)
     if (known == serial) return reinterpret_cast<std::uintptr_t>(start);
   falx::detail::fail(

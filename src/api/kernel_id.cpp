@@ -69,7 +69,7 @@ std::vector<kernel_id> get_kernel_ids() {
 bool is_compatible(const std::vector<kernel_id>& kernels, const device& where) {
   return std::ranges::all_of(kernels, [&](const kernel_id& kernel) {
     const falx::detail::kernel_traits traits = falx::detail::traits_of(kernel);
-    return where.is_gpu() ? traits.has_gpu_code : traits.is_defined;
+    return falx::detail::device_of(where).runs_host_code() ? traits.is_defined : traits.has_gpu_code;
   });
 }
 

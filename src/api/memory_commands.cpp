@@ -76,7 +76,7 @@ void handler::fill_bytes(void* to, const void* pattern, std::size_t pattern_byte
 // A kernel is not checked as a fill is, so it gets only memory that is known to be there.
 bool handler::may_fill_by_kernel(std::size_t alignment) const {
   const auto& fill = std::get<falx::detail::fill_action>(m_action);
-  if (!m_device->is_gpu() || reinterpret_cast<std::uintptr_t>(fill.to) % alignment != 0) return false;
+  if (m_device->runs_host_code() || reinterpret_cast<std::uintptr_t>(fill.to) % alignment != 0) return false;
   if (m_extras && std::ranges::count(m_extras->requirements, fill.to, &falx::detail::requirement::address) != 0)
     return true;
   const auto known = falx::detail::find_allocation(fill.to);

@@ -1,3 +1,5 @@
+#include "runtime/backend.hpp"
+
 #include <falx/api/internals.hpp>
 #include <falx/api/memory/usm.hpp>
 #include <falx/runtime/memory.hpp>
@@ -11,17 +13,24 @@ void* usm_allocate(std::size_t alignment, std::size_t type_alignment, std::size_
                    const sycl::device& where, const sycl::context& owner, sycl::usm::alloc kind) {
   const context_state& state = internals::state(owner);
   const bool on_host = kind == sycl::usm::alloc::host;
-  if (!on_host && std::ranges::count(state.devices, where) == 0)
+  const bool is_member = std::ranges::count(state.devices, where) > 0;
+  if (!on_host && !is_member)
     fail(sycl::errc::invalid, "USM allocation: %s is not in the context; choose one of context::get_devices()",
          device_of(where).name.c_str());
   std::size_t bytes = 0;
   if (kind == sycl::usm::alloc::unknown || __builtin_mul_overflow(count, size, &bytes)) return nullptr;
   if (alignment != 0 && !std::has_single_bit(alignment)) return nullptr;
-  return allocate(device_of(on_host ? state.devices.front() : where), kind, bytes, std::max(alignment, type_alignment),
+  return allocate(device_of(is_member ? where : any_device_of(owner)), kind, bytes, std::max(alignment, type_alignment),
                   &state);
 }
 
-sycl::device any_device_of(const sycl::context& owner) { return internals::state(owner).devices.front(); }
+// Opening a GPU takes time and some of its memory, so one that the program uses is better than the first.
+sycl::device any_device_of(const sycl::context& owner) {
+  const std::vector<sycl::device>& members = internals::state(owner).devices;
+  const auto open =
+      std::ranges::find_if(members, [](const auto& each) { return device_of(each).operations->is_open(); });
+  return open != members.end() ? *open : members.front();
+}
 
 namespace {
 
@@ -49,7 +58,7 @@ device get_pointer_device(const void* address, const context& owner) {
     falx::detail::fail(errc::invalid,
                        "get_pointer_device: %p is not in a USM allocation of this context; ask get_pointer_type first",
                        address);
-  return device(*found->owner);
+  return found->kind == usm::alloc::host ? owner.get_devices().front() : device(*found->owner);
 }
 
 } // namespace sycl

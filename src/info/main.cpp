@@ -13,15 +13,10 @@ namespace {
 std::ostream& row(const std::string& title) { return std::cout << "  " << std::left << std::setw(15) << title; }
 
 void print_device(const device& each, bool is_default) {
-  row((each.is_gpu() ? "gpu " : "cpu ") + std::to_string(each.ordinal))
+  row((each.kind == device_kind::gpu ? "gpu " : "cpu ") + std::to_string(each.ordinal))
       << each.name << (is_default ? " (default)" : "") << '\n';
-  if (each.is_gpu())
-    row("") << "sm_" << each.architecture << ", " << each.compute_units << " multiprocessors, driver "
-            << each.driver_version;
-  else
-    row("") << each.compute_units << " threads";
-  std::cout << ", " << (each.global_memory_bytes >> 20U) << " MiB of memory, " << (each.local_memory_bytes >> 10U)
-            << " KiB of local memory\n";
+  row("") << each.summary << ", " << (each.global_memory_bytes >> 20U) << " MiB of memory, "
+          << (each.local_memory_bytes >> 10U) << " KiB of local memory\n";
 }
 
 void print_devices() {

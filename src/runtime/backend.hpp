@@ -1,4 +1,4 @@
-// What the task graph needs of a kind of device.
+// What the runtime needs of a back end. A back end is a folder of src/backends that calls register_backend().
 #pragma once
 
 #include <falx/core/memory_model.hpp>
@@ -9,6 +9,9 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 namespace falx::detail {
 
@@ -41,22 +44,50 @@ public:
   virtual bool is_idle() = 0;
   virtual void wait() = 0;
   /// The native stream, with its context made current on this thread.
-  virtual void* native() = 0;
+  virtual native_handle native() = 0;
 };
 
-/// Every device is one of these.
-class backend : public device {
+/// Any thread may call these.
+class device_operations {
 public:
-  virtual ~backend() = default;
+  virtual ~device_operations() = default;
+
   /// Null on failure. `alignment` is a power of two.
   virtual void* allocate(sycl::usm::alloc kind, std::size_t bytes, std::size_t alignment) const = 0;
   virtual void deallocate(void* memory, sycl::usm::alloc kind, std::size_t bytes) const = 0;
-  /// Null where the host's threads run the actions.
-  virtual std::shared_ptr<stream> make_stream(bool profiling) const = 0;
+
+  /// Null for a device that runs host code.
+  virtual std::shared_ptr<stream> make_stream(bool /*profiling*/) const { return nullptr; }
+
+  /// For a device that runs host code: runs a kernel, a copy or a fill to its end.
+  virtual void run(const action&) const {}
+
+  /// Whether the program has paid for starting the device already.
+  virtual bool is_open() const { return true; }
+
+  virtual native_handle native_device() const { return 0; }
+  virtual native_handle native_context() const { return 0; }
 };
 
-inline const backend& backend_of(const device& known) {
-  return static_cast<const backend&>(known); // NOLINT(*-static-cast-downcast)
-}
+struct device_search {
+  std::vector<const device*> devices; ///< never destroyed
+  std::string absence;                ///< if there are none: why, and what to do about it
+};
+
+struct backend {
+  sycl::backend id;
+  std::string_view platform_name;
+  std::span<const std::string_view> selector_names; ///< what ONEAPI_DEVICE_SELECTOR calls it
+  const device_search& (*find_devices)();           ///< searches at the first call
+};
+
+/// For the initialiser of a variable of libfalx, which runs before any code of the program. `added` is kept.
+bool register_backend(const backend& added) noexcept;
+
+/// In the order of sycl::backend, with the CPU's last.
+std::span<const backend* const> backends();
+
+/// `id` must be registered.
+const backend& backend_named(sycl::backend id);
 
 } // namespace falx::detail

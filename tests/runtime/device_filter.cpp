@@ -1,4 +1,4 @@
-#include "runtime/device_filter.hpp"
+#include "runtime/devices/filter.hpp"
 
 #include "support/support.hpp"
 
@@ -11,6 +11,7 @@ std::string passing(std::string_view selector) {
   for (const char name : {'c', '0', '1'}) {
     falx::detail::device each;
     each.kind = name == 'c' ? device_kind::cpu : device_kind::gpu;
+    each.backend = name == 'c' ? sycl::backend::ext_falx_cpu : sycl::backend::ext_oneapi_cuda;
     each.ordinal = name == '1' ? 1 : 0;
     if (falx::detail::passes_filter(selector, each)) names += name;
   }

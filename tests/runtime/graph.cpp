@@ -30,13 +30,13 @@ TEST(Graph, WorkStartsWithoutAWait) {
 
 TEST(Graph, AGateHoldsOnlyItsFollowers) {
   const auto queue = runtime::make_queue(falx::test::default_device(), {});
-  const runtime::command_ptr gate = runtime::make_gate();
+  const runtime::command_ptr gate = runtime::make_user_event();
   const runtime::command_ptr held = runtime::submit(*queue, {}, std::array{gate});
   const runtime::command_ptr free = runtime::submit(*queue, {});
   runtime::wait(*free);
   EXPECT_EQ(runtime::status(*held), runtime::command_status::submitted);
   EXPECT_FALSE(runtime::is_idle(*queue));
-  runtime::open_gate(*gate);
+  runtime::complete_user_event(*gate);
   runtime::wait(*queue);
   EXPECT_EQ(runtime::status(*held), runtime::command_status::complete);
 }

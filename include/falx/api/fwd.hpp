@@ -1,6 +1,7 @@
 // The host classes, declared.
 #pragma once
 
+#include <falx/core/backend.hpp>
 #include <falx/core/memory_model.hpp>
 
 #include <type_traits>
@@ -20,9 +21,6 @@ inline constexpr sycl::access_mode default_mode =
 } // namespace falx::detail
 
 namespace sycl {
-
-/// Falx has the first two. The others let programs that mention them build.
-enum class backend { ext_falx_cpu, ext_oneapi_cuda, opencl, ext_oneapi_level_zero, ext_oneapi_hip };
 
 enum class bundle_state { input, object, executable };
 

@@ -1,36 +1,33 @@
-// The CUDA objects behind SYCL's, and sycl::interop_handle. The types are those of <cuda.h>, which is not needed.
+// The objects of a back end's own API behind SYCL's, and sycl::interop_handle.
 #pragma once
 
 #include <falx/api/fwd.hpp>
+#include <falx/runtime/device.hpp>
 
 #include <cstdint>
 #include <iosfwd>
-
-struct CUctx_st;    // NOLINT(readability-identifier-naming): CUDA's name
-struct CUstream_st; // NOLINT(readability-identifier-naming): CUDA's name
+#include <type_traits>
 
 namespace falx::detail {
 
 struct interop_state;
 
-template <class T> struct cuda_type;
-template <> struct cuda_type<sycl::device> {
-  using type = int;
-};
-template <> struct cuda_type<sycl::context> {
-  using type = CUctx_st*;
-};
-template <> struct cuda_type<sycl::queue> {
-  using type = CUstream_st*;
-};
-template <class T, int Dimensions, class Allocator> struct cuda_type<sycl::buffer<T, Dimensions, Allocator>> {
-  using type = unsigned long long;
+/// What stands for `T` in the API of `Backend`, as `type`. Each back end's folder in ext/ specialises it.
+template <sycl::backend Backend, class T> struct native_type {
+  static_assert(sizeof(T) == 0, "this back end has no native object for this class in Falx");
 };
 
-// These throw errc::backend_mismatch for the CPU.
-int cuda_object(const sycl::device& gpu);
-CUctx_st* cuda_object(const sycl::context& gpus); ///< the primary context of its first GPU
-CUstream_st* cuda_object(const sycl::queue& commands);
+template <class Native> Native from_handle(native_handle handle) {
+  if constexpr (std::is_pointer_v<Native>)
+    return reinterpret_cast<Native>(handle); // NOLINT(performance-no-int-to-ptr)
+  else
+    return static_cast<Native>(handle);
+}
+
+// These throw errc::backend_mismatch unless the object belongs to `wanted`.
+native_handle native_object(sycl::backend wanted, const sycl::device& subject);
+native_handle native_object(sycl::backend wanted, const sycl::context& subject); ///< that of its first device
+native_handle native_object(sycl::backend wanted, const sycl::queue& subject);
 
 } // namespace falx::detail
 
@@ -39,10 +36,8 @@ namespace sycl {
 std::ostream& operator<<(std::ostream& out, backend which);
 
 template <backend Backend> class backend_traits {
-  static_assert(Backend == backend::ext_oneapi_cuda, "only backend::ext_oneapi_cuda has native objects in Falx");
-
 public:
-  template <class T> using input_type = typename falx::detail::cuda_type<T>::type;
+  template <class T> using input_type = typename falx::detail::native_type<Backend, T>::type;
   template <class T> using return_type = input_type<T>;
 };
 
@@ -50,7 +45,7 @@ template <backend Backend, class T> using backend_input_t = typename backend_tra
 template <backend Backend, class T> using backend_return_t = typename backend_traits<Backend>::template return_type<T>;
 
 template <backend Backend, class T> backend_return_t<Backend, T> get_native(const T& object) {
-  return falx::detail::cuda_object(object);
+  return falx::detail::from_handle<backend_return_t<Backend, T>>(falx::detail::native_object(Backend, object));
 }
 
 /// While a host task that takes one runs on a GPU's queue, that GPU's context is current. The task's event is complete
@@ -61,25 +56,32 @@ public:
 
   backend get_backend() const noexcept;
 
-  template <backend Backend> backend_return_t<Backend, queue> get_native_queue() const { return stream(); }
-  template <backend Backend> backend_return_t<Backend, device> get_native_device() const { return ordinal(); }
-  template <backend Backend> backend_return_t<Backend, context> get_native_context() const { return primary_context(); }
+  template <backend Backend> backend_return_t<Backend, queue> get_native_queue() const {
+    return falx::detail::from_handle<backend_return_t<Backend, queue>>(queue_handle(Backend));
+  }
+  template <backend Backend> backend_return_t<Backend, device> get_native_device() const {
+    return falx::detail::from_handle<backend_return_t<Backend, device>>(device_handle(Backend));
+  }
+  template <backend Backend> backend_return_t<Backend, context> get_native_context() const {
+    return falx::detail::from_handle<backend_return_t<Backend, context>>(context_handle(Backend));
+  }
 
   /// The start of the buffer, whatever the accessor's offset.
   template <backend Backend, class T, int Dimensions, access_mode Mode, access::placeholder IsPlaceholder>
   backend_return_t<Backend, buffer<T, 1>>
   get_native_mem(const accessor<T, Dimensions, Mode, target::device, IsPlaceholder>& elements) const {
-    return memory(origin_of(elements).serial);
+    return falx::detail::from_handle<backend_return_t<Backend, buffer<T, 1>>>(
+        memory_handle(Backend, origin_of(elements).serial));
   }
 
 private:
   friend handler;
   explicit interop_handle(const falx::detail::interop_state& state) : m_state(&state) {}
 
-  CUstream_st* stream() const;
-  int ordinal() const;
-  CUctx_st* primary_context() const;
-  std::uintptr_t memory(std::uint64_t serial) const;
+  falx::detail::native_handle queue_handle(backend wanted) const;
+  falx::detail::native_handle device_handle(backend wanted) const;
+  falx::detail::native_handle context_handle(backend wanted) const;
+  falx::detail::native_handle memory_handle(backend wanted, std::uint64_t serial) const;
 
   const falx::detail::interop_state* m_state;
 };

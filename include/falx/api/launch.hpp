@@ -22,8 +22,8 @@ template <class Kernel> struct single_task_body {
 
 template <class Name, std::invocable Kernel> kernel_launch make_single_task(const device& where, const Kernel& kernel) {
   const single_task_body<Kernel> body{kernel};
-  return where.is_gpu() ? gpu::make_grid_launch<Name>(grid<1>{1, 1}, body)
-                        : cpu::make_loop_launch<Name>(1, 1, {}, body);
+  return where.runs_host_code() ? cpu::make_loop_launch<Name>(1, 1, {}, body)
+                                : gpu::make_grid_launch<Name>(grid<1>{1, 1}, body);
 }
 
 /// Each GPU thread runs `per_thread` items, a work-group's width apart.
@@ -64,7 +64,7 @@ kernel_launch make_range_launch(const device& where, sycl::range<Dimensions> ext
                                 const Kernel& kernel) {
   check_range(components(extent), components(offset));
   const item_space<Dimensions> items(extent, offset);
-  if (!where.is_gpu()) {
+  if (where.runs_host_code()) {
     if constexpr (checked)
       return in_any_order(
           cpu::make_loop_launch<Name>(items.size(), 1, {}, checked_range_body<Dimensions, Kernel>{items, kernel}));

@@ -1,13 +1,11 @@
 // Moves blocks of device or host memory between ranks.
 #pragma once
 
+#include <falx/ext/cuda/mpi.hpp>
 #include <falx/mpi/layout.hpp>
 #include <falx/runtime/memory.hpp>
 
 #include <mpi.h>
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
 
 #include <algorithm>
 #include <array>
@@ -24,20 +22,13 @@ inline constexpr std::size_t message_limit = std::size_t{16} << 20U;
 
 enum message_tag : int { bulk_tag, halo_tag };
 
-inline bool is_cuda_aware() {
-#if (defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
-  return MPIX_Query_cuda_support() != 0;
-#else
-  return false;
-#endif
-}
-
 /// Whether `memory` must go through pinned memory on its way to or from MPI.
 inline bool needs_staging(const void* memory) {
   const auto known = find_allocation(memory);
   if (!known || known->kind == sycl::usm::alloc::host) return false;
   const char* forced = std::getenv("FALX_MPI_STAGING");
-  return (forced != nullptr && std::string_view(forced) == "1") || (known->owner->is_gpu() && !is_cuda_aware());
+  return (forced != nullptr && std::string_view(forced) == "1") ||
+         !(known->owner->shares_host_memory || library_reaches(*known->owner));
 }
 
 /// What this rank sends to one other, and receives from it.

@@ -76,8 +76,9 @@ struct command_times {
 /// Waits for `subject`. Throws errc::invalid unless its queue does profiling.
 command_times profile(command& subject);
 
-/// A command of no queue that is complete once open_gate() is called. It stands for the host's own use of data.
-command_ptr make_gate();
-void open_gate(command& gate);
+/// A command of no queue that is complete once complete_user_event() is called. It stands for the host's own use of
+/// data.
+command_ptr make_user_event();
+void complete_user_event(command& user_event);
 
 } // namespace falx::detail

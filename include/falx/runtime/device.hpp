@@ -1,34 +1,70 @@
 // The devices of this machine.
 #pragma once
 
+#include <falx/core/aspect.hpp>
+#include <falx/core/backend.hpp>
+
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace falx::detail {
 
 enum class device_kind { cpu, gpu };
 
-/// What is known of a device. Devices live as long as the process, and compare by address.
+/// The code that a device runs.
+enum class image_format {
+  host, ///< no image: a kernel is a function of the program, and is launched as a cpu_work
+  nvptx
+};
+
+/// What a back end does for one of its devices.
+class device_operations;
+
+/// What is known of a device. Its back end fills this in. Devices live as long as the process, and compare by address.
 struct device {
+  sycl::backend backend = sycl::backend::ext_falx_cpu;
+  const device_operations* operations = nullptr;
   device_kind kind = device_kind::cpu;
-  unsigned ordinal = 0; ///< among the devices of its kind; for a GPU, CUDA's number
+  unsigned ordinal = 0; ///< among the devices of its back end
+
   std::string name;
   std::string vendor;
   unsigned vendor_id = 0;
+  std::string version;
   std::string driver_version;
-  unsigned architecture = 0;     ///< 90 for sm_90; 0 for the CPU
+  std::string summary; ///< for falx-info: "16 threads"
+
+  aspect_set aspects;
+  image_format format = image_format::host;
+  unsigned architecture = 0; ///< within the format: 90 for sm_90; 0 for the host
+
+  /// Whether its memory is the host's: it reaches all memory of the host, and the host reaches its device memory.
+  bool shares_host_memory = false;
+  bool has_dedicated_local_memory = false;
+  bool sub_groups_progress_independently = false;
+
   unsigned compute_units = 0;    ///< multiprocessors, or threads that run kernels
   unsigned threads_per_unit = 0; ///< work-items that one unit runs at a time
   unsigned clock_mhz = 0;
+  unsigned timer_resolution_ns = 0;
+  unsigned vector_bytes = 0; ///< what one work-item does best to compute at once; 0 for a scalar of any size
+  unsigned cache_line_bytes = 0;
   std::size_t global_memory_bytes = 0;
   std::size_t cache_bytes = 0; ///< the last level
   std::size_t local_memory_bytes = 0;
   std::size_t max_parameter_bytes = 0;
+  unsigned max_work_group_size = 0;
   std::array<unsigned, 3> max_work_item_sizes{}; ///< in SYCL's order for three dimensions: the last varies fastest
+  std::vector<std::size_t> sub_group_sizes;      ///< the first is a kernel's unless it asks for another
 
+  /// For choosing and naming a device. What it can do is in the members above.
   bool is_gpu() const { return kind == device_kind::gpu; }
+
+  bool runs_host_code() const { return format == image_format::host; }
 };
 
 /// The devices that ONEAPI_DEVICE_SELECTOR leaves visible: every GPU, then the CPU. Throws if it is malformed.
@@ -37,8 +73,8 @@ std::span<const device* const> visible_devices();
 /// The CPU, visible or not.
 const device& cpu_device();
 
-/// Why no GPU was found, and what to do about it. Empty if there is one.
-const std::string& gpu_absence();
+/// Why back ends found no GPU, and what to do about it. Empty if there is one.
+std::string gpu_absence();
 
 /// What the default selector should think of `candidate`: negative if FALX_DEVICE rules it out, and highest for a GPU
 /// if the program has GPU code and is not in checked mode. Throws if FALX_DEVICE is malformed.
@@ -47,7 +83,13 @@ int default_score(const device& candidate, bool program_has_gpu_code);
 /// A sentence for the error that no device matched: what is visible, and which settings hide the rest.
 std::string describe_device_choice();
 
-/// The CUcontext of a GPU, which is its primary context.
-void* native_context(const device& gpu);
+/// An object of a back end's own API, as a number or a pointer.
+using native_handle = std::uintptr_t;
+
+/// Throws errc::backend_mismatch, naming `call`, unless `subject` belongs to `wanted`.
+void require_backend(const char* call, const device& subject, sycl::backend wanted);
+
+native_handle native_device(const device& subject);
+native_handle native_context(const device& subject);
 
 } // namespace falx::detail

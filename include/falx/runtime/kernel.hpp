@@ -69,7 +69,7 @@ struct gpu_header {
 /// The most that PTX lets a kernel take as its parameter.
 inline constexpr std::size_t gpu_parameter_limit = 4096;
 
-/// A grid for a GPU. Dimensions are CUDA's: x, y, z.
+/// A grid for a GPU. Dimensions are x, y, z: the first varies fastest.
 struct gpu_work {
   gpu_kernel* kernel;
   std::array<std::size_t, 3> groups;

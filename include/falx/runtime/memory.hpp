@@ -18,6 +18,9 @@ struct allocation {
   const void* context = nullptr; ///< as given to allocate()
 };
 
+/// Whether kernels on `user` can use `memory`.
+bool can_reach(const device& user, const allocation& memory);
+
 /// Null if `bytes` is 0, the memory is not to be had, or `alignment` is neither 0 nor a power of two.
 /// The result is aligned to at least 128 bytes.
 void* allocate(const device& owner, sycl::usm::alloc kind, std::size_t bytes, std::size_t alignment = 0,

@@ -22,7 +22,7 @@ class command_queue;
 std::shared_ptr<command_queue> make_queue(const device& target, queue_options options);
 
 /// Starts `work` once every command in `after` is complete; those may be null, or of any queue and device.
-/// Never waits for a host action or a gate. Throws, with nothing submitted, if the device cannot run `work`.
+/// Never waits for a host action or a user event. Throws, with nothing submitted, if the device cannot run `work`.
 command_ptr submit(command_queue& queue, action work, std::span<const command_ptr> after = {});
 
 /// Returns when all that was submitted before the call is complete.
@@ -37,7 +37,7 @@ void report_errors(command_queue& queue);
 /// later and that no one asks for: none is lost silently.
 void report_last_errors(command_queue& queue) noexcept;
 
-/// The CUstream of a GPU queue.
-void* native_stream(command_queue& queue);
+/// The stream of a queue whose device has streams.
+native_handle native_stream(command_queue& queue);
 
 } // namespace falx::detail

@@ -19,7 +19,7 @@ using nvptx::make_grid_launch;
 /// `shape` must be within the limits of `where`.
 template <class Name, int Dimensions, GridBody<Dimensions> Body>
 kernel_launch make_grid_launch(const device& where, const grid<Dimensions>& shape, const Body& body) {
-  return where.is_gpu() ? gpu::make_grid_launch<Name>(shape, body) : cpu::make_grid_launch<Name>(shape, body);
+  return where.runs_host_code() ? cpu::make_grid_launch<Name>(shape, body) : gpu::make_grid_launch<Name>(shape, body);
 }
 
 } // namespace falx::detail

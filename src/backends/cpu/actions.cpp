@@ -2,7 +2,7 @@
 
 #include "backends/cpu/kernel_scope.hpp"
 #include "backends/cpu/parallel.hpp"
-#include "check/mode.hpp"
+#include "runtime/checked_mode.hpp"
 
 #include <falx/core/id.hpp>
 #include <falx/runtime/memory.hpp>

@@ -2,6 +2,7 @@
 
 #include "backends/cpu/aligned_buffer.hpp"
 #include "backends/cpu/lane_values.hpp"
+#include "runtime/per_thread.hpp"
 
 #include <falx/core/exception.hpp>
 #include <falx/target/cpu/pass_protocol.hpp>
@@ -12,7 +13,7 @@
 namespace falx::detail::cpu {
 namespace {
 
-thread_local aligned_buffer workspace;
+aligned_buffer& workspace() { return per_thread<aligned_buffer, struct for_groups>(); }
 
 /// Closes the gaps among `count` values, folds them, and gives each rank the result of the next one that is present.
 template <class IsPresent>
@@ -31,11 +32,11 @@ void fold_present(std::uint32_t count, IsPresent is_present, void* values, std::
 
 } // namespace
 
-bool is_in_workspace(const void* address) { return workspace.contains(address); }
+bool is_in_workspace(const void* address) { return workspace().contains(address); }
 
 // NOLINTBEGIN(*-reserved-identifier)
 
-void* __falx_cpu_workspace(std::size_t bytes) { return workspace.reserve(bytes, workspace_alignment); }
+void* __falx_cpu_workspace(std::size_t bytes) { return workspace().reserve(bytes, workspace_alignment); }
 
 std::uint32_t __falx_cpu_next_region(const std::uint8_t* regions, std::uint32_t items, const char* signature) {
   // no_region is the highest value, and the lowest once 1 is added.
@@ -71,7 +72,7 @@ void __falx_cpu_fold_lanes(std::uint32_t active, void* values, std::size_t size,
 void __falx_cpu_exchange_lanes(std::uint32_t active, const std::uint32_t* masks, void* const* values, std::size_t size,
                                std::size_t alignment, fold_function function, void* const* folds,
                                const std::uint32_t* picks) {
-  thread_local aligned_buffer buffer;
+  auto& buffer = per_thread<aligned_buffer, struct for_lanes>();
   std::byte* const by_rank = buffer.reserve(size * sub_group_size, alignment);
   while (active != 0) {
     const int leader = std::countr_zero(active);

@@ -1,4 +1,5 @@
 // The CPU as a device.
+#include "backends/cpu/actions.hpp"
 #include "backends/cpu/parallel.hpp"
 #include "runtime/backend.hpp"
 
@@ -32,21 +33,36 @@ std::string cpu_info(std::string_view key) {
 
 std::size_t system_value(int name) { return static_cast<std::size_t>(std::max(sysconf(name), 0L)); }
 
-class cpu_backend final : public backend {
+class host_cpu final : public device, public device_operations {
 public:
-  cpu_backend() {
+  host_cpu() {
+    using enum sycl::aspect;
+    operations = this;
     name = cpu_info("model name");
     vendor = cpu_info("vendor_id");
     vendor_id = vendor == "AuthenticAMD" ? 0x1022 : 0x8086;
-    driver_version = "1.0";
+    version = driver_version = "1.0";
+    aspects = common_aspects | aspect_set{cpu,
+                                          host_debuggable,
+                                          usm_atomic_host_allocations,
+                                          usm_atomic_shared_allocations,
+                                          usm_system_allocations,
+                                          ext_oneapi_tangle};
+    shares_host_memory = true;
     compute_units = cpu::thread_count();
+    summary = std::to_string(compute_units) + " threads";
+    timer_resolution_ns = 1;
+    vector_bytes = 16; // what every x86-64 has
+    cache_line_bytes = 64;
     threads_per_unit = 1;
     clock_mhz = static_cast<unsigned>(std::strtoul(cpu_info("cpu MHz").c_str(), nullptr, 10));
     global_memory_bytes = system_value(_SC_PHYS_PAGES) * system_value(_SC_PAGESIZE);
     cache_bytes = std::max(system_value(_SC_LEVEL2_CACHE_SIZE), system_value(_SC_LEVEL3_CACHE_SIZE));
     local_memory_bytes = 256 * kibibyte;
     max_parameter_bytes = 64 * kibibyte;
+    max_work_group_size = detail::max_work_group_size;
     max_work_item_sizes.fill(max_work_group_size);
+    sub_group_sizes = {sub_group_size};
   }
 
   void* allocate(sycl::usm::alloc, std::size_t bytes, std::size_t alignment) const override {
@@ -65,17 +81,21 @@ public:
     std::free(static_cast<std::byte*>(memory) - stagger); // NOLINT(*-no-malloc)
   }
 
-  std::shared_ptr<stream> make_stream(bool) const override { return nullptr; }
+  void run(const action& work) const override { cpu::run(work); }
 
 private:
   mutable std::atomic<std::size_t> m_large_allocations{0};
 };
 
-} // namespace
-
-const device& cpu_device() {
-  static const auto& instance = *new cpu_backend; // outlives the program's static objects
-  return instance;
+const device_search& find_cpu() {
+  static const auto& found = *new device_search{{new host_cpu}, {}}; // outlives the program's static objects
+  return found;
 }
 
+// Other implementations reach the CPU through OpenCL, so that is what scripts ask for.
+constexpr std::array<std::string_view, 2> selector_names{"native_cpu", "opencl"};
+constexpr backend cpu_backend{sycl::backend::ext_falx_cpu, "Falx CPU", selector_names, find_cpu};
+[[maybe_unused]] const bool is_registered = register_backend(cpu_backend);
+
+} // namespace
 } // namespace falx::detail

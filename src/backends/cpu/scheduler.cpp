@@ -3,10 +3,11 @@
 #include "backends/cpu/aligned_buffer.hpp"
 #include "backends/cpu/compiled_groups.hpp"
 #include "backends/cpu/fiber.hpp"
+#include "backends/cpu/group_checker.hpp"
 #include "backends/cpu/kernel_scope.hpp"
 #include "backends/cpu/rendezvous.hpp"
-#include "check/group_checker.hpp"
-#include "check/mode.hpp"
+#include "runtime/checked_mode.hpp"
+#include "runtime/per_thread.hpp"
 
 #include <falx/core/exception.hpp>
 #include <falx/target/cpu/scheduler.hpp>
@@ -45,7 +46,7 @@ public:
   const fiber& running_fiber() const { return *m_running; }
 
   /// Null unless the kernel is checked.
-  check::group_checker* checker() const { return m_program->checked ? m_checker.get() : nullptr; }
+  group_checker* checker() const { return m_program->checked ? m_checker.get() : nullptr; }
   void note_access(const void* memory, std::size_t bytes, bool is_write, std::uintptr_t code) noexcept;
 
   [[noreturn]] void abandon(std::exception_ptr& error) noexcept {
@@ -94,7 +95,7 @@ private:
   std::unique_ptr<local_arena> m_local_memory = std::make_unique_for_overwrite<local_arena>();
   std::vector<keyed_block> m_keyed;
 
-  std::unique_ptr<check::group_checker> m_checker;
+  std::unique_ptr<group_checker> m_checker;
   std::mt19937_64 m_shuffle;
 };
 
@@ -130,7 +131,7 @@ void scheduler::run(const grid_program& program, std::size_t begin, std::size_t 
 
 void scheduler::prepare_checks(std::size_t first_group) {
   if (!m_program->checked) return m_items.configure(nullptr, nullptr);
-  if (!m_checker) m_checker = std::make_unique<check::group_checker>();
+  if (!m_checker) m_checker = std::make_unique<group_checker>();
   m_checker->races().reset();
   m_checker->races().watch(m_local_memory.get(), m_program->local_bytes);
   const std::optional<std::uint64_t> seed = check::seed();
@@ -268,8 +269,7 @@ scheduler& running_scheduler() {
 
 void run_groups(const grid_program& program, std::size_t begin, std::size_t end, scratch_memory scratch) {
   if (begin == end) return;
-  thread_local const auto own = std::make_unique<scheduler>();
-  const std::unique_ptr<scheduler, void (*)(scheduler*)> in_use(active = own.get(),
+  const std::unique_ptr<scheduler, void (*)(scheduler*)> in_use(active = &per_thread<scheduler>(),
                                                                 [](scheduler*) { active = nullptr; });
   in_use->run(program, begin, end, scratch);
 }

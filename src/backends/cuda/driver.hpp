@@ -23,9 +23,11 @@ using function_handle = struct function_tag*;
 using link_handle = struct link_tag*;
 
 enum class device_attribute : int {
+  max_block_threads = 1,
   max_block_x = 2,
   max_block_y = 3,
   max_block_z = 4,
+  warp_size = 10,
   clock_khz = 13,
   multiprocessors = 16,
   l2_bytes = 38,

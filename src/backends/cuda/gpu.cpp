@@ -17,8 +17,8 @@ constexpr std::size_t driver_alignment = 256;
 
 constexpr const char* querying = "reading the GPU's properties";
 
-gpu_list search() {
-  gpu_list found{{}, load_driver()};
+device_search search() {
+  device_search found{{}, load_driver()};
   if (!found.absence.empty()) return found;
   int count = 0;
   check(driver.device_count(&count), querying);
@@ -26,13 +26,22 @@ gpu_list search() {
   for (int number = 0; number < count; ++number) {
     auto each = std::make_unique<gpu>(number);
     if (each->architecture >= least_architecture)
-      found.gpus.push_back(each.release());
+      found.devices.push_back(each.release());
     else
       found.absence = each->name + " is sm_" + std::to_string(each->architecture) + ". Falx needs sm_70 or later.";
   }
-  if (!found.gpus.empty()) found.absence.clear();
+  if (!found.devices.empty()) found.absence.clear();
   return found;
 }
+
+const device_search& find_gpus() {
+  static const auto& found = *new device_search(search()); // outlives the program's static objects
+  return found;
+}
+
+constexpr std::array<std::string_view, 1> selector_names{"cuda"};
+constexpr backend cuda_backend{sycl::backend::ext_oneapi_cuda, "Falx CUDA", selector_names, find_gpus};
+[[maybe_unused]] const bool is_registered = register_backend(cuda_backend);
 
 } // namespace
 
@@ -41,18 +50,31 @@ gpu::gpu(int number) {
   std::array<char, 256> text{};
   check(driver.device_name(text.data(), static_cast<int>(text.size()) - 1, m_handle), querying);
   check(driver.device_memory(&global_memory_bytes, m_handle), querying);
-  int version = 0;
-  check(driver.version(&version), querying);
+  int release = 0;
+  check(driver.version(&release), querying);
 
   using enum device_attribute;
+  backend = cuda_backend.id;
+  operations = this;
   kind = device_kind::gpu;
   ordinal = static_cast<unsigned>(number);
   name = text.data();
   vendor = "NVIDIA Corporation";
   vendor_id = 0x10DE;
-  driver_version = "CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+  driver_version = "CUDA " + std::to_string(release / 1000) + "." + std::to_string(release % 1000 / 10);
   architecture = value_of(capability_major) * 10 + value_of(capability_minor);
+  version = std::to_string(architecture / 10) + "." + std::to_string(architecture % 10);
+  aspects = common_aspects | aspect_set{sycl::aspect::gpu, sycl::aspect::ext_oneapi_tangle};
+  format = image_format::nvptx;
+  has_dedicated_local_memory = true;
+  sub_groups_progress_independently = true;
   compute_units = value_of(multiprocessors);
+  summary = "sm_" + std::to_string(architecture) + ", " + std::to_string(compute_units) + " multiprocessors, driver " +
+            driver_version;
+  timer_resolution_ns = 500;
+  cache_line_bytes = 128;
+  max_work_group_size = value_of(max_block_threads);
+  sub_group_sizes = {value_of(warp_size)};
   threads_per_unit = value_of(threads_per_multiprocessor);
   clock_mhz = value_of(clock_khz) / 1000;
   cache_bytes = value_of(l2_bytes);
@@ -75,10 +97,13 @@ context_handle gpu::activate() const {
       if (driver.context_set(static_cast<context_handle>(context)) == result::success) driver.context_wait();
     };
     on_exit(finish, m_context);
+    m_is_open = true;
   });
   driver.context_set(m_context); // if this fails, so does the call that follows, with the same code
   return m_context;
 }
+
+native_handle gpu::native_context() const { return reinterpret_cast<native_handle>(activate()); }
 
 void* gpu::allocate(sycl::usm::alloc kind, std::size_t bytes, std::size_t alignment) const {
   activate();
@@ -115,10 +140,5 @@ void gpu::deallocate(void* memory, sycl::usm::alloc kind, std::size_t) const {
 }
 
 std::shared_ptr<stream> gpu::make_stream(bool profiling) const { return cuda::make_stream(*this, profiling); }
-
-const gpu_list& find_gpus() {
-  static const auto& found = *new gpu_list(search()); // outlives the program's static objects
-  return found;
-}
 
 } // namespace falx::detail::cuda

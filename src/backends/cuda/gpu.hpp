@@ -5,14 +5,13 @@
 #include "backends/cuda/small_shared.hpp"
 #include "runtime/backend.hpp"
 
+#include <atomic>
 #include <map>
 #include <mutex>
-#include <string>
-#include <vector>
 
 namespace falx::detail::cuda {
 
-class gpu final : public backend {
+class gpu final : public device, public device_operations {
 public:
   explicit gpu(int number);
 
@@ -26,21 +25,18 @@ public:
   void* allocate(sycl::usm::alloc kind, std::size_t bytes, std::size_t alignment) const override;
   void deallocate(void* memory, sycl::usm::alloc kind, std::size_t bytes) const override;
   std::shared_ptr<stream> make_stream(bool profiling) const override;
+  bool is_open() const override { return m_is_open; }
+  native_handle native_device() const override { return static_cast<native_handle>(m_handle); }
+  native_handle native_context() const override;
 
 private:
   int m_handle = 0;
   mutable std::once_flag m_context_made;
+  mutable std::atomic<bool> m_is_open{false};
   mutable context_handle m_context = nullptr;
   mutable small_shared_pool m_small_shared;
   mutable std::mutex m_mutex;
   mutable std::map<void*, void*> m_unaligned; ///< what the driver gave, for allocations that were moved up to align
 };
-
-struct gpu_list {
-  std::vector<const gpu*> gpus;
-  std::string absence;
-};
-
-const gpu_list& find_gpus();
 
 } // namespace falx::detail::cuda

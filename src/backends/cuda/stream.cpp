@@ -101,10 +101,10 @@ public:
     if (const std::uint64_t last = m_issued; last > m_reached || m_is_shared) ask(driver.stream_wait, m_handle, last);
   }
 
-  void* native() override {
+  native_handle native() override {
     m_is_shared = true;
     m_where.activate();
-    return m_handle;
+    return reinterpret_cast<native_handle>(m_handle);
   }
 
 private:

@@ -57,15 +57,15 @@ public:
   explicit device(const Selector& selector) : device(falx::detail::select_from(get_devices(), selector)) {}
   explicit device(const falx::detail::device& facts) noexcept : m_facts(&facts) {}
 
-  backend get_backend() const noexcept { return is_gpu() ? backend::ext_oneapi_cuda : backend::ext_falx_cpu; }
-  bool is_cpu() const { return !is_gpu(); }
+  backend get_backend() const noexcept { return m_facts->backend; }
+  bool is_cpu() const { return m_facts->kind == falx::detail::device_kind::cpu; }
   bool is_gpu() const { return m_facts->is_gpu(); }
   bool is_accelerator() const { return has(aspect::accelerator); }
   bool is_host() const { return false; } // NOLINT(*-to-static): SYCL 1.2.1's host device is gone
   platform get_platform() const;
 
   FALX_DETAIL_INLINE bool has(aspect wanted) const {
-    return falx::detail::has_aspect(is_gpu(), wanted, falx::detail::file_has_tangles);
+    return falx::detail::has_aspect(*m_facts, wanted, falx::detail::file_has_tangles);
   }
   bool has_extension(const std::string& extension) const;
 

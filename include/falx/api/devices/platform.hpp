@@ -1,4 +1,4 @@
-// sycl::platform. There is one for the CPU, and one for all NVIDIA GPUs.
+// sycl::platform. There is one for each back end.
 #pragma once
 
 #include <falx/api/devices/device.hpp>
@@ -16,9 +16,7 @@ public:
 
   backend get_backend() const noexcept { return m_backend; }
   std::vector<device> get_devices(info::device_type type = info::device_type::all) const;
-  FALX_DETAIL_INLINE bool has(aspect wanted) const {
-    return falx::detail::has_aspect(m_backend == backend::ext_oneapi_cuda, wanted, falx::detail::file_has_tangles);
-  }
+  FALX_DETAIL_INLINE bool has(aspect wanted) const { return all_have(wanted, falx::detail::file_has_tangles); }
   bool has_extension(const std::string& extension) const;
   bool is_host() const { return false; } // NOLINT(*-to-static): SYCL 1.2.1's host platform is gone
 
@@ -32,6 +30,7 @@ private:
   friend device;
   explicit platform(backend which) noexcept : m_backend(which) {}
   int identity() const noexcept { return static_cast<int>(m_backend); }
+  bool all_have(aspect wanted, bool tangles) const;
 
   backend m_backend;
 };

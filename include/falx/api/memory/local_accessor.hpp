@@ -82,7 +82,7 @@ private:
   static sycl::property_list properties() noexcept { return {}; }
 
   static view reserve(const extent_type& extent, sycl::handler& commands) {
-    // 16 bytes let a kernel read the array as vectors, as code that comes from CUDA does.
+    // 16 bytes let a kernel read the array as vectors, as code tuned for a GPU does.
     constexpr std::size_t alignment = alignof(T) > local_array_alignment ? alignof(T) : local_array_alignment;
     return {reserve_local_array(commands, components(extent), sizeof(T), alignment), {extent, extent}};
   }

@@ -73,7 +73,7 @@ void launch_kernel_first(sycl::handler& commands, const Space& space, const Kern
     kernel_launch launch = make_reduction_launch<name_or<Name, Kernel>>(
         device_of(commands), checked_space(commands, space),
         with_plain_signature<Space, typical_reducer<Variables>...>(commands, kernel), variables...);
-    if (device_of(commands).is_gpu()) launch.results = {variables.destination.usm_address()...};
+    if (!device_of(commands).shares_host_memory) launch.results = {variables.destination.usm_address()...};
     set_launch(commands, std::move(launch));
   }
 }

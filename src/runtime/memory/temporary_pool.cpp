@@ -1,4 +1,4 @@
-#include "runtime/temporary_pool.hpp"
+#include "runtime/memory/temporary_pool.hpp"
 
 #include <falx/core/exception.hpp>
 #include <falx/core/id.hpp>

@@ -7,7 +7,7 @@
 
 namespace falx::detail {
 
-/// Whether `selector`, such as "cuda:0,1;*:cpu" or "!cuda:*", leaves `candidate` visible. Throws if it is malformed.
+/// Whether `selector`, such as "*:gpu;native_cpu:*" or "!*:0,1", leaves `candidate` visible. Throws if it is malformed.
 bool passes_filter(std::string_view selector, const device& candidate);
 
 } // namespace falx::detail

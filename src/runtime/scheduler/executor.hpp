@@ -1,7 +1,7 @@
 // Decides where a ready command runs: in a stream, on a pool's thread, or on a thread that waits for it.
 #pragma once
 
-#include "runtime/graph.hpp"
+#include "runtime/scheduler/graph.hpp"
 
 #include <concepts>
 #include <exception>

@@ -1,6 +1,5 @@
 #include <falx/runtime/limits.hpp>
 
-#include <falx/core/config.hpp>
 #include <falx/core/exception.hpp>
 
 #include <algorithm>
@@ -56,10 +55,10 @@ void check_work_group(const device& where, std::span<const std::size_t> global, 
            spelled(local).c_str(), limits[d], d, where.name.c_str());
     items *= local[d];
   }
-  if (items > max_work_group_size)
+  if (items > where.max_work_group_size)
     fail(sycl::errc::nd_range,
          "parallel_for: the local range %s has %zu work-items, and the limit is %u. Use a smaller work-group.",
-         spelled(local).c_str(), items, max_work_group_size);
+         spelled(local).c_str(), items, where.max_work_group_size);
 }
 
 } // namespace falx::detail

@@ -1,8 +1,8 @@
 #include <falx/runtime/command.hpp>
 
-#include "runtime/executor.hpp"
-#include "runtime/graph.hpp"
-#include "runtime/trace.hpp"
+#include "runtime/scheduler/executor.hpp"
+#include "runtime/scheduler/graph.hpp"
+#include "runtime/scheduler/trace.hpp"
 
 #include <algorithm>
 
@@ -54,13 +54,13 @@ command_times times_of(command& subject) {
   return {times.submitted, times.started + early, times.ended + early};
 }
 
-command_ptr make_gate() {
+command_ptr make_user_event() {
   auto gate = std::make_shared<command>();
   gate->enter(phase::ready);
   return gate;
 }
 
-void open_gate(command& gate) {
+void complete_user_event(command& gate) {
   if (!gate.claim()) return;
   std::vector<command_ptr> ready;
   graph::settle(gate, ready);

@@ -1,9 +1,7 @@
-#include "runtime/executor.hpp"
+#include "runtime/scheduler/executor.hpp"
 
-#include "backends/cpu/actions.hpp"
-#include "backends/cpu/parallel.hpp"
-#include "runtime/spin.hpp"
-#include "runtime/worker_pool.hpp"
+#include "runtime/scheduler/spin.hpp"
+#include "runtime/scheduler/worker_pool.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -37,7 +35,7 @@ std::vector<command_ptr> run_here(command& claimed) {
     if (claimed.is_host_action)
       run_host_action(std::get<host_action>(claimed.work), queue);
     else
-      cpu::run(claimed.work);
+      queue.target->operations->run(claimed.work);
   });
   if (queue.is_timed) claimed.times.ended = now_ns();
   if (!claimed.is_host_action) claimed.work = {};
@@ -77,7 +75,7 @@ struct pools {
 pools& the_pools();
 
 void finish_before_exit() {
-  if (is_pool_thread || cpu::is_in_parallel_loop()) return; // a command called exit(), and would wait for itself
+  if (is_pool_thread || is_in_cpu_kernel()) return; // a command called exit(), and would wait for itself
   while (the_pools().cpu_work.drain() || the_pools().host_actions.drain() || the_pools().cpu_work.drain()) {
   }
 }

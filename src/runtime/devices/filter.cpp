@@ -1,4 +1,6 @@
-#include "runtime/device_filter.hpp"
+#include "runtime/devices/filter.hpp"
+
+#include "runtime/backend.hpp"
 
 #include <falx/core/exception.hpp>
 
@@ -13,22 +15,24 @@ namespace {
 
 [[noreturn]] void reject(const std::string& part) {
   fail(sycl::errc::invalid,
-       "ONEAPI_DEVICE_SELECTOR: cannot read \"%s\". Write backend:devices, as in cuda:0, *:cpu or !cuda:*, "
+       "ONEAPI_DEVICE_SELECTOR: cannot read \"%s\". Write backend:devices, as in *:gpu, *:0 or !*:cpu, "
        "with ',' between devices and ';' between terms.",
        part.c_str());
 }
 
 bool backend_matches(const std::string& name, const device& candidate) {
   if (name == "*") return true;
-  if (name == "cuda") return candidate.is_gpu();
-  if (name == "opencl" || name == "native_cpu") return !candidate.is_gpu();
+  const auto has_name = [&](const backend& each) { return std::ranges::count(each.selector_names, name) > 0; };
+  if (has_name(backend_named(candidate.backend))) return true;
+  // Scripts that serve several implementations name back ends that Falx lacks.
   if (name == "level_zero" || name == "hip") return false;
+  if (std::ranges::any_of(backends(), [&](const backend* each) { return has_name(*each); })) return false;
   reject(name);
 }
 
 bool device_matches(const std::string& name, const device& candidate) {
   if (name == "*") return true;
-  if (name == "cpu" || name == "gpu") return candidate.is_gpu() == (name == "gpu");
+  if (name == "cpu" || name == "gpu") return (candidate.kind == device_kind::gpu) == (name == "gpu");
   if (name == "fpga" || name == "acc") return false;
   unsigned ordinal = 0;
   const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), ordinal);

@@ -1,4 +1,4 @@
-#include "check/mode.hpp"
+#include "runtime/checked_mode.hpp"
 
 #include "runtime/environment.hpp"
 

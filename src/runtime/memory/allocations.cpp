@@ -1,9 +1,9 @@
 #include <falx/runtime/memory.hpp>
 
-#include "check/mode.hpp"
-#include "check/quarantine.hpp"
 #include "runtime/backend.hpp"
-#include "runtime/temporary_pool.hpp"
+#include "runtime/checked_mode.hpp"
+#include "runtime/memory/quarantine.hpp"
+#include "runtime/memory/temporary_pool.hpp"
 
 #include <falx/core/exception.hpp>
 
@@ -28,9 +28,14 @@ live_allocations& live() {
   return instance;
 }
 
-void give_back(const allocation& freed) { backend_of(*freed.owner).deallocate(freed.base, freed.kind, freed.bytes); }
+void give_back(const allocation& freed) { freed.owner->operations->deallocate(freed.base, freed.kind, freed.bytes); }
 
 } // namespace
+
+bool can_reach(const device& user, const allocation& memory) {
+  if (memory.kind == sycl::usm::alloc::device) return memory.owner == &user;
+  return user.shares_host_memory || user.backend == memory.owner->backend;
+}
 
 void* allocate(const device& owner, sycl::usm::alloc kind, std::size_t bytes, std::size_t alignment,
                const void* context) {
@@ -39,7 +44,7 @@ void* allocate(const device& owner, sycl::usm::alloc kind, std::size_t bytes, st
   if (bytes == 0 || bytes > capacity || alignment > capacity || kind == sycl::usm::alloc::unknown) return nullptr;
   if (alignment != 0 && !std::has_single_bit(alignment)) return nullptr;
 
-  const auto attempt = [&] { return backend_of(owner).allocate(kind, bytes, std::max(alignment, least_alignment)); };
+  const auto attempt = [&] { return owner.operations->allocate(kind, bytes, std::max(alignment, least_alignment)); };
   void* memory = attempt();
   if (memory == nullptr && release_temporaries(owner)) memory = attempt();
   if (memory == nullptr) return nullptr;

@@ -1,10 +1,11 @@
 #include <falx/runtime/queue.hpp>
 
-#include "runtime/executor.hpp"
-#include "runtime/graph.hpp"
-#include "runtime/trace.hpp"
-#include "runtime/validate.hpp"
+#include "runtime/scheduler/executor.hpp"
+#include "runtime/scheduler/graph.hpp"
+#include "runtime/scheduler/trace.hpp"
+#include "runtime/scheduler/validate.hpp"
 
+#include <cassert>
 #include <cstdio>
 #include <utility>
 
@@ -42,7 +43,7 @@ std::shared_ptr<command_queue> make_queue(const device& target, queue_options op
   queue->target = &target;
   queue->is_timed = trace::is_on() || options.profiling;
   queue->number = ++queues_made;
-  queue->line = backend_of(target).make_stream(queue->is_timed);
+  queue->line = target.operations->make_stream(queue->is_timed);
   queue->options = std::move(options);
   return queue;
 }
@@ -96,10 +97,8 @@ void report_last_errors(command_queue& queue) noexcept {
   }
 }
 
-void* native_stream(command_queue& queue) {
-  if (!queue.line)
-    fail(sycl::errc::backend_mismatch, "get_native: the queue is on %s, which has no CUDA stream.",
-         queue.target->name.c_str());
+native_handle native_stream(command_queue& queue) {
+  assert(queue.line);
   return queue.line->native();
 }
 

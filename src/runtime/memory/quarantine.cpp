@@ -1,4 +1,4 @@
-#include "check/quarantine.hpp"
+#include "runtime/memory/quarantine.hpp"
 
 #include <bit>
 #include <cstdint>
@@ -28,7 +28,7 @@ held_memory& held() {
 } // namespace
 
 std::vector<allocation> quarantine(const allocation& freed) {
-  if (__asan_poison_memory_region != nullptr && !freed.owner->is_gpu())
+  if (__asan_poison_memory_region != nullptr && freed.owner->shares_host_memory)
     __asan_poison_memory_region(freed.base, freed.bytes);
   const std::scoped_lock lock(held().mutex);
   std::vector<allocation> expired;

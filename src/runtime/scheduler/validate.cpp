@@ -1,7 +1,7 @@
-#include "runtime/validate.hpp"
+#include "runtime/scheduler/validate.hpp"
 
-#include "check/mode.hpp"
-#include "check/quarantine.hpp"
+#include "runtime/checked_mode.hpp"
+#include "runtime/memory/quarantine.hpp"
 
 #include <falx/core/exception.hpp>
 #include <falx/runtime/memory.hpp>
@@ -26,9 +26,10 @@ void check_memory(const char* role, const void* memory, std::size_t bytes, const
     fail(sycl::errc::invalid,
          "%s has %zu bytes from offset %zu of a USM allocation of %zu bytes. Use a smaller count, or allocate more.",
          role, bytes, offset, known->bytes);
-  if (known->kind == sycl::usm::alloc::device && known->owner->is_gpu() && !target.is_gpu())
-    fail(sycl::errc::invalid, "%s is device memory of %s, which the CPU cannot reach. Use a queue of that GPU.", role,
-         known->owner->name.c_str());
+  if (known->kind == sycl::usm::alloc::device && !known->owner->shares_host_memory &&
+      known->owner->backend != target.backend)
+    fail(sycl::errc::invalid, "%s is device memory of %s, which %s cannot reach. Use a queue of that GPU.", role,
+         known->owner->name.c_str(), target.name.c_str());
 }
 
 void inspect(const copy_action& copy, const device& target) {

@@ -1,7 +1,7 @@
-#include "runtime/trace.hpp"
+#include "runtime/scheduler/trace.hpp"
 
 #include "runtime/environment.hpp"
-#include "runtime/graph.hpp"
+#include "runtime/scheduler/graph.hpp"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "runtime/graph.hpp"
+#include "runtime/scheduler/graph.hpp"
 
 #include <condition_variable>
 #include <mutex>

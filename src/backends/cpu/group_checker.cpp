@@ -1,16 +1,16 @@
-#include "check/group_checker.hpp"
+#include "backends/cpu/group_checker.hpp"
 
 #include "backends/cpu/kernel_scope.hpp"
 
 #include <algorithm>
 
-namespace falx::detail::check {
+namespace falx::detail::cpu {
 namespace {
 
 [[noreturn]] void report(std::uint32_t item, const std::string& line, const std::string& text) {
-  item_name who = cpu::running_item_name();
+  item_name who = running_item_name();
   who.local_linear_id = item;
-  std::rethrow_exception(cpu::make_failure(who, line, text));
+  std::rethrow_exception(make_failure(who, line, text));
 }
 
 std::string innermost(const std::vector<std::string>& lines) { return lines.empty() ? "" : lines.front(); }
@@ -22,9 +22,9 @@ std::string whole(const std::vector<std::string>& lines) {
   return text;
 }
 
-const char* noun_for(cpu::team_kind kind) {
-  if (kind == cpu::team_kind::work_group) return "work-group";
-  return kind == cpu::team_kind::sub_group ? "sub-group" : "group";
+const char* noun_for(team_kind kind) {
+  if (kind == team_kind::work_group) return "work-group";
+  return kind == team_kind::sub_group ? "sub-group" : "group";
 }
 
 } // namespace
@@ -33,16 +33,16 @@ void group_checker::access(std::uint32_t item, const void* memory, std::size_t b
                            std::uintptr_t code) {
   const auto found = m_races.note(item, memory, bytes, is_write, code);
   if (!found) return;
-  const race_detector::access& earlier = found->earlier;
-  const std::string other_line = innermost(lines_at(earlier.code));
-  report(item, innermost(lines_at(code)),
+  const check::race_detector::access& earlier = found->earlier;
+  const std::string other_line = innermost(check::lines_at(earlier.code));
+  report(item, innermost(check::lines_at(code)),
          "race on byte " + std::to_string(found->offset) + " of local memory: item " + std::to_string(item) +
              (is_write ? " writes" : " reads") + " what item " + std::to_string(earlier.item) +
              (earlier.is_write ? " wrote" : " read") + (other_line.empty() ? "" : " at " + other_line) +
              ". Put a group_barrier between the two, or use atomic_ref");
 }
 
-void group_checker::on_meeting(const cpu::meeting& held) {
+void group_checker::on_meeting(const meeting& held) {
   const std::uint32_t first = held.items.front();
   const std::string what = held.is_barrier ? "barrier" : "collective";
   if (held.first_absent)
@@ -57,7 +57,7 @@ void group_checker::on_meeting(const cpu::meeting& held) {
                  std::to_string(item) + " at " + whole(m_places[item].lines()) + ", item " + std::to_string(first) +
                  " at " + whole(m_places[first].lines()) + ". Move it out of the branch");
 
-  if (held.kind == cpu::team_kind::work_group)
+  if (held.kind == team_kind::work_group)
     m_races.next_phase();
   else
     m_races.meet(held.items);
@@ -65,4 +65,4 @@ void group_checker::on_meeting(const cpu::meeting& held) {
 
 std::string group_checker::place_of(std::uint32_t item) const { return innermost(m_places[item].lines()); }
 
-} // namespace falx::detail::check
+} // namespace falx::detail::cpu

@@ -1,6 +1,6 @@
-#include "runtime/worker_pool.hpp"
+#include "runtime/scheduler/worker_pool.hpp"
 
-#include "runtime/spin.hpp"
+#include "runtime/scheduler/spin.hpp"
 
 #include <thread>
 #include <utility>

@@ -1,0 +1,95 @@
+// sycl::aspect, and sets of them.
+#pragma once
+
+#include <initializer_list>
+
+namespace sycl {
+
+enum class aspect {
+  cpu,
+  gpu,
+  accelerator,
+  custom,
+  emulated,
+  host_debuggable,
+  fp16,
+  fp64,
+  atomic64,
+  image,
+  online_compiler,
+  online_linker,
+  queue_profiling,
+  usm_device_allocations,
+  usm_host_allocations,
+  usm_atomic_host_allocations,
+  usm_shared_allocations,
+  usm_atomic_shared_allocations,
+  usm_system_allocations,
+  ext_oneapi_fragment,
+  ext_oneapi_chunk,
+  ext_oneapi_tangle,
+
+  // Earlier names.
+  int64_base_atomics = atomic64,
+  int64_extended_atomics = atomic64,
+  usm_system_allocator = usm_system_allocations,
+  ext_oneapi_ballot_group = ext_oneapi_fragment,
+  ext_oneapi_opportunistic_group = ext_oneapi_fragment,
+  ext_oneapi_fixed_size_group = ext_oneapi_chunk,
+  ext_oneapi_tangle_group = ext_oneapi_tangle
+};
+
+} // namespace sycl
+
+namespace falx::detail {
+
+class aspect_set {
+public:
+  static constexpr unsigned capacity = 128;
+
+  constexpr aspect_set() = default;
+  constexpr aspect_set(std::initializer_list<sycl::aspect> members) {
+    for (const sycl::aspect each : members) m_bits |= __uint128_t{1} << static_cast<unsigned>(each);
+  }
+
+  constexpr bool has(sycl::aspect wanted) const {
+    const auto bit = static_cast<unsigned>(wanted);
+    return bit < capacity && (m_bits >> bit & 1U) != 0;
+  }
+
+  constexpr aspect_set operator|(aspect_set other) const {
+    other.m_bits |= m_bits;
+    return other;
+  }
+
+private:
+  __uint128_t m_bits = 0;
+};
+
+/// What every device has.
+inline constexpr aspect_set common_aspects = [] {
+  using enum sycl::aspect;
+  return aspect_set{fp16,
+                    fp64,
+                    atomic64,
+                    queue_profiling,
+                    usm_device_allocations,
+                    usm_host_allocations,
+                    usm_shared_allocations,
+                    ext_oneapi_fragment,
+                    ext_oneapi_chunk};
+}();
+
+/// What a back end may add to that.
+inline constexpr aspect_set optional_aspects = [] {
+  using enum sycl::aspect;
+  return aspect_set{cpu,
+                    gpu,
+                    host_debuggable,
+                    usm_atomic_host_allocations,
+                    usm_atomic_shared_allocations,
+                    usm_system_allocations,
+                    ext_oneapi_tangle};
+}();
+
+} // namespace falx::detail
