@@ -14,7 +14,7 @@ void race_detector::next_phase() {
   m_is_quiet = false;
 }
 
-void race_detector::meet(std::span<const std::uint16_t> items) {
+void race_detector::synchronize(std::span<const std::uint16_t> items) {
   clock joint{};
   for (const std::uint16_t item : items) {
     ++m_clocks[item][item % sub_group_size];

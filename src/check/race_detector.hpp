@@ -33,11 +33,11 @@ public:
   void reset() { m_blocks.clear(); }
   void watch(const void* memory, std::size_t bytes);
 
-  /// All items have met, or a new work-group begins.
+  /// All items have passed a barrier, or a new work-group begins.
   void next_phase();
 
-  /// These items of one sub-group have met.
-  void meet(std::span<const std::uint16_t> items);
+  /// These items of one sub-group have passed a barrier or collective.
+  void synchronize(std::span<const std::uint16_t> items);
 
   /// Items may be ordering themselves with fences or atomics, which this does not model: be quiet until the next phase.
   void give_up_phase() { m_is_quiet = true; }

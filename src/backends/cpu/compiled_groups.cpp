@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 namespace falx::detail::cpu {
 namespace {
@@ -64,6 +65,7 @@ void __falx_cpu_fold_items(const std::uint8_t* regions, std::uint32_t items, voi
 }
 
 void __falx_cpu_fold_lanes(std::uint32_t active, void* values, std::size_t size, fold_function function, void* fold) {
+  assert(active != 0);
   const auto count = static_cast<std::uint32_t>(std::bit_width(active));
   if (active == lanes_below(count)) return function(fold, values, count);
   fold_present(count, [=](std::uint32_t lane) { return (active >> lane & 1U) != 0; }, values, size, function, fold);

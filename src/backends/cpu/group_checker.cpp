@@ -42,7 +42,7 @@ void group_checker::access(std::uint32_t item, const void* memory, std::size_t b
              ". Put a group_barrier between the two, or use atomic_ref");
 }
 
-void group_checker::on_meeting(const meeting& held) {
+void group_checker::on_collective(const collective& held) {
   const std::uint32_t first = held.items.front();
   const std::string what = held.is_barrier ? "barrier" : "collective";
   if (held.first_absent)
@@ -60,7 +60,7 @@ void group_checker::on_meeting(const meeting& held) {
   if (held.kind == team_kind::work_group)
     m_races.next_phase();
   else
-    m_races.meet(held.items);
+    m_races.synchronize(held.items);
 }
 
 std::string group_checker::place_of(std::uint32_t item) const { return innermost(m_places[item].lines()); }

@@ -7,7 +7,7 @@
 
 namespace falx::detail::cpu {
 
-class group_checker final : public meeting_observer {
+class group_checker final : public collective_observer {
 public:
   check::race_detector& races() { return m_races; }
 
@@ -19,7 +19,7 @@ public:
 
   void access(std::uint32_t item, const void* memory, std::size_t bytes, bool is_write, std::uintptr_t code);
 
-  void on_meeting(const meeting& held) override;
+  void on_collective(const collective& held) override;
   std::string place_of(std::uint32_t item) const override;
 
 private:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <numeric>
 #include <sstream>
 
@@ -12,7 +13,7 @@ namespace {
 
 std::uint32_t team_of(const wait_request& request) { return request.kind == team_kind::lanes ? request.mask : ~0U; }
 
-bool same_meeting(const wait_request& a, const wait_request& b) {
+bool same_collective(const wait_request& a, const wait_request& b) {
   if (a.gathering || b.gathering) return a.gathering == b.gathering && a.site == b.site;
   return (a.kind == team_kind::work_group) == (b.kind == team_kind::work_group) && team_of(a) == team_of(b) &&
          a.size == b.size;
@@ -21,6 +22,7 @@ bool same_meeting(const wait_request& a, const wait_request& b) {
 } // namespace
 
 void rendezvous::begin(std::uint32_t size, std::uint32_t first) {
+  assert(first < size && size <= m_requests.size());
   m_size = size;
   m_started = first;
   m_live = size - first;
@@ -33,7 +35,7 @@ void rendezvous::begin(std::uint32_t size, std::uint32_t first) {
   std::ranges::shuffle(waiting, *m_shuffle);
 }
 
-// Resuming before starting keeps few stacks in use: a kernel that only meets in sub-groups needs 32.
+// Resuming before starting keeps few stacks in use: a kernel that only waits for sub-groups needs 32.
 std::optional<std::uint32_t> rendezvous::next() {
   if (m_ready_head != m_ready_tail) return m_ready[m_ready_head++ % m_ready.size()];
   if (m_started < m_size) return m_shuffle != nullptr ? m_start_order[m_started++] : m_started++;
@@ -43,6 +45,7 @@ std::optional<std::uint32_t> rendezvous::next() {
 void rendezvous::wait(std::uint32_t item, wait_request& request) {
   sub_group_state& state = m_sub_groups[item / width];
   const std::uint32_t lane = 1U << (item % width);
+  assert((state.live & ~state.waiting & lane) != 0 && "only a running item can wait");
   m_requests[item] = &request;
   state.waiting |= lane;
   if (request.kind == team_kind::work_group) {
@@ -57,6 +60,7 @@ void rendezvous::wait(std::uint32_t item, wait_request& request) {
 
 void rendezvous::retire(std::uint32_t item) {
   sub_group_state& state = m_sub_groups[item / width];
+  assert(((state.live & ~state.waiting) >> (item % width) & 1U) != 0 && "only a running item can return");
   state.live &= ~(1U << (item % width));
   --m_live;
   settle_work_group();
@@ -87,7 +91,7 @@ void rendezvous::settle_lane(std::uint32_t item) {
   if ((expected & ~state.for_lanes) != 0) return;
   std::uint32_t present = 0;
   for_each_lane(expected, [&](std::uint32_t lane) {
-    if (same_meeting(request, *m_requests[first + lane])) present |= 1U << lane;
+    if (same_collective(request, *m_requests[first + lane])) present |= 1U << lane;
   });
   if (request.gathering) for_each_lane(present, [&](std::uint32_t lane) { m_requests[first + lane]->mask = present; });
   if (request.gathering || present == expected) release_lanes(first, present, team);
@@ -114,9 +118,9 @@ void rendezvous::release_lanes(std::uint32_t first, std::uint32_t lanes, std::ui
   release({m_members.data(), count}, {ranks.data(), count});
 }
 
-meeting rendezvous::describe_meeting(std::span<const std::uint16_t> items) const {
+collective rendezvous::describe_collective(std::span<const std::uint16_t> items) const {
   const wait_request& request = *m_requests[items[0]];
-  meeting held{request.kind, request.size == 0, items, 0, std::nullopt};
+  collective held{request.kind, request.size == 0, items, 0, std::nullopt};
   const bool is_whole = request.kind == team_kind::work_group;
   const std::uint32_t first = is_whole ? 0 : items[0] - (items[0] % width);
   for (std::uint32_t item = first; item < (is_whole ? m_size : std::min(m_size, first + width)); ++item) {
@@ -129,10 +133,11 @@ meeting rendezvous::describe_meeting(std::span<const std::uint16_t> items) const
 }
 
 void rendezvous::release(std::span<std::uint16_t> items, std::span<const std::uint16_t> ranks) {
-  if (m_observer != nullptr && !m_requests[items[0]]->gathering) m_observer->on_meeting(describe_meeting(items));
+  if (m_observer != nullptr && !m_requests[items[0]]->gathering) m_observer->on_collective(describe_collective(items));
   if (m_requests[items[0]]->size != 0) exchange(items, ranks);
   if (m_shuffle != nullptr) std::ranges::shuffle(items, *m_shuffle);
   for (const std::uint16_t item : items) m_ready[m_ready_tail++ % m_ready.size()] = item;
+  assert(m_ready_tail - m_ready_head <= m_live);
 }
 
 void rendezvous::exchange(std::span<const std::uint16_t> items, std::span<const std::uint16_t> ranks) {
@@ -160,7 +165,7 @@ std::string rendezvous::describe_waiting() const {
   for (std::uint32_t item = 0; item < m_size && named < most_named; ++item) {
     if ((m_sub_groups[item / width].waiting >> (item % width) & 1U) == 0) continue;
     const wait_request& request = *m_requests[item];
-    if (previous != nullptr && same_meeting(*previous, request)) continue;
+    if (previous != nullptr && same_collective(*previous, request)) continue;
     previous = &request;
     text << (named++ == 0 ? "" : ", ") << "item " << item << " waits for ";
     switch (request.kind) {

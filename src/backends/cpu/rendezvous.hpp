@@ -33,7 +33,7 @@ struct wait_request {
 };
 
 /// A team whose wait is over.
-struct meeting {
+struct collective {
   team_kind kind;
   bool is_barrier;
   std::span<const std::uint16_t> items; ///< those that came, in order
@@ -41,21 +41,21 @@ struct meeting {
   std::optional<std::uint32_t> first_absent;
 };
 
-class meeting_observer {
+class collective_observer {
 public:
   /// Called before the items exchange anything. May throw.
-  virtual void on_meeting(const meeting& held) = 0;
+  virtual void on_collective(const collective& held) = 0;
   /// The source line where `item` waits, or nothing.
   virtual std::string place_of(std::uint32_t item) const = 0;
 
 protected:
-  ~meeting_observer() = default;
+  ~collective_observer() = default;
 };
 
 class rendezvous {
 public:
   /// For checked mode; null for neither. With `shuffle`, items start and resume in a random order.
-  void configure(meeting_observer* observer, std::mt19937_64* shuffle) {
+  void configure(collective_observer* observer, std::mt19937_64* shuffle) {
     m_observer = observer;
     m_shuffle = shuffle;
   }
@@ -89,10 +89,10 @@ private:
   void settle_sub_group(std::uint32_t first);
   void release_lanes(std::uint32_t first, std::uint32_t lanes, std::uint32_t team);
   void release(std::span<std::uint16_t> items, std::span<const std::uint16_t> ranks);
-  meeting describe_meeting(std::span<const std::uint16_t> items) const;
+  collective describe_collective(std::span<const std::uint16_t> items) const;
   void exchange(std::span<const std::uint16_t> items, std::span<const std::uint16_t> ranks);
 
-  meeting_observer* m_observer = nullptr;
+  collective_observer* m_observer = nullptr;
   std::mt19937_64* m_shuffle = nullptr;
 
   std::uint32_t m_size = 0;

@@ -13,6 +13,7 @@
 #include <falx/target/cpu/scheduler.hpp>
 
 #include <algorithm>
+#include <cassert>
 #include <csetjmp>
 #include <exception>
 #include <memory>
@@ -159,6 +160,7 @@ void scheduler::run_group() {
   }
   run_items();
   if (this_item.order == item_order::scheduled) serve();
+  assert(m_running == &m_native && m_idle.size() == m_pool.size());
 }
 
 void scheduler::schedule_from(std::uint32_t first) {
@@ -197,6 +199,7 @@ void scheduler::wait(wait_request& request, const void* frame) noexcept {
   const std::uint32_t item = running_number();
   if (m_program->checked) m_checker->arrive(item, frame);
   if (this_item.order == item_order::in_a_loop) schedule_from(item);
+  assert(m_suspended[item] == nullptr);
   m_suspended[item] = m_running;
   attempt([&] { m_items.wait(item, request); });
   fiber* const suspended = std::exchange(m_suspended[next_item().value_or(item)], nullptr);

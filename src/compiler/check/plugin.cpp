@@ -1,5 +1,9 @@
 // Checked mode's instrumentation: work-group kernels tell libfalx of every access that may be to local memory, and
 // each barrier keeps its place in the source.
+//
+//   before:  store i32 %v, ptr %p
+//   after:   call void @__falx_note_access(ptr %p, i64 4, i32 1)
+//            store i32 %v, ptr %p
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>

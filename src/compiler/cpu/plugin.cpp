@@ -6,6 +6,7 @@
 #include "compiler/cpu/widen/vector_math.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 
@@ -26,9 +27,9 @@ void keep_own_loop(const kernel& source, StringRef reason) {
   resolve(source, *source.loop);
 }
 
-void emit_range_function(const kernel& source, workshop& shop, Function& whole, Function& function,
+void emit_range_function(const kernel& source, function_pool& pool, Function& whole, Function& function,
                          SmallVectorImpl<std::string>& remarks) {
-  const row_versions versions = make_row_versions(source, shop, whole);
+  const row_versions versions = make_row_versions(source, pool, whole);
   remarks.push_back(versions.remark);
   IRBuilder<> builder(&function.getEntryBlock());
   locate_in_function(builder);
@@ -41,37 +42,39 @@ void emit_range_function(const kernel& source, workshop& shop, Function& whole, 
 }
 
 /// A function with the parameters of the kernel's own loop.
-Function& create_loop_function(const kernel& source, workshop& shop) {
+Function& create_loop_function(const kernel& source, function_pool& pool) {
   LLVMContext& context = source.item->getContext();
   SmallVector<Type*, 5> parameters(source.has_groups() ? 3 : 1, PointerType::getUnqual(context));
   if (!source.has_groups()) parameters.append(4, Type::getInt64Ty(context));
   Function& function =
-      shop.create(FunctionType::get(Type::getVoidTy(context), parameters, false), source.loop->getName() + ".falx");
+      pool.create(FunctionType::get(Type::getVoidTy(context), parameters, false), source.loop->getName() + ".falx");
   function.addParamAttr(0, Attribute::NoAlias);
   function.addDereferenceableParamAttr(0, source.item->getParamDereferenceableBytes(0));
   function.addParamAttr(0, Attribute::getWithAlignment(context, source.item->getParamAlign(0).valueOrOne()));
   return function;
 }
 
-refusal compile(const kernel& source, workshop& shop) {
+refusal compile(const kernel& source, function_pool& pool) {
   Function* whole = nullptr;
-  if (refusal why = flatten(source, shop, whole)) return why;
-  Function& function = create_loop_function(source, shop);
+  if (refusal why = flatten(source, pool, whole)) return why;
+  Function& function = create_loop_function(source, pool);
   SmallVector<std::string, 4> remarks;
   if (source.has_groups()) {
     group_program program;
-    if (refusal why = cut_into_regions(source, shop, *whole, program)) return why;
-    if (refusal why = emit_group_function(source, shop, program, function, remarks)) return why;
+    if (refusal why = cut_into_regions(source, pool, *whole, program)) return why;
+    if (refusal why = emit_group_function(source, pool, program, function, remarks)) return why;
   } else {
-    shop.run(pipeline::tidy, *whole);
-    emit_range_function(source, shop, *whole, function, remarks);
+    pool.run(pipeline::tidy, *whole);
+    emit_range_function(source, pool, *whole, function, remarks);
   }
   inline_requested(function);
-  shop.run(pipeline::finish, function);
+  pool.run(pipeline::finish, function);
   expand_math(function);
+  assert(none_of(all(function), [](const Value* each) { return calls(each, "falx."); }) && "a pseudo-function is left");
+  // Without this, the code generator splits 512-bit vectors in two on processors that prefer 256.
   function.addFnAttr("min-legal-vector-width", std::to_string(vector_bits(function)));
   function.addFnAttr(made_here);
-  shop.keep(function);
+  pool.keep(function);
   resolve(source, function);
   report(source, Twine(remarks.size()) + (remarks.size() == 1 ? " loop (" : " loops (") + join(remarks, "; ") + ")");
   return std::nullopt;
@@ -108,8 +111,8 @@ struct compile_pass : PassInfoMixin<compile_pass> {
     if (kernels.empty()) return PreservedAnalyses::all();
     auto& function_analyses = analyses.getResult<FunctionAnalysisManagerModuleProxy>(module).getManager();
     for (const kernel& each : kernels) {
-      workshop shop(*each.item, *builder, function_analyses);
-      if (const refusal why = compile(each, shop)) keep_own_loop(each, *why);
+      function_pool pool(*each.item, *builder, function_analyses);
+      if (const refusal why = compile(each, pool)) keep_own_loop(each, *why);
     }
     return PreservedAnalyses::none();
   }
@@ -121,6 +124,7 @@ struct compile_pass : PassInfoMixin<compile_pass> {
 struct host_code_pass : PassInfoMixin<host_code_pass> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
     separate_floating_point_rules(module);
+    assert(!verifyModule(module, &errs()));
     return PreservedAnalyses::none();
   }
 
@@ -130,8 +134,11 @@ struct host_code_pass : PassInfoMixin<host_code_pass> {
 /// Runs last, since the optimiser would undo it.
 struct mask_pass : PassInfoMixin<mask_pass> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
-    for (Function& function : module)
-      if (function.hasFnAttribute(made_here) && vector_bits(function) < 512) keep_masks_wide(function);
+    for (Function& function : module) {
+      if (!function.hasFnAttribute(made_here) || vector_bits(function) == 512) continue;
+      keep_masks_wide(function);
+      assert(!verifyFunction(function, &errs()));
+    }
     return PreservedAnalyses::none();
   }
 };

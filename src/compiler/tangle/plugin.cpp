@@ -3,6 +3,7 @@
 
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -44,6 +45,7 @@ void redirect(llvm::CallBase& call, llvm::Function* copy, llvm::Value* mask) {
 
 /// The marker is called where there is nothing to clean up, so never by an `invoke`.
 void resolve(llvm::CallBase& call, llvm::Value* mask) {
+  assert(!call.isTerminator());
   call.replaceAllUsesWith(mask);
   call.eraseFromParent();
 }
@@ -66,10 +68,10 @@ void pass_masks(llvm::Function& marker) {
   targets.insert(&marker);
   const function_set waiting = find_waiting_functions(*marker.getParent());
   llvm::Value* take_turn = llvm::cast<llvm::CallBase>(marker.user_back())->getArgOperand(0);
-  const stop_plan plan{llvm::cast<llvm::Function>(take_turn->stripPointerCasts()), targets, waiting};
+  const convergence_plan plan{llvm::cast<llvm::Function>(take_turn->stripPointerCasts()), targets, waiting};
 
   const auto rewrite = [&](llvm::Function& function, llvm::Value* entering) {
-    for (const auto& [call, mask] : add_stops(function, entering, plan)) {
+    for (const auto& [call, mask] : add_convergence_points(function, entering, plan)) {
       if (llvm::Function* copy = copies.lookup(callee_of(*call)))
         redirect(*call, copy, mask);
       else
@@ -89,6 +91,7 @@ struct tangle_pass : llvm::PassInfoMixin<tangle_pass> {
     if (marker == nullptr || marker->use_empty()) return llvm::PreservedAnalyses::all();
     pass_masks(*marker);
     while (!marker->use_empty()) refuse_when_run(*llvm::cast<llvm::CallBase>(marker->user_back()));
+    assert(!llvm::verifyModule(module, &llvm::errs()));
     return llvm::PreservedAnalyses::none();
   }
 };

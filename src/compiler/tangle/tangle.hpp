@@ -2,9 +2,14 @@
 //
 // The pass runs on clang's own output, where no calls have been merged and the blocks stand in the order of the source.
 // Every function between a kernel and an `entangle` gets the mask of the lanes that call it together as a parameter.
-// In each of them the calls that lead on, and the ends of the loops around those, are numbered in order as stops. A
-// lane waits at a stop until no other is at an earlier one (see take_turn in falx/target/tangle.hpp), so those that go
-// on together are all that reach this stop in this round of each loop.
+// In each of them the calls that lead on, and the ends of the loops around those, are numbered in order as
+// convergence points. A lane waits at one until no other is at an earlier one (see take_turn in
+// falx/target/tangle.hpp), so those that go on together are all that reach this point in this round of each loop.
+//
+//   before:  define void @f(i1 %c)                      after:  define void @f.tangle(i1 %c, i32 %entering)
+//              br i1 %c, label %then, label %end                  store i32 %entering, ptr %inside
+//   then:      %mask = call i32 @__falx_tangle(...)               %mask = call i32 @take_turn(%inside, 1, ...)
+//   end:       ret void                                           call i32 @take_turn(%inside, 0, ...); ret void
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>
@@ -34,8 +39,8 @@ paths find_paths(llvm::Function& marker);
 /// The functions in which a work-item may wait for its work-group.
 function_set find_waiting_functions(llvm::Module& module);
 
-/// Where the lanes that run a function meet, and with whom.
-struct stop_plan {
+/// Where the lanes that run a function converge, and with whom.
+struct convergence_plan {
   llvm::Function* take_turn;
   const function_set& targets; ///< a call of one of these needs its mask
   const function_set& waiting; ///< lanes that have returned must not be missed in a call of one of these
@@ -43,7 +48,7 @@ struct stop_plan {
 
 using call_masks = llvm::SmallVector<std::pair<llvm::CallBase*, llvm::Value*>>;
 
-/// Adds the stops to `function`, which the lanes of `entering` call together. Returns the mask at each target's call.
-call_masks add_stops(llvm::Function& function, llvm::Value* entering, const stop_plan& plan);
+/// Rewrites `function`, which the lanes of `entering` call together. Returns the mask at each target's call.
+call_masks add_convergence_points(llvm::Function& function, llvm::Value* entering, const convergence_plan& plan);
 
 } // namespace falx::detail::tangle

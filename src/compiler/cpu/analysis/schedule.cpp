@@ -14,6 +14,7 @@ bool schedule::can_order(Function& function) {
 }
 
 schedule::schedule(Function& function) : m_dominators(function), m_loops(m_dominators) {
+  assert(can_order(function));
   for (const BasicBlock* block : ReversePostOrderTraversal<Function*>(&function))
     m_topological_rank.try_emplace(block, m_topological_rank.size());
   SmallVector<BasicBlock*, 4> none;
@@ -47,7 +48,9 @@ void schedule::place_all(SmallVector<BasicBlock*, 4> blocks, const Loop* open_lo
 unsigned schedule::target(const BasicBlock* from, const BasicBlock* to) const {
   const Loop* loop = m_loops.getLoopFor(to);
   const bool is_back_edge = loop != nullptr && loop->getHeader() == to && loop->contains(from);
-  return is_back_edge ? m_step_of_loop_end.lookup(loop) : step_of(to);
+  const unsigned found = is_back_edge ? m_step_of_loop_end.lookup(loop) : step_of(to);
+  assert(found > step_of(from) && "lanes wait only at later steps");
+  return found;
 }
 
 bool schedule::update(function_ref<bool(const BasicBlock&)> diverges) {

@@ -1,4 +1,9 @@
 // How the values of an item function differ between the items that run it side by side.
+//
+//   %n = load i64, ptr %body                      ; uniform
+//   %i = add i64 %x, %n                           ; stride 1
+//   %p = getelementptr float, ptr %data, i64 %i   ; stride 4
+//   %v = load float, ptr %p                       ; varying
 #pragma once
 
 #include "compiler/cpu/analysis/schedule.hpp"

@@ -164,7 +164,7 @@ struct premise_builder {
   }
 
   Value* compares_alike(CmpInst::Predicate predicate, Value* other) const {
-    if (ICmpInst::isEquality(predicate))
+    if (ICmpInst::isEquality(predicate)) // `other` is outside [low, high], in one unsigned comparison
       return builder.CreateICmpUGT(builder.CreateSub(other, low), builder.CreateSub(high, low));
     return builder.CreateAnd(
         no_wrap(ICmpInst::isSigned(predicate)),
@@ -187,6 +187,7 @@ struct premise_builder {
 std::optional<stride_rule> find_stride_rule(const Instruction& instruction, ArrayRef<std::int64_t> strides,
                                             unsigned width) {
   const unsigned moving = moving_operand(strides);
+  assert(moving < strides.size());
   const auto is_index = [](const Value* value) {
     return value->getType()->isIntOrPtrTy() && bits_of(value) >= 8 && bits_of(value) <= 64;
   };

@@ -36,16 +36,16 @@ CallInst* call_pseudo(IRBuilderBase& builder, StringRef name, Type* result, Arra
   return call;
 }
 
-void meet_in_group(IRBuilderBase& builder, std::size_t index) {
-  call_pseudo(builder, pseudo::group_meeting, builder.getVoidTy(), builder.getInt32(index));
+void emit_group_barrier(IRBuilderBase& builder, std::size_t index) {
+  call_pseudo(builder, pseudo::group_barrier, builder.getVoidTy(), builder.getInt32(index));
 }
 
-void meet_in_lanes(IRBuilderBase& builder, Value* values = nullptr, std::uint64_t size = 0, Value* function = nullptr,
-                   Value* fold = nullptr) {
+void emit_lane_barrier(IRBuilderBase& builder, Value* values = nullptr, std::uint64_t size = 0,
+                       Value* function = nullptr, Value* fold = nullptr) {
   const auto or_null = [&](Value* pointer) {
     return pointer != nullptr ? pointer : ConstantPointerNull::get(builder.getPtrTy());
   };
-  call_pseudo(builder, pseudo::lane_meeting, builder.getVoidTy(),
+  call_pseudo(builder, pseudo::lane_barrier, builder.getVoidTy(),
               {or_null(values), builder.getInt64(size), or_null(function), or_null(fold)});
 }
 
@@ -60,6 +60,7 @@ void contribute(IRBuilderBase& builder, const exchange_call& exchange, Value* va
 
 /// Copies the caller's pick of the `count` results back to its value.
 void collect(IRBuilderBase& builder, const exchange_call& exchange, Value* results, std::uint64_t count) {
+  assert(isPowerOf2_64(count)); // a pick of no member gives an unspecified value, but must stay inside the array
   Value* pick = builder.CreateZExt(exchange.call->getArgOperand(exchange_operand::pick), builder.getInt64Ty());
   builder.CreateMemCpy(exchange.call->getArgOperand(exchange_operand::value), exchange.alignment,
                        element_address(builder, results, 0, builder.CreateAnd(pick, count - 1), exchange.size),
@@ -71,9 +72,9 @@ bool may_run_again(BasicBlock* block) {
   return !after.empty() && isPotentiallyReachableFromMany(after, block, nullptr);
 }
 
-void lower_for_group(const exchange_call& exchange, Value* linear_id, SmallVectorImpl<meeting>& meetings,
+void lower_for_group(const exchange_call& exchange, Value* linear_id, SmallVectorImpl<collective>& collectives,
                      byte_layout& layout) {
-  meeting made{exchange.fold_function, exchange.size, layout.add_per_item(exchange.size)};
+  collective made{exchange.fold_function, exchange.size, layout.add_per_item(exchange.size)};
   // In a loop, one item may contribute again before the next has collected.
   made.results = may_run_again(exchange.call->getParent()) ? layout.add_per_item(exchange.size) : made.values;
   made.fold = layout.add(exchange.fold_size(), exchange.fold->getAlign());
@@ -83,9 +84,9 @@ void lower_for_group(const exchange_call& exchange, Value* linear_id, SmallVecto
     return element_address(builder, argument(*exchange.call->getFunction(), parameter::workspace), offset);
   };
   contribute(builder, exchange, at(made.values), linear_id, at(made.fold));
-  meet_in_group(builder, meetings.size());
+  emit_group_barrier(builder, collectives.size());
   collect(builder, exchange, at(made.results), detail::max_work_group_size);
-  meetings.push_back(made);
+  collectives.push_back(made);
 }
 
 void lower_for_sub_group(const exchange_call& exchange, Value* linear_id) {
@@ -97,16 +98,16 @@ void lower_for_sub_group(const exchange_call& exchange, Value* linear_id) {
   Value* values = buffer(exchange.size * detail::sub_group_size, exchange.alignment);
   Value* fold = exchange.fold_function != nullptr ? buffer(exchange.fold_size(), exchange.fold->getAlign()) : nullptr;
   contribute(builder, exchange, values, builder.CreateAnd(linear_id, detail::sub_group_size - 1), fold);
-  meet_in_lanes(builder, values, exchange.size, exchange.fold_function, fold);
+  emit_lane_barrier(builder, values, exchange.size, exchange.fold_function, fold);
   collect(builder, exchange, values, detail::sub_group_size);
-  meet_in_lanes(builder, values);
+  emit_lane_barrier(builder, values);
 }
 
 } // namespace
 
-refusal lower_collectives(const kernel& source, Function& whole, SmallVectorImpl<meeting>& meetings,
+refusal lower_collectives(const kernel& source, Function& whole, SmallVectorImpl<collective>& collectives,
                           byte_layout& workspace) {
-  meetings.emplace_back();
+  collectives.emplace_back();
   for (CallInst* call : all<CallInst>(whole)) {
     const bool is_barrier = calls(call, symbol::barrier);
     if (!is_barrier && !calls(call, symbol::exchange)) continue;
@@ -117,11 +118,11 @@ refusal lower_collectives(const kernel& source, Function& whole, SmallVectorImpl
     const auto team = static_cast<protocol::team_kind>(kind->getZExtValue());
     IRBuilder<> builder(call);
     if (!exchange && team == protocol::team_kind::work_group)
-      meet_in_group(builder, 0);
+      emit_group_barrier(builder, 0);
     else if (!exchange)
-      meet_in_lanes(builder);
+      emit_lane_barrier(builder);
     else if (team == protocol::team_kind::work_group)
-      lower_for_group(*exchange, source.linear_id(whole), meetings, workspace);
+      lower_for_group(*exchange, source.linear_id(whole), collectives, workspace);
     else if (team == protocol::team_kind::sub_group)
       lower_for_sub_group(*exchange, source.linear_id(whole));
     else
@@ -132,7 +133,7 @@ refusal lower_collectives(const kernel& source, Function& whole, SmallVectorImpl
 }
 
 bool is_lane_collective(const Value* value) {
-  return calls(value, pseudo::lane_meeting) || calls(value, pseudo::lane_buffer) || is_scheduler_call(value);
+  return calls(value, pseudo::lane_barrier) || calls(value, pseudo::lane_buffer) || is_scheduler_call(value);
 }
 
 } // namespace falx::cpu_passes

@@ -1,4 +1,11 @@
-// Inlines all that a kernel calls, and cuts its ties to the thread's `this_item`.
+// Inlines all that a kernel calls, and cuts its ties to the thread's `this_item`, so that the ids are parameters.
+//
+//   before:  define void @item(ptr %body, i64 %x, ...)         define i32 @lane() {
+//              %lane = call i32 @lane()                           %number = load i32, ptr @this_item
+//                                                                 %lane = and i32 %number, 31
+//   after:   define i1 @falx.item(ptr %body, ptr %state, ..., i64 %x, ..., i64 %linear, ...)
+//              %number = trunc i64 %linear to i32
+//              %lane = and i32 %number, 31
 #include "compiler/cpu/items/kernel.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
@@ -144,9 +151,9 @@ void name_item_before(const kernel& source, CallBase& call) {
   }
 }
 
-Function& wrap_item(const kernel& source, workshop& shop) {
+Function& wrap_item(const kernel& source, function_pool& pool) {
   LLVMContext& context = source.item->getContext();
-  Function& whole = shop.create(item_function_type(context), "falx.item");
+  Function& whole = pool.create(item_function_type(context), "falx.item");
   const auto promise_constant = [&](parameter which, std::uint64_t bytes) {
     argument(whole, which)
         ->addAttrs(AttrBuilder(context)
@@ -197,12 +204,12 @@ Value* load_extent(IRBuilderBase& builder, const kernel& source, Value* state, u
   return extent;
 }
 
-refusal flatten(const kernel& source, workshop& shop, Function*& whole) {
-  whole = &wrap_item(source, shop);
-  call_sorter sorter(shop.library());
+refusal flatten(const kernel& source, function_pool& pool, Function*& whole) {
+  whole = &wrap_item(source, pool);
+  call_sorter sorter(pool.library());
   // Optimising may turn a call through a pointer into a direct one.
-  for (int round = 0; round < 3 && inline_callees(*whole, sorter, shop.target()); ++round)
-    shop.run(pipeline::after_inlining, *whole);
+  for (int round = 0; round < 3 && inline_callees(*whole, sorter, pool.target()); ++round)
+    pool.run(pipeline::after_inlining, *whole);
   drop_terminate_edges(*whole);
   drop_item_facts(*whole);
 

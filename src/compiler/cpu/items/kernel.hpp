@@ -1,7 +1,7 @@
 // Finds the kernels of a module, and brings one into a single item function.
 #pragma once
 
-#include "compiler/cpu/items/workshop.hpp"
+#include "compiler/cpu/items/function_pool.hpp"
 
 #include <falx/core/config.hpp>
 #include <falx/target/cpu/pass_protocol.hpp>
@@ -17,7 +17,8 @@ inline constexpr StringLiteral barrier = "_ZN4falx6detail3cpu13wait_for_teamE";
 inline constexpr StringLiteral exchange = "_ZN4falx6detail3cpu16exchange_in_teamE";
 inline constexpr StringLiteral gather = "_ZN4falx6detail3cpu12gather_lanesE";
 inline constexpr StringLiteral keyed_memory = "_ZN4falx6detail3cpu18keyed_local_memoryE";
-/// In tangle.hpp. Lanes meet in it from different places of the kernel, which lanes in lockstep cannot do.
+/// In tangle.hpp. Lanes wait for each other in it from different places of the kernel, which lanes in lockstep cannot
+/// do.
 inline constexpr StringLiteral take_turn = "_ZN4falx6detail6target9take_turnE";
 } // namespace symbol
 
@@ -51,7 +52,7 @@ void detach_item(const kernel& source);
 void resolve(const kernel& source, Function& loop);
 
 /// Makes `whole` an item function that holds the entire kernel, and reads `this_item` only through its parameters.
-refusal flatten(const kernel& source, workshop& shop, Function*& whole);
+refusal flatten(const kernel& source, function_pool& pool, Function*& whole);
 
 /// The address of the calling thread's `this_item`.
 Value* this_item_address(IRBuilderBase& builder);

@@ -1,4 +1,8 @@
 // The calls of __falx_cpu_compile: see pass_protocol.hpp.
+//
+//   before:  %run = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 1, i32 0)
+//            call void %run(...)
+//   after:   call void @loop.falx(...)          ; or @loop, if the passes leave the kernel alone
 #include "compiler/cpu/items/kernel.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -35,7 +39,7 @@ SmallVector<kernel, 4> find_kernels(Module& module) {
   if (marker == nullptr) return kernels;
   marker->addFnAttr(Attribute::NoMerge); // so its arguments stay constants
   const auto markers = direct_calls(*marker);
-  for (CallBase* call : reverse(markers)) {
+  for (CallBase* call : reverse(markers)) { // LLVM lists the latest use first
     const auto number = [&](unsigned index) { return cast<ConstantInt>(call->getArgOperand(index))->getZExtValue(); };
     auto* item = cast<Function>(call->getArgOperand(0));
     auto* known = find_if(kernels, [&](const kernel& each) { return each.item == item; });

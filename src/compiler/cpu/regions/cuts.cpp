@@ -7,9 +7,9 @@
 namespace falx::cpu_passes {
 namespace {
 
-bool is_meeting(const Instruction& instruction) { return calls(&instruction, pseudo::group_meeting); }
+bool is_barrier(const Instruction& instruction) { return calls(&instruction, pseudo::group_barrier); }
 
-unsigned meeting_index(const Instruction& call) { return cast<ConstantInt>(call.getOperand(0))->getZExtValue(); }
+unsigned collective_index(const Instruction& call) { return cast<ConstantInt>(call.getOperand(0))->getZExtValue(); }
 
 bool only_returns(const BasicBlock* block) {
   for (unsigned hops = 0; block != nullptr && hops < 4; ++hops, block = block->getSingleSuccessor()) {
@@ -53,7 +53,7 @@ void cut_around_loops(Function& whole) {
   SetVector<BasicBlock*> places;
   for (const Loop* loop : shapes.order().loops().getLoopsInPreorder()) {
     if (!loop->isLoopSimplifyForm() ||
-        none_of(loop->blocks(), [](const BasicBlock* block) { return any_of(*block, is_meeting); }))
+        none_of(loop->blocks(), [](const BasicBlock* block) { return any_of(*block, is_barrier); }))
       continue;
     separate_uniform_steps(*loop, shapes);
     SmallVector<BasicBlock*, 4> exits;
@@ -64,16 +64,16 @@ void cut_around_loops(Function& whole) {
   for (BasicBlock* block : places) {
     if (schedule::is_fatal(block) || !is_reached_together(block, shapes.order())) continue;
     IRBuilder<> builder(block, block->getFirstInsertionPt());
-    call_by_name(builder, pseudo::group_meeting, builder.getVoidTy(), builder.getInt32(0));
+    call_by_name(builder, pseudo::group_barrier, builder.getVoidTy(), builder.getInt32(0));
   }
 }
 
-/// Whether no item touches memory between `barrier` and the next meeting, or the kernel's end.
+/// Whether no item touches memory between `barrier` and the next one, or the kernel's end.
 bool orders_nothing(const Instruction& barrier) {
   SetVector<const Instruction*> starts;
   starts.insert(barrier.getNextNode());
   for (std::size_t index = 0; index < starts.size(); ++index)
-    for (const Instruction* each = starts[index]; each != nullptr && !is_meeting(*each); each = each->getNextNode()) {
+    for (const Instruction* each = starts[index]; each != nullptr && !is_barrier(*each); each = each->getNextNode()) {
       if (each->mayReadOrWriteMemory() && !is_invariant_read(*each)) return false;
       if (each->isTerminator())
         for (const BasicBlock* next : successors(each)) starts.insert(&next->front());
@@ -83,17 +83,17 @@ bool orders_nothing(const Instruction& barrier) {
 
 } // namespace
 
-refusal place_cuts(workshop& shop, Function& whole, SmallVectorImpl<cut>& cuts) {
-  if (none_of(all(whole), [](const Instruction* each) { return is_meeting(*each); })) return std::nullopt;
-  shop.run(pipeline::canonical, whole);
+refusal place_cuts(function_pool& pool, Function& whole, SmallVectorImpl<cut>& cuts) {
+  if (none_of(all(whole), [](const Instruction* each) { return is_barrier(*each); })) return std::nullopt;
+  pool.run(pipeline::canonical, whole);
   if (!schedule::can_order(whole)) return "it has barriers and a loop with two entries";
   cut_around_loops(whole);
   for (Instruction* instruction : all(whole))
-    if (is_meeting(*instruction) && meeting_index(*instruction) == 0 && orders_nothing(*instruction))
+    if (is_barrier(*instruction) && collective_index(*instruction) == 0 && orders_nothing(*instruction))
       instruction->eraseFromParent();
   for (Instruction* instruction : all(whole)) {
-    if (!is_meeting(*instruction)) continue;
-    cuts.push_back({instruction->getParent()->splitBasicBlock(instruction), meeting_index(*instruction)});
+    if (!is_barrier(*instruction)) continue;
+    cuts.push_back({instruction->getParent()->splitBasicBlock(instruction), collective_index(*instruction)});
     instruction->eraseFromParent();
   }
   if (cuts.size() + 1 >= protocol::no_region) return "it has too many barriers";

@@ -8,8 +8,8 @@ namespace {
 
 class group_builder {
 public:
-  group_builder(const kernel& source, workshop& shop, const group_program& program, Function& function)
-      : m_source(source), m_shop(shop), m_program(program), m_function(function), m_builder(&function.getEntryBlock()),
+  group_builder(const kernel& source, function_pool& pool, const group_program& program, Function& function)
+      : m_source(source), m_pool(pool), m_program(program), m_function(function), m_builder(&function.getEntryBlock()),
         m_arguments(function.getContext()), m_may_lose_items(any_of(program.regions, [](const region& each) {
           return each.items_choose && is_contained(each.successors, protocol::no_region);
         })) {}
@@ -21,7 +21,7 @@ public:
     m_builder.CreateBr(m_starts.front());
     for (const auto [each, start] : zip(m_program.regions, m_starts)) {
       m_builder.SetInsertPoint(start);
-      emit_meeting(each.before);
+      emit_fold(each.before);
       m_builder.CreateMemCpy(m_arguments[parameter::inputs], Align(16), m_arguments[parameter::outputs], Align(16),
                              m_program.outputs.size());
       const auto instructions = all(*each.code);
@@ -88,7 +88,7 @@ private:
     return m_builder.CreateICmpNE(m_builder.CreateFreeze(choices), ConstantInt::get(type, protocol::no_region));
   }
 
-  void emit_meeting(const meeting& held) {
+  void emit_fold(const collective& held) {
     if (held.fold_function != nullptr) {
       Value* values = in_workspace(held.values);
       Value* fold = in_workspace(held.fold);
@@ -112,11 +112,11 @@ private:
     Function* busy = &item;
     if (test) {
       std::tie(row.begin, row.end) = test->emit_bounds(m_builder, m_arguments.values(), m_extent[0]);
-      emit_idle_item(test->specialize(m_shop, false), row);
-      busy = &test->specialize(m_shop, true);
+      emit_idle_item(test->specialize(m_pool, false), row);
+      busy = &test->specialize(m_pool, true);
     }
     const row_versions versions = test && test->admits_one_item() ? row_versions{{}, busy, "one item of a row"}
-                                                                  : make_row_versions(m_source, m_shop, *busy);
+                                                                  : make_row_versions(m_source, m_pool, *busy);
     Value* is_incomplete = has_lost_items();
     row.vector_end = m_builder.CreateSelect(is_incomplete, m_builder.getInt64(0), row.end);
     const auto is_live = [&](Value* linear) {
@@ -151,7 +151,7 @@ private:
   refusal emit_sub_groups(Function& item) {
     constexpr unsigned width = detail::sub_group_size;
     sub_group_versions versions;
-    if (refusal why = make_sub_group_versions(m_source, m_shop, item, versions)) return why;
+    if (refusal why = make_sub_group_versions(m_source, m_pool, item, versions)) return why;
     emit_repeat(m_builder, m_size, width, [&](Value* first) {
       item_arguments arguments = m_arguments;
       arguments[parameter::linear] = arguments[parameter::x] = first;
@@ -186,6 +186,7 @@ private:
   Value* active_lanes(Value* first) {
     Value* count = m_builder.CreateBinaryIntrinsic(Intrinsic::umin, m_builder.CreateSub(m_size, first),
                                                    m_builder.getInt64(detail::sub_group_size));
+    // The lowest `count` bits, made in 64 bits since a shift of an i32 by 32 is poison.
     Value* present = m_builder.CreateTrunc(m_builder.CreateNot(m_builder.CreateShl(m_builder.getInt64(~0ULL), count)),
                                            m_builder.getInt32Ty());
     if (!m_may_lose_items) return present;
@@ -218,7 +219,7 @@ private:
   }
 
   const kernel& m_source;
-  workshop& m_shop;
+  function_pool& m_pool;
   const group_program& m_program;
   Function& m_function;
   IRBuilder<> m_builder;
@@ -232,9 +233,9 @@ private:
 
 } // namespace
 
-refusal emit_group_function(const kernel& source, workshop& shop, const group_program& program, Function& function,
+refusal emit_group_function(const kernel& source, function_pool& pool, const group_program& program, Function& function,
                             SmallVectorImpl<std::string>& remarks) {
-  return group_builder(source, shop, program, function).run(remarks);
+  return group_builder(source, pool, program, function).run(remarks);
 }
 
 } // namespace falx::cpu_passes

@@ -52,11 +52,11 @@ std::optional<guard> guard::find(Function& item) {
   return std::nullopt;
 }
 
-Function& guard::specialize(workshop& shop, bool passes) const {
+Function& guard::specialize(function_pool& pool, bool passes) const {
   ValueToValueMapTy copies;
-  Function& copy = shop.clone(*m_test->getFunction(), copies);
+  Function& copy = pool.clone(*m_test->getFunction(), copies);
   copies[m_test]->replaceAllUsesWith(ConstantInt::getBool(copy.getContext(), passes == m_result_that_passes));
-  shop.run(pipeline::tidy, copy);
+  pool.run(pipeline::tidy, copy);
   return copy;
 }
 
@@ -67,6 +67,7 @@ std::pair<Value*, Value*> guard::emit_bounds(IRBuilderBase& builder, ArrayRef<Va
   const auto limit = [&](Intrinsic::ID how, Value* value, Value* by) {
     return builder.CreateBinaryIntrinsic(how, value, by);
   };
+  // Clamped first, so that adding 1 cannot wrap.
   Value* bound = recompute(builder, m_bound, known);
   bound = limit(is_signed ? Intrinsic::smin : Intrinsic::umin, bound,
                 ConstantInt::get(bound->getType(), detail::max_work_group_size));

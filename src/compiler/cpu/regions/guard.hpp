@@ -1,7 +1,11 @@
 // Turns `if (local_id < bound)` around all that a region does into the bounds of its loop.
+//
+//   before:  for x in [0, width):              %low = icmp ult i64 %x, %half
+//                                              br i1 %low, label %busy, label %done
+//   after:   for x in [0, min(%half, width)):  br label %busy
 #pragma once
 
-#include "compiler/cpu/items/workshop.hpp"
+#include "compiler/cpu/items/function_pool.hpp"
 
 namespace falx::cpu_passes {
 
@@ -11,7 +15,7 @@ public:
   static std::optional<guard> find(Function& item);
 
   /// A copy of the item function for the items that pass the test, or for the idle ones.
-  Function& specialize(workshop& shop, bool passes) const;
+  Function& specialize(function_pool& pool, bool passes) const;
 
   bool admits_one_item() const { return m_passes_if == CmpInst::ICMP_EQ; }
 

@@ -24,8 +24,8 @@ refusal move_variables_to_workspace(const kernel& source, Function& whole, byte_
 
 class region_cutter {
 public:
-  region_cutter(const kernel& source, workshop& shop, Function& whole, ArrayRef<cut> cuts, group_program& program)
-      : m_source(source), m_shop(shop), m_whole(whole), m_cuts(cuts), m_program(program),
+  region_cutter(const kernel& source, function_pool& pool, Function& whole, ArrayRef<cut> cuts, group_program& program)
+      : m_source(source), m_pool(pool), m_whole(whole), m_cuts(cuts), m_program(program),
         m_shapes(whole, {lane_set::layout::work_group}), m_crossing(cuts.size()) {
     for (const auto [index, each] : enumerate(cuts)) m_cut_before[each.resume] = index;
     for (Instruction* value : all(whole)) find_crossings(*value);
@@ -35,12 +35,12 @@ public:
   region extract(std::optional<unsigned> start) {
     ValueToValueMapTy copies;
     region made;
-    made.code = &m_shop.clone(m_whole, copies);
+    made.code = &m_pool.clone(m_whole, copies);
     const auto blocks = blocks_from(start ? m_cuts[*start].resume : &m_whole.getEntryBlock());
     end_at_cuts(made, blocks, copies);
     if (start) start_after_cut(*made.code, *start, blocks, copies);
     EliminateUnreachableBlocks(*made.code);
-    m_shop.run(pipeline::tidy, *made.code);
+    m_pool.run(pipeline::tidy, *made.code);
     if (made.successors.size() > 1) let_items_choose_if_they_differ(made);
     return made;
   }
@@ -48,7 +48,7 @@ public:
 private:
   using block_set = SetVector<BasicBlock*>;
 
-  struct home {
+  struct spill_slot {
     bool is_uniform;
     std::uint64_t offset;
   };
@@ -74,10 +74,10 @@ private:
     if (can_recompute(value)) {
       for (Value* operand : value.operands())
         if (auto* earlier = dyn_cast<Instruction>(operand)) add_crossing(*earlier, cut_index);
-    } else if (!m_homes.contains(&value)) {
+    } else if (!m_spill_slots.contains(&value)) {
       const bool is_uniform = m_shapes.is_uniform(&value);
-      m_homes[&value] = {is_uniform, is_uniform ? m_program.outputs.add(size_of(value), alignment_of(value))
-                                                : m_program.workspace.add_per_item(size_of(value))};
+      m_spill_slots[&value] = {is_uniform, is_uniform ? m_program.outputs.add(size_of(value), alignment_of(value))
+                                                      : m_program.workspace.add_per_item(size_of(value))};
     }
   }
 
@@ -96,9 +96,10 @@ private:
     return std::min(m_whole.getDataLayout().getABITypeAlign(value.getType()), Align(16));
   }
 
-  Value* address_of_home(IRBuilderBase& builder, const Value& value, parameter if_uniform) const {
+  Value* address_of_slot(IRBuilderBase& builder, const Value& value, parameter if_uniform) const {
+    assert(m_spill_slots.contains(&value));
     const Function& code = *builder.GetInsertBlock()->getParent();
-    const home place = m_homes.lookup(&value);
+    const spill_slot place = m_spill_slots.lookup(&value);
     if (place.is_uniform) return element_address(builder, argument(code, if_uniform), place.offset);
     return element_address(builder, argument(code, parameter::workspace), place.offset, m_source.linear_id(code),
                            size_of(value));
@@ -125,14 +126,15 @@ private:
       copy->getTerminator()->eraseFromParent();
       builder.SetInsertPoint(copy);
       for (Instruction* value : ends_at_cut ? m_crossing[found->second].getArrayRef() : ArrayRef<Instruction*>())
-        if (m_homes.contains(value) && blocks.contains(value->getParent()))
+        if (m_spill_slots.contains(value) && blocks.contains(value->getParent()))
           builder.CreateAlignedStore(builder.CreateZExtOrBitCast(copies[value], stored_type(value->getType())),
-                                     address_of_home(builder, *value, parameter::outputs), alignment_of(*value));
+                                     address_of_slot(builder, *value, parameter::outputs), alignment_of(*value));
       builder.CreateBr(leave->getParent());
       const unsigned successor = ends_at_cut ? found->second + 1 : protocol::no_region;
       choice->addIncoming(builder.getInt8(successor), copy);
       if (!is_contained(made.successors, successor)) made.successors.push_back(successor);
     }
+    assert(made.successors.size() <= m_cuts.size() + 1);
     builder.SetInsertPoint(leave);
     if (made.successors.size() > 1) builder.CreateStore(choice, argument(*made.code, parameter::outputs));
   }
@@ -146,10 +148,10 @@ private:
         to_vector(map_range(crossing, [&](Instruction* value) { return cast<Instruction>(copies[value]); }));
     value_map restored;
     for (const auto [value, copy] : zip(crossing, own))
-      if (m_homes.contains(value))
+      if (m_spill_slots.contains(value))
         restored[copy] = builder.CreateTruncOrBitCast(
             builder.CreateAlignedLoad(stored_type(value->getType()),
-                                      address_of_home(builder, *value, parameter::inputs), alignment_of(*value)),
+                                      address_of_slot(builder, *value, parameter::inputs), alignment_of(*value)),
             value->getType());
     for (Instruction* copy : own) recompute(builder, copy, restored);
     for (const auto [value, copy] : zip(crossing, own)) {
@@ -165,7 +167,7 @@ private:
     Function& code = *made.code;
     auto stores = all<StoreInst>(code);
     erase_if(stores, [](StoreInst* store) { return offset_from(store->getPointerOperand(), parameter::outputs) != 0; });
-    m_shop.run(pipeline::canonical, code);
+    m_pool.run(pipeline::canonical, code);
     if (schedule::can_order(code)) {
       const shape_analysis shapes(code, {lane_set::layout::work_group});
       if (all_of(stores, [&](StoreInst* store) {
@@ -184,7 +186,7 @@ private:
   }
 
   const kernel& m_source;
-  workshop& m_shop;
+  function_pool& m_pool;
   Function& m_whole;
   ArrayRef<cut> m_cuts;
   group_program& m_program;
@@ -193,28 +195,28 @@ private:
   /// For each cut, the values that are used after it, and those from which they are computed again.
   std::vector<SetVector<Instruction*>> m_crossing;
   DenseMap<const Value*, bool> m_recomputable;
-  DenseMap<const Value*, home> m_homes;
+  DenseMap<const Value*, spill_slot> m_spill_slots;
   bool m_has_choices = false;
 };
 
 } // namespace
 
-refusal cut_into_regions(const kernel& source, workshop& shop, Function& whole, group_program& program) {
+refusal cut_into_regions(const kernel& source, function_pool& pool, Function& whole, group_program& program) {
   program.outputs.add(1, Align(1)); // the next region
-  SmallVector<meeting, 4> meetings;
-  if (refusal why = lower_collectives(source, whole, meetings, program.workspace)) return why;
-  shop.run(pipeline::tidy, whole);
+  SmallVector<collective, 4> collectives;
+  if (refusal why = lower_collectives(source, whole, collectives, program.workspace)) return why;
+  pool.run(pipeline::tidy, whole);
   SmallVector<cut, 8> cuts;
-  if (refusal why = place_cuts(shop, whole, cuts)) return why;
+  if (refusal why = place_cuts(pool, whole, cuts)) return why;
   if (cuts.empty()) {
     program.regions.push_back({&whole, {}, {protocol::no_region}});
     return std::nullopt;
   }
   if (refusal why = move_variables_to_workspace(source, whole, program.workspace)) return why;
-  region_cutter cutter(source, shop, whole, cuts, program);
+  region_cutter cutter(source, pool, whole, cuts, program);
   program.regions.push_back(cutter.extract(std::nullopt));
   for (const auto [index, each] : enumerate(cuts))
-    program.regions.emplace_back(cutter.extract(index)).before = meetings[each.meeting];
+    program.regions.emplace_back(cutter.extract(index)).before = collectives[each.collective_index];
   return std::nullopt;
 }
 

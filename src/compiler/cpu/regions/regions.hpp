@@ -1,4 +1,11 @@
 // Cuts a kernel at its work-group barriers into item functions that all items run in turn.
+//
+//   before:  %p = getelementptr float, ptr %data, i64 %x       after, region 0:  ...
+//            %own = load float, ptr %p                                           store %own -> workspace[%x]
+//            %scale = load float, ptr %data                                      store %scale -> outputs
+//            <cut>                                                    region 1:  %p = getelementptr ...    ; again
+//            %product = fmul float %own, %scale                                  %own = load workspace[%x]
+//            store float %product, ptr %p                                        %scale = load inputs
 #pragma once
 
 #include "compiler/cpu/items/collectives.hpp"
@@ -7,7 +14,7 @@ namespace falx::cpu_passes {
 
 struct region {
   Function* code = nullptr;
-  meeting before;
+  collective before;
   SmallVector<unsigned, 2> successors; ///< regions, or protocol::no_region
   /// With several successors, each item leaves its own in `group_program::choices`; or else all leave the same one in
   /// the first byte of the outputs.
@@ -23,6 +30,6 @@ struct group_program {
 
 /// Uses up `whole`. Of the values that outlive a cut, the uniform ones pass through the outputs, those that follow from
 /// the ids are computed again, and the rest get an array in the workspace, as do private variables.
-refusal cut_into_regions(const kernel& source, workshop& shop, Function& whole, group_program& program);
+refusal cut_into_regions(const kernel& source, function_pool& pool, Function& whole, group_program& program);
 
 } // namespace falx::cpu_passes

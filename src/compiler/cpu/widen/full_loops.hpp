@@ -1,4 +1,9 @@
 // Lets a loop that lanes leave at different times run without masks for as long as none does.
+//
+//   before:  loop:     BODY; br i1 %more, label %loop, label %exit
+//   after:   full:     BODY; br i1 @falx.all_lanes_agree(%more), label %full, label %parting
+//            parting:  br i1 %more, label %loop, label %exit
+//            loop:     BODY; br i1 %more, label %loop, label %exit
 #pragma once
 
 #include "compiler/cpu/analysis/shapes.hpp"

@@ -1,4 +1,7 @@
 // Masks on processors without mask registers.
+//
+//   before:  %mask = phi <8 x i1> ...          after:  %wide = phi <8 x i32> ...
+//            select <8 x i1> %mask, ...                select (icmp slt <8 x i32> %wide, zeroinitializer), ...
 #pragma once
 
 #include "compiler/cpu/items/item_function.hpp"

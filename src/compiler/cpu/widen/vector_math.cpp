@@ -1,7 +1,7 @@
 #include "compiler/cpu/widen/vector_math.hpp"
 
 #include "compiler/cpu/host_code.hpp"
-#include "compiler/cpu/items/workshop.hpp"
+#include "compiler/cpu/items/function_pool.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/VectorUtils.h>

@@ -1,4 +1,9 @@
 // Math functions for vectors of items, from glibc's libmvec.
+//
+//   before:    call float @llvm.sin.f32(float %x)
+//   adopted:   call float @falx.math.sin.1x32(float %x)
+//   widened:   call <16 x float> @falx.math.sin.16x32(<16 x float> %x)
+//   expanded:  two calls of <8 x float> @_ZGVdN8v_sinf
 #pragma once
 
 #include "compiler/cpu/items/item_function.hpp"

@@ -20,26 +20,26 @@ constexpr unsigned largest_to_widen = 4000;
 constexpr unsigned largest_to_widen_twice = 600;
 
 /// A copy of `item` in the terms that the widener knows.
-Function& prepare_for_lanes(workshop& shop, Function& item) {
-  Function& copy = shop.clone(item);
+Function& prepare_for_lanes(function_pool& pool, Function& item) {
+  Function& copy = pool.clone(item);
   if (any_of(all(copy), [](const Instruction* each) { return each->getType()->isVectorTy(); }))
-    shop.run(pipeline::scalarize, copy);
+    pool.run(pipeline::scalarize, copy);
   adopt_math(copy);
   return copy;
 }
 
-refusal make_canonical(workshop& shop, Function& function) {
+refusal make_canonical(function_pool& pool, Function& function) {
   if (function.getInstructionCount() > largest_to_widen) return "it is too large";
-  shop.run(pipeline::canonical, function);
+  pool.run(pipeline::canonical, function);
   if (!schedule::can_order(function)) return "it has a loop with two entries";
   return std::nullopt;
 }
 
-void widen(workshop& shop, Function& function, lane_set lanes) {
+void widen(function_pool& pool, Function& function, lane_set lanes) {
   if (lanes.trust == premise::pattern && add_full_loops(function, shape_analysis(function, lanes)))
-    shop.run(pipeline::canonical, function);
-  widener(function, lanes, shop.target()).run();
-  shop.run(pipeline::promote, function);
+    pool.run(pipeline::canonical, function);
+  widener(function, lanes, pool.target()).run();
+  pool.run(pipeline::promote, function);
 }
 
 /// More lanes hide the latency of what a loop carries, for as long as the registers last.
@@ -134,31 +134,32 @@ void assume_complete(const kernel& source, Function& function) {
   }
 }
 
-refusal widen_for_sub_group(const kernel& source, workshop& shop, Function& function, bool is_complete) {
+refusal widen_for_sub_group(const kernel& source, function_pool& pool, Function& function, bool is_complete) {
   if (is_complete) assume_complete(source, function);
   express_by_lane(source, function, is_complete);
-  shop.run(is_complete ? pipeline::after_inlining : pipeline::tidy, function);
-  if (refusal why = make_canonical(shop, function)) return why;
+  pool.run(is_complete ? pipeline::after_inlining : pipeline::tidy, function);
+  if (refusal why = make_canonical(pool, function)) return why;
   const lane_set lanes{lane_set::layout::sub_group, detail::sub_group_size,
                        is_complete ? premise::pattern : premise::none, false, !is_complete};
   if (refusal why = find_lockstep_hazard(function, shape_analysis(function, lanes))) return why;
-  widen(shop, function, lanes);
+  widen(pool, function, lanes);
   return std::nullopt;
 }
 
 } // namespace
 
-row_versions make_row_versions(const kernel& source, workshop& shop, Function& item) {
+row_versions make_row_versions(const kernel& source, function_pool& pool, Function& item) {
   const auto scalar_because = [&](const std::string& reason) { return row_versions{{}, &item, "scalar: " + reason}; };
   if (source.freedom != protocol::item_freedom::any) return scalar_because("its items share accumulators");
-  Function& prepared = prepare_for_lanes(shop, item);
-  if (refusal why = make_canonical(shop, prepared)) return scalar_because(*why);
+  Function& prepared = prepare_for_lanes(pool, item);
+  if (refusal why = make_canonical(pool, prepared)) return scalar_because(*why);
 
-  // The careful version takes the vectors that are left over, and those for which the bold one's premises fail.
-  const shape_analysis careful(prepared, {lane_set::layout::row, narrow_width, premise::no_wrap});
-  if (refusal why = find_lockstep_hazard(prepared, careful)) return scalar_because(*why);
-  const cost_per_item careful_cost = estimate_cost(prepared, careful);
-  const bool careful_pays = careful_cost.vector < careful_cost.scalar;
+  // The conservative version takes the vectors that are left over, and those for which the speculative one's premises
+  // fail.
+  const shape_analysis conservative(prepared, {lane_set::layout::row, narrow_width, premise::no_wrap});
+  if (refusal why = find_lockstep_hazard(prepared, conservative)) return scalar_because(*why);
+  const cost_per_item conservative_cost = estimate_cost(prepared, conservative);
+  const bool conservative_pays = conservative_cost.vector < conservative_cost.scalar;
 
   const shape_analysis trusting(prepared,
                                 {lane_set::layout::row, narrow_width, premise::pattern, source.group_dimensions == 1});
@@ -166,27 +167,30 @@ row_versions make_row_versions(const kernel& source, workshop& shop, Function& i
   const bool is_small = prepared.getInstructionCount() <= largest_to_widen_twice;
   const bool gains_from_width = trusting_cost.lane_work < trusting_cost.vector / 4;
   const unsigned width = is_small && gains_from_width ? wide_width(source, prepared, trusting) : narrow_width;
-  const lane_set bold{lane_set::layout::row, width, premise::pattern, trusting.lanes().long_rows};
-  const bool bold_pays = trusting_cost.vector < trusting_cost.scalar &&
-                         (width > narrow_width || (is_small && trusting_cost.vector < 0.8 * careful_cost.vector)) &&
-                         !find_lockstep_hazard(prepared, shape_analysis(prepared, bold));
-  if (!careful_pays && !bold_pays) return scalar_because("vectors would be slower");
+  const lane_set speculative{lane_set::layout::row, width, premise::pattern, trusting.lanes().long_rows};
+  const bool speculative_pays =
+      trusting_cost.vector < trusting_cost.scalar &&
+      (width > narrow_width || (is_small && trusting_cost.vector < 0.8 * conservative_cost.vector)) &&
+      !find_lockstep_hazard(prepared, shape_analysis(prepared, speculative));
+  if (!conservative_pays && !speculative_pays) return scalar_because("vectors would be slower");
 
-  row_versions made{{}, &prepared, std::to_string(bold_pays ? width : narrow_width) + " lanes"};
-  for (const auto& [pays, lanes] : {std::pair(bold_pays, bold), std::pair(careful_pays, careful.lanes())})
-    if (pays) widen(shop, *made.vectors.emplace_back(&shop.clone(prepared), lanes.width).code, lanes);
+  row_versions made{{}, &prepared, std::to_string(speculative_pays ? width : narrow_width) + " lanes"};
+  for (const auto& [pays, lanes] :
+       {std::pair(speculative_pays, speculative), std::pair(conservative_pays, conservative.lanes())})
+    if (pays) widen(pool, *made.vectors.emplace_back(&pool.clone(prepared), lanes.width).code, lanes);
   return made;
 }
 
-refusal make_sub_group_versions(const kernel& source, workshop& shop, Function& item, sub_group_versions& made) {
-  if (source.freedom != protocol::item_freedom::any) return "its items share accumulators and meet in sub-groups";
-  Function& prepared = prepare_for_lanes(shop, item);
+refusal make_sub_group_versions(const kernel& source, function_pool& pool, Function& item, sub_group_versions& made) {
+  if (source.freedom != protocol::item_freedom::any)
+    return "its items share accumulators and use sub-group collectives";
+  Function& prepared = prepare_for_lanes(pool, item);
   if (prepared.getInstructionCount() <= largest_to_widen_twice) {
-    Function& complete = shop.clone(prepared);
-    if (!widen_for_sub_group(source, shop, complete, true)) made.complete = &complete;
+    Function& complete = pool.clone(prepared);
+    if (!widen_for_sub_group(source, pool, complete, true)) made.complete = &complete;
   }
   made.any = &prepared;
-  return widen_for_sub_group(source, shop, prepared, false);
+  return widen_for_sub_group(source, pool, prepared, false);
 }
 
 } // namespace falx::cpu_passes

@@ -17,7 +17,7 @@ struct row_versions {
   std::string remark; ///< for the report
 };
 
-row_versions make_row_versions(const kernel& source, workshop& shop, Function& item);
+row_versions make_row_versions(const kernel& source, function_pool& pool, Function& item);
 
 /// These take the ids of their first lane.
 struct sub_group_versions {
@@ -25,6 +25,6 @@ struct sub_group_versions {
   Function* any = nullptr;
 };
 
-refusal make_sub_group_versions(const kernel& source, workshop& shop, Function& item, sub_group_versions& made);
+refusal make_sub_group_versions(const kernel& source, function_pool& pool, Function& item, sub_group_versions& made);
 
 } // namespace falx::cpu_passes

@@ -5,28 +5,29 @@
 namespace falx::cpu_passes {
 
 Value* widener::emit_collective(const CallInst& call) {
+  assert(m_shapes.lanes().items == lane_set::layout::sub_group);
   if (calls(&call, symbol::gather)) return mask_bits(m_mask);
   if (calls(&call, pseudo::lane_buffer)) {
     const auto number = [&](unsigned index) { return cast<ConstantInt>(call.getArgOperand(index))->getZExtValue(); };
     return new_slot(ArrayType::get(m_builder.getInt8Ty(), number(0)), std::max(Align(number(1)), Align(32)));
   }
-  if (calls(&call, pseudo::lane_meeting))
+  if (calls(&call, pseudo::lane_barrier))
     emit_fold(call);
   else
     emit_team_exchange(call);
   return nullptr;
 }
 
-void widener::emit_fold(const CallInst& meeting) {
-  auto* function = dyn_cast<Function>(meeting.getArgOperand(2));
+void widener::emit_fold(const CallInst& barrier) {
+  auto* function = dyn_cast<Function>(barrier.getArgOperand(2));
   if (function == nullptr) return;
-  Value* values = held(meeting.getArgOperand(0));
-  Value* fold = held(meeting.getArgOperand(3));
+  Value* values = held(barrier.getArgOperand(0));
+  Value* fold = held(barrier.getArgOperand(3));
   if (has_all_lanes())
     call_inline(m_builder, *function, {fold, values, m_builder.getInt32(m_width)});
   else
     call_by_name(m_builder, "__falx_cpu_fold_lanes", m_builder.getVoidTy(),
-                 {mask_bits(m_mask), values, meeting.getArgOperand(1), function, fold});
+                 {mask_bits(m_mask), values, barrier.getArgOperand(1), function, fold});
 }
 
 void widener::emit_team_exchange(const CallInst& call) {

@@ -151,6 +151,7 @@ void widener::send_lanes(const BasicBlock* from, const BasicBlock* to, Value* la
   for (const PHINode& phi : to->phis()) {
     AllocaInst* slot = slot_of(m_arriving, phi);
     Value* incoming = phi.getIncomingValueForBlock(from);
+    assert(!m_shapes.of(&phi) || m_shapes.of(incoming) == m_shapes.of(&phi));
     Value* value = m_shapes.of(&phi) ? held(incoming) : as_vector(incoming);
     if (joins && !m_shapes.of(&phi))
       value = blend(m_builder, lanes, value, m_builder.CreateLoad(value->getType(), slot));
@@ -163,6 +164,7 @@ void widener::go_on(unsigned from, ArrayRef<unsigned> sent_to, bool has_lanes) {
   const auto steps = m_shapes.order().steps();
   BitVector waiting = steps[from].pending;
   for (const unsigned each : sent_to) waiting.set(each);
+  assert(waiting.any() && "lanes are never lost");
   const auto next = static_cast<unsigned>(waiting.find_first());
   clear_steps(BitVector(steps[next].pending).reset(waiting));
   const bool is_certain = steps[next].pending.none() || (has_lanes && next == sent_to[0]);

@@ -85,6 +85,7 @@ Value* widener::held(Value* original) {
   const auto* instruction = dyn_cast<Instruction>(original);
   if (instruction == nullptr) return original;
   AllocaInst* slot = m_slots.lookup(original);
+  assert(slot != nullptr && "the schedule puts a definition before its uses");
   // No lane reads what an earlier iteration left, but the paths that skip a block make it look so.
   const Loop* loop = m_shapes.order().loops().getLoopFor(instruction->getParent());
   if (loop != nullptr && m_read_from_slot.insert(original).second)
@@ -146,6 +147,7 @@ Value* widener::load_lane(Value* original, Value* lane, BasicBlock& before_loop)
 }
 
 Value* widener::mask_bits(Value* lanes) {
+  assert(m_width <= 32);
   return m_builder.CreateZExt(m_builder.CreateBitCast(lanes, m_builder.getIntNTy(m_width)), m_builder.getInt32Ty());
 }
 
@@ -324,6 +326,7 @@ SmallVector<Value*, 4> widener::lane_by_lane(ArrayRef<const Instruction*> run) {
       m_builder.CreateStore(field, m_builder.CreateGEP(field->getType(), arrays.back(), lane));
     }
   }
+  // Clears the lowest bit that is set.
   Value* rest = m_builder.CreateAnd(waiting, m_builder.CreateSub(waiting, m_builder.getInt32(1)));
   waiting->addIncoming(rest, loop);
   BasicBlock* after = new_block();

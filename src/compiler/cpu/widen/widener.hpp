@@ -1,8 +1,15 @@
 // Rewrites an item function so that one call runs a vector of items.
+//
+//   before:  %p = getelementptr float, ptr %data, i64 %x      after:  %p = getelementptr float, ptr %data, i64 %x
+//            %v = load float, ptr %p                                  %v = load <8 x float>, ptr %p
+//            %negative = fcmp olt float %v, 0.0                       %mask = fcmp olt <8 x float> %v, zeroinitializer
+//            br i1 %negative, label %clear, label %done               br <any of %mask>, label %clear, label %done
+//   clear:   store float 0.0, ptr %p                                  call @llvm.masked.store(zeroinitializer, %p,
+//   %mask)
 #pragma once
 
 #include "compiler/cpu/analysis/lockstep.hpp"
-#include "compiler/cpu/items/workshop.hpp"
+#include "compiler/cpu/items/function_pool.hpp"
 
 namespace falx::cpu_passes {
 
@@ -61,7 +68,7 @@ private:
 
   // Sub-group collectives: widen_collectives.cpp
   Value* emit_collective(const CallInst& call);
-  void emit_fold(const CallInst& meeting);
+  void emit_fold(const CallInst& barrier);
   void emit_team_exchange(const CallInst& call);
 
   Function& m_function;

@@ -24,14 +24,14 @@ enum class pipeline {
 };
 
 /// Erases all functions it has made but the one to keep.
-class workshop {
+class function_pool {
 public:
   /// New functions get the target, sanitizers and source position of `model`.
-  workshop(Function& model, PassBuilder& builder, FunctionAnalysisManager& analyses)
+  function_pool(Function& model, PassBuilder& builder, FunctionAnalysisManager& analyses)
       : m_model(model), m_builder(builder), m_analyses(analyses) {}
-  workshop(const workshop&) = delete;
-  workshop& operator=(const workshop&) = delete;
-  ~workshop();
+  function_pool(const function_pool&) = delete;
+  function_pool& operator=(const function_pool&) = delete;
+  ~function_pool();
 
   /// A function with one empty block.
   Function& create(FunctionType* type, const Twine& name);

@@ -1,8 +1,9 @@
-#include "compiler/cpu/items/workshop.hpp"
+#include "compiler/cpu/items/function_pool.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/Verifier.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -29,15 +30,16 @@ std::string text_of(pipeline passes) {
 
 } // namespace
 
-workshop::~workshop() {
-  for (Function* function : m_made) function->dropAllReferences();
+function_pool::~function_pool() {
+  for (Function* function : m_made) function->dropAllReferences(); // they call each other
   for (Function* function : m_made) {
+    assert(function->use_empty() && "a function that is kept still calls a version");
     m_analyses.clear(*function, function->getName());
     function->eraseFromParent();
   }
 }
 
-Function& workshop::create(FunctionType* type, const Twine& name) {
+Function& function_pool::create(FunctionType* type, const Twine& name) {
   Function& function = *Function::Create(type, GlobalValue::InternalLinkage, name, m_model.getParent());
   for (const Attribute attribute : m_model.getAttributes().getFnAttrs())
     if (attribute.isStringAttribute() ||
@@ -54,25 +56,27 @@ Function& workshop::create(FunctionType* type, const Twine& name) {
   return *m_made.emplace_back(&function);
 }
 
-Function& workshop::clone(Function& original, ValueToValueMapTy& copies) {
+Function& function_pool::clone(Function& original, ValueToValueMapTy& copies) {
   return *m_made.emplace_back(CloneFunction(&original, copies));
 }
 
-Function& workshop::clone(Function& original) {
+Function& function_pool::clone(Function& original) {
   ValueToValueMapTy copies;
   return clone(original, copies);
 }
 
-void workshop::run(pipeline passes, Function& function) {
+void function_pool::run(pipeline passes, Function& function) {
+  // Each stage ends with a call of this. The optimiser could hide a stage's fault, so look before it runs.
+  assert(!verifyFunction(function, &errs()));
   FunctionPassManager manager;
   cantFail(m_builder.parsePassPipeline(manager, text_of(passes)));
   manager.run(function, m_analyses);
   m_analyses.clear(function, function.getName()); // the caller goes on to change it
 }
 
-const TargetTransformInfo& workshop::target() const { return m_analyses.getResult<TargetIRAnalysis>(m_model); }
+const TargetTransformInfo& function_pool::target() const { return m_analyses.getResult<TargetIRAnalysis>(m_model); }
 
-const TargetLibraryInfo& workshop::library() const { return m_analyses.getResult<TargetLibraryAnalysis>(m_model); }
+const TargetLibraryInfo& function_pool::library() const { return m_analyses.getResult<TargetLibraryAnalysis>(m_model); }
 
 std::optional<SmallVector<CallBase*, 8>> inline_call(CallBase& call) {
   InlineFunctionInfo info;

@@ -1,4 +1,4 @@
-// Finds, numbers and inserts the stops of one function.
+// Finds, numbers and inserts the convergence points of one function.
 #include "compiler/tangle/tangle.hpp"
 
 #include <llvm/ADT/MapVector.h>
@@ -69,6 +69,7 @@ std::vector<loop> find_loops(const source_order& order) {
       for (const llvm::BasicBlock* target : llvm::successors(branch))
         if (order.place(target) > found.last) found.last = order.place(target) - 1;
     }
+    assert(found.first <= found.last && !found.latches.empty());
     loops.push_back(found);
   }
   std::sort(loops.begin(), loops.end(), [](const loop& a, const loop& b) { return a.first > b.first; });
@@ -88,7 +89,7 @@ llvm::SmallPtrSet<const llvm::BasicBlock*, 8> straight_start(const llvm::Functio
 }
 
 /// A call, or else the end of a loop.
-struct stop {
+struct convergence_point {
   llvm::CallBase* call;
   const loop* round;
 };
@@ -96,16 +97,16 @@ struct stop {
 /// Inserts the calls of take_turn.
 class turn_builder {
 public:
-  turn_builder(llvm::Function& function, llvm::Value* entering, llvm::Function* take_turn, std::size_t stops)
+  turn_builder(llvm::Function& function, llvm::Value* entering, llvm::Function* take_turn, std::size_t points)
       : m_builder(&function.getEntryBlock(), function.getEntryBlock().begin()), m_take_turn(take_turn),
         m_inside(m_builder.CreateAlloca(entering->getType())),
-        m_bits(m_builder.getInt32(static_cast<std::uint32_t>(std::bit_width(stops)))) {
+        m_bits(m_builder.getInt32(static_cast<std::uint32_t>(std::bit_width(points)))) {
     m_builder.CreateStore(entering, m_inside);
     if (llvm::DISubprogram* scope = function.getSubprogram())
       m_location = llvm::DILocation::get(function.getContext(), 0, 0, scope);
   }
 
-  llvm::Value* stop_before(llvm::Instruction* position, std::uint32_t number) {
+  llvm::Value* converge_before(llvm::Instruction* position, std::uint32_t number) {
     m_builder.SetInsertPoint(position);
     m_builder.SetCurrentDebugLocation(m_location);
     llvm::Value* inside = m_builder.CreateAddrSpaceCast(m_inside, m_take_turn->getArg(0)->getType());
@@ -124,42 +125,42 @@ private:
 
 } // namespace
 
-call_masks add_stops(llvm::Function& function, llvm::Value* entering, const stop_plan& plan) {
+call_masks add_convergence_points(llvm::Function& function, llvm::Value* entering, const convergence_plan& plan) {
   const source_order order(function);
   const std::vector<loop> loops = find_loops(order);
   const auto straight = straight_start(function);
-  const auto needs_mask = [&](const stop& at) {
+  const auto needs_mask = [&](const convergence_point& at) {
     return at.call != nullptr && plan.targets.contains(callee_of(*at.call));
   };
 
   call_masks masks;
-  std::vector<stop> stops;
+  std::vector<convergence_point> points;
   std::size_t last_call = 0;
   for (llvm::BasicBlock* block : order.blocks()) {
     for (llvm::Instruction& instruction : *block) {
-      const stop at{llvm::dyn_cast<llvm::CallBase>(&instruction), nullptr};
+      const convergence_point at{llvm::dyn_cast<llvm::CallBase>(&instruction), nullptr};
       if (straight.contains(block)) {
         if (needs_mask(at)) masks.emplace_back(at.call, entering);
       } else if (needs_mask(at) || (at.call != nullptr && plan.waiting.contains(callee_of(*at.call)))) {
-        stops.push_back(at);
+        points.push_back(at);
         last_call = order.place(block);
       }
     }
     for (const loop& round : loops)
-      if (round.last == order.place(block) && last_call >= round.first) stops.push_back({nullptr, &round});
+      if (round.last == order.place(block) && last_call >= round.first) points.push_back({nullptr, &round});
   }
-  if (std::none_of(stops.begin(), stops.end(), needs_mask)) return masks;
+  if (std::none_of(points.begin(), points.end(), needs_mask)) return masks;
 
-  turn_builder turns(function, entering, plan.take_turn, stops.size());
+  turn_builder turns(function, entering, plan.take_turn, points.size());
   for (llvm::BasicBlock* block : order.blocks())
-    if (llvm::isa<llvm::ReturnInst>(block->getTerminator())) turns.stop_before(block->getTerminator(), 0);
+    if (llvm::isa<llvm::ReturnInst>(block->getTerminator())) turns.converge_before(block->getTerminator(), 0);
   std::uint32_t number = 0;
-  for (const stop& at : stops) {
+  for (const convergence_point& at : points) {
     llvm::Instruction* position = at.call;
     if (at.round != nullptr)
       position = llvm::SplitBlockPredecessors(order.blocks()[at.round->first], at.round->latches.getArrayRef(), "")
                      ->getTerminator();
-    llvm::Value* mask = turns.stop_before(position, ++number);
+    llvm::Value* mask = turns.converge_before(position, ++number);
     if (needs_mask(at)) masks.emplace_back(at.call, mask);
   }
   return masks;
