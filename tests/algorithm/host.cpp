@@ -23,6 +23,28 @@ TEST(HostPolicies, ListsAndInserters) {
   expect_same(as_ints(in.begin(), in.end()), {3, 4, 5, 1, 2});
 }
 
+TEST(HostPolicies, AScanMovesFromEachElementOnce) {
+  const auto words = [] { return std::vector<std::string>(40000, "word"); };
+  auto in = words();
+  std::vector<std::string> out(in.size());
+  dpl::inclusive_scan(par, std::make_move_iterator(in.begin()), std::make_move_iterator(in.end()), out.begin(),
+                      [](const std::string&, const std::string& last) { return last; });
+  EXPECT_TRUE(out == words());
+
+  in = words();
+  ints lengths(in.size());
+  dpl::transform_exclusive_scan(
+      par, std::make_move_iterator(in.begin()), std::make_move_iterator(in.end()), lengths.begin(), 0, std::plus<>{},
+      [](std::string&& word) { return static_cast<int>(std::string(std::move(word)).size()); });
+  for (int i = 0; i < std::ssize(lengths); i += 1000) expect_same(lengths[i], 4 * i);
+}
+
+TEST(HostPolicies, AMapNeedNotBeConst) {
+  const ints values{1, 2, 3, 4, 5};
+  const auto even = dpl::make_permutation_iterator(values.begin(), [step = 2](auto i) mutable { return step * i; });
+  expect_same(dpl::reduce(par, even, even + 3), 9);
+}
+
 TEST(HostPolicies, ElementsAndFunctionsThatCannotBeCopied) {
   std::vector<std::unique_ptr<int>> owners;
   for (int i = 0; i < 30000; ++i) owners.push_back(std::make_unique<int>(i * 7919 % 30000));

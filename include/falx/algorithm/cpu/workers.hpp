@@ -1,7 +1,8 @@
 // The threads of a CPU pattern.
 //
 // The patterns of this folder do what pattern.hpp says, with three differences. They run at once, and take workers in
-// place of a context. They take any type, and move what a source gives as an rvalue. A source may be read twice.
+// place of a context. They take any type, and move what a source gives as an rvalue. A source may be read twice,
+// except by scan(), but is moved from only once.
 #pragma once
 
 #include <atomic>
