@@ -112,8 +112,8 @@ void call::require_host_reach(const void* address, const char* type) const {
   if (!memory || memory->kind != sycl::usm::alloc::device) return;
   if (memory->owner->shares_host_memory && !(on_device && m_state->checked)) return;
   refuse("%s would be read on the host, but its data at %p is device memory. %s", kernel_name(type).c_str(), address,
-         on_device ? "Pass a view of a std::span to the form in dpl::ranges, or wrap an iterator that a kernel can use "
-                     "in dpl::direct_iterator."
+         on_device ? "Wrap an iterator that a kernel can use in dpl::direct_iterator, and give a view a lambda that "
+                     "captures only plain values."
                    : "Use a device policy.");
 }
 

@@ -4,9 +4,11 @@ falx_add_test(test_algorithms OPTIONS -O1 SOURCES
 falx_add_test(test_algorithm_limits SOURCES limits.cpp)
 
 # In a checked program the CPU device stages host memory as a GPU does.
-falx_add_test(test_algorithm_staging SOURCES staging.cpp OPTIONS -O1 --falx-check)
+falx_add_test(test_algorithm_staging SOURCES staging.cpp view_iterators.cpp OPTIONS -O1 --falx-check)
 
-falx_add_compile_fail_test(algorithm_refuses_view_iterator SOURCE refused.cpp DEFINE VIEW_ITERATOR
-  MESSAGE "pass the view itself to the form in dpl::ranges")
+falx_add_compile_fail_test(algorithm_refuses_view_function SOURCE refused.cpp DEFINE VIEW_FUNCTION
+  MESSAGE "the function of this view cannot go to a device")
+falx_add_compile_fail_test(algorithm_refuses_map SOURCE refused.cpp DEFINE MAP
+  MESSAGE "an iterator over indices, or a function of one index")
 falx_add_compile_fail_test(algorithm_refuses_function_pointer SOURCE refused.cpp DEFINE FUNCTION_POINTER
   MESSAGE "wrap the call in a lambda")

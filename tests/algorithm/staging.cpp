@@ -1,14 +1,11 @@
 // Counts the copies that FALX_LOG=copies prints.
-#include "fixture.hpp"
+#include "copies.hpp"
 
 #include <falx/views.hpp>
-
-#include <gmock/gmock.h>
 
 #include <cstdlib>
 #include <deque>
 #include <ranges>
-#include <sstream>
 #include <string>
 
 namespace falx::test {
@@ -17,17 +14,6 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
-
-template <class Action> std::vector<std::string> copies_of(Action action) {
-  setenv("FALX_LOG", "copies", 1);
-  ::testing::internal::CaptureStderr();
-  action();
-  std::istringstream log(::testing::internal::GetCapturedStderr());
-  unsetenv("FALX_LOG");
-  std::vector<std::string> lines;
-  for (std::string line; std::getline(log, line);) lines.push_back(line);
-  return lines;
-}
 
 /// A library's iterator over every second int. `Base` may carry the line that passes it directly.
 template <class Base> struct strided : Base, detail::algo::iterator_facade<strided<Base>, int, int&> {
@@ -127,9 +113,8 @@ TEST(Staging, WhatWouldFaultIsRefused) {
                      [&] { dpl::reduce(exec, undeclared, undeclared + 2); }));
   EXPECT_TRUE(throws(sycl::errc::invalid, {"strided", "direct_iterator"},
                      [&] { dpl::copy_if(exec, host.begin(), host.begin() + 2, undeclared, below{2}); }));
-  const auto view = std::span(memory.data(), 4) | std::views::transform(tripled{});
-  EXPECT_TRUE(throws(sycl::errc::invalid, {"device memory", "dpl::ranges"},
-                     [&] { dpl::reduce(exec, view.begin(), view.end()); }));
+  const auto view = std::span(memory.data(), 4) | std::views::transform(+[](int x) { return x; });
+  EXPECT_TRUE(throws(sycl::errc::invalid, {"device memory"}, [&] { dpl::reduce(exec, view.begin(), view.end()); }));
 }
 
 } // namespace

@@ -4,6 +4,7 @@
 #include <falx/algorithm/call.hpp>
 #include <falx/algorithm/elements.hpp>
 #include <falx/algorithm/iterator/accessible.hpp>
+#include <falx/algorithm/iterator/detached.hpp>
 #include <falx/algorithm/iterator/direct.hpp>
 #include <falx/algorithm/iterator/transform.hpp>
 #include <falx/algorithm/iterator/walker.hpp>
@@ -23,6 +24,30 @@ template <class It>
 concept Trusted =
     !std::is_pointer_v<It> && RandomAccess<It> &&
     ((dpl::is_indirectly_device_accessible_v<It> && sycl::is_device_copyable_v<It>) || is_iota_iterator<It>);
+
+template <class T> inline constexpr bool is_usm_allocator = false;
+template <class T, sycl::usm::alloc Kind, std::size_t Alignment>
+inline constexpr bool is_usm_allocator<sycl::usm_allocator<T, Kind, Alignment>> = true;
+
+/// Whether `It` belongs to a container of ordinary host memory. The standard library names the container in the type.
+template <class It> inline constexpr bool is_of_host_container = false;
+template <template <class...> class It, class Pointer, class Container>
+  requires requires { typename Container::allocator_type; }
+inline constexpr bool is_of_host_container<It<Pointer, Container>> =
+    !is_usm_allocator<typename Container::allocator_type>;
+
+/// Whether a view with this detached iterator is for the device to evaluate. The host evaluates a view of one of its
+/// own containers, whose function may then use anything that the host has.
+template <class It>
+inline constexpr bool is_device_view = Trusted<It> || (std::contiguous_iterator<It> && !is_of_host_container<It> &&
+                                                       sycl::is_device_copyable_v<value_of<It>>);
+template <class Value, class Reference, class Base, class F>
+inline constexpr bool is_device_view<detached_iterator<Value, Reference, Base, F>> =
+    is_device_view<Base> && is_device_function<F>;
+template <class... Its> inline constexpr bool is_device_view<dpl::zip_iterator<Its...>> = (is_device_view<Its> && ...);
+template <class It, class F> inline constexpr bool is_device_view<dpl::transform_iterator<It, F>> = is_device_view<It>;
+template <class It> inline constexpr bool is_device_view<std::reverse_iterator<It>> = is_device_view<It>;
+template <class It> inline constexpr bool is_device_view<std::move_iterator<It>> = is_device_view<It>;
 
 template <class It> auto to_host(call& host, const It& first, use how) {
   if constexpr (std::contiguous_iterator<It>) {
@@ -128,9 +153,14 @@ template <class It> auto to_device(call& device, const It& it, use how) {
   if constexpr (BuiltOnFacade<It> && requires { on_device(it, device, how); }) {
     return on_device(it, device, how);
   } else if constexpr (is_instance<It, dpl::direct_iterator>) {
-    static_assert(!points_to_view<It>, "this iterator of std::views points back to its view, which lives on the host: "
-                                       "pass the view itself to the form in dpl::ranges");
-    return algo::pass_directly(device, it.base(), how);
+    return algo::pass_directly(device, algo::detach<true>(it.base()), how);
+  } else if constexpr (is_instance<It, std::counted_iterator> && RandomAccess<It>) {
+    return algo::to_device(device, it.base(), how);
+  } else if constexpr (OfStandardView<It>) {
+    return algo::to_device(device, algo::detach<false>(it), how);
+  } else if constexpr (is_instance<It, detached_iterator> && is_device_view<It>) {
+    constexpr bool whole_elements = is_instance<typename It::function_type, tuple_maker>;
+    return it.over(algo::to_device(device, it.base(), whole_elements ? how : beneath(how, access::update)));
   } else if constexpr (is_instance<It, dpl::zip_iterator>) {
     return std::apply(
         [&](const auto&... parts) { return dpl::make_zip_iterator(algo::to_device(device, parts, how)...); },
@@ -139,10 +169,8 @@ template <class It> auto to_device(call& device, const It& it, use how) {
     return dpl::make_transform_iterator(algo::to_device(device, it.base(), beneath(how, access::update)), it.functor());
   } else if constexpr (is_instance<It, dpl::permutation_iterator>) {
     const auto source = algo::to_device(device, it.base(), {how.count, beneath(how, access::update).mode, false, true});
-    if constexpr (IndexFunction<decltype(it.map())>)
-      return dpl::make_permutation_iterator(source, it.map()) + (it - It(it.base(), it.map()));
-    else
-      return dpl::make_permutation_iterator(source, algo::to_device(device, it.map(), beneath(how, access::read)));
+    return algo::permutation_like(
+        it, source, [&](const auto& map) { return algo::to_device(device, map, beneath(how, access::read)); });
   } else if constexpr (is_instance<It, std::reverse_iterator>) {
     how.backwards = !how.backwards;
     return std::make_reverse_iterator(algo::to_device(device, it.base(), how));

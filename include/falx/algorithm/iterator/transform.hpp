@@ -22,7 +22,23 @@ using transform_reference =
                        std::remove_cvref_t<transformed<It, F>>, transformed<It, F>>;
 
 template <class Map>
-concept IndexFunction = std::invocable<const Map&, std::ptrdiff_t>;
+concept IndexFunction = std::invocable<Map&, std::ptrdiff_t>;
+
+template <class Map>
+concept IndexIterator = !IndexFunction<Map> && requires(Map map) {
+  map - map;
+  typename std::iter_value_t<Map>;
+};
+
+/// A function whose call operator is not const is called on a copy, since many threads share the iterator.
+template <IndexFunction Map> constexpr std::ptrdiff_t mapped_index(const Map& map, std::ptrdiff_t index) {
+  if constexpr (std::invocable<const Map&, std::ptrdiff_t>) {
+    return static_cast<std::ptrdiff_t>(map(std::ptrdiff_t{index}));
+  } else {
+    Map copy = map;
+    return static_cast<std::ptrdiff_t>(copy(std::ptrdiff_t{index}));
+  }
+}
 
 } // namespace falx::detail::algo
 
@@ -75,7 +91,7 @@ class permutation_iterator
     : public falx_detail::iterator_facade<
           permutation_iterator<SourceIterator, IndexMap>, falx_detail::value_of<SourceIterator>,
           falx_detail::reference_of<SourceIterator>, falx_detail::difference_of<SourceIterator>> {
-  static constexpr bool maps_by_call = falx_detail::IndexFunction<IndexMap>;
+  static constexpr bool maps_by_call = !falx_detail::IndexIterator<IndexMap>;
 
 public:
   using difference_type = falx_detail::difference_of<SourceIterator>;
@@ -83,6 +99,9 @@ public:
   permutation_iterator() = default;
   constexpr permutation_iterator(const SourceIterator& source, const IndexMap& map, std::size_t index = 0)
       : m_source(source), m_map(map) {
+    // Here and not in the class, which an error would leave without members, and so cause many more.
+    static_assert(!maps_by_call || falx_detail::IndexFunction<IndexMap>,
+                  "the map of a permutation_iterator must be an iterator over indices, or a function of one index");
     *this += static_cast<difference_type>(index);
   }
 
@@ -92,10 +111,12 @@ public:
   constexpr IndexMap map() const { return m_map.value; }
 
   constexpr falx_detail::reference_of<SourceIterator> operator[](difference_type n) const {
-    if constexpr (maps_by_call)
-      return falx_detail::at(m_source, static_cast<std::ptrdiff_t>(m_map.value(m_index + n)));
-    else
-      return falx_detail::at(m_source, static_cast<std::ptrdiff_t>(falx_detail::at(m_map.value, n)));
+    std::ptrdiff_t index = 0;
+    if constexpr (!maps_by_call)
+      index = static_cast<std::ptrdiff_t>(falx_detail::at(m_map.value, n));
+    else if constexpr (falx_detail::IndexFunction<IndexMap>)
+      index = falx_detail::mapped_index(m_map.value, m_index + n);
+    return falx_detail::at(m_source, index);
   }
   constexpr permutation_iterator& operator+=(difference_type n) {
     if constexpr (maps_by_call)
@@ -129,6 +150,20 @@ constexpr permutation_iterator<SourceIterator, IndexMap> make_permutation_iterat
 }
 
 } // namespace oneapi::dpl
+
+namespace falx::detail::algo {
+
+/// The permutation that `it` makes, of `source`. A map that is an iterator is replaced by `convert(map)`.
+template <class Old, class Map, class Source, class Convert>
+auto permutation_like(const dpl::permutation_iterator<Old, Map>& it, const Source& source, const Convert& convert) {
+  if constexpr (IndexIterator<Map>)
+    return dpl::make_permutation_iterator(source, convert(it.map()));
+  else
+    return dpl::make_permutation_iterator(source, it.map()) +
+           (it - dpl::make_permutation_iterator(it.base(), it.map()));
+}
+
+} // namespace falx::detail::algo
 
 template <class Iterator, class F>
 struct sycl::is_device_copyable<oneapi::dpl::transform_iterator<Iterator, F>> : sycl::is_device_copyable<Iterator> {};
