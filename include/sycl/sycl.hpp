@@ -11,9 +11,21 @@
 
 #include <falx/api/api.hpp>
 #include <falx/api/reduction.hpp>
+#include <falx/ext/accessor_properties/accessor_properties.hpp>
+#include <falx/ext/architecture/if_architecture.hpp>
+#include <falx/ext/cached_load/ldg.hpp>
 #include <falx/ext/cuda/interop.hpp>
+#include <falx/ext/current_device/current_device.hpp>
+#include <falx/ext/dot_accumulate/dot_accumulate.hpp>
+#include <falx/ext/filter_selector/filter_selector.hpp>
 #include <falx/ext/groups/groups.hpp>
+#include <falx/ext/native_math/native_math.hpp>
+#include <falx/ext/prefetch/prefetch.hpp>
+#include <falx/ext/usm_address_spaces/usm_address_spaces.hpp>
 #include <falx/ext/values.hpp>
+#include <falx/ext/work_group_memory/work_group_memory.hpp>
+#include <falx/ext/work_group_memory/work_group_static.hpp>
+#include <falx/ext/work_item_queries/work_item_queries.hpp>
 #include <falx/kernel/groups/group_algorithms.hpp>
 #include <falx/kernel/values.hpp>
 #include <falx/target/external.hpp>

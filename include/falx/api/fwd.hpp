@@ -36,11 +36,16 @@ class queue;
 
 template <bundle_state State> class kernel_bundle;
 
+namespace ext::oneapi {
+template <class... Properties> class accessor_property_list;
+} // namespace ext::oneapi
+
 template <class T> class buffer_allocator;
 template <class T, int Dimensions = 1, class Allocator = buffer_allocator<std::remove_const_t<T>>> class buffer;
 
 template <class T, int Dimensions = 1, access_mode Mode = falx::detail::default_mode<T>, target Target = target::device,
-          access::placeholder IsPlaceholder = access::placeholder::false_t>
+          access::placeholder IsPlaceholder = access::placeholder::false_t,
+          class Properties = ext::oneapi::accessor_property_list<>>
 class accessor;
 template <class T, int Dimensions = 1, access_mode Mode = falx::detail::default_mode<T>> class host_accessor;
 template <class T, int Dimensions = 1> class local_accessor;

@@ -1,6 +1,8 @@
 // sycl::property_list, and what the classes that take one have in common.
 #pragma once
 
+#include <falx/api/fwd.hpp>
+
 #include <memory>
 #include <type_traits>
 
@@ -66,6 +68,8 @@ public:
   }
 
 private:
+  template <class...> friend class ext::oneapi::accessor_property_list;
+
   struct value {
     falx::detail::property_key key;
     std::shared_ptr<const value> next;

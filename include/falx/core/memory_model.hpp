@@ -38,7 +38,16 @@ namespace access {
 using mode = access_mode;
 using target = sycl::target;
 
-enum class address_space { global_space, local_space, constant_space, private_space, generic_space };
+enum class address_space {
+  global_space,
+  local_space,
+  constant_space,
+  private_space,
+  generic_space,
+  // Parts of the global space.
+  ext_intel_global_device_space,
+  ext_intel_global_host_space
+};
 enum class decorated { no, yes, legacy };
 enum class placeholder { false_t, true_t };
 enum class fence_space { local_space, global_space, global_and_local };

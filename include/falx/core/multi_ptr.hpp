@@ -34,10 +34,16 @@ template <PointerAccessor A> auto pointer_of_accessor(const A& accessor) {
 
 template <class A> using accessor_pointer_t = decltype(pointer_of_accessor(std::declval<const A&>()));
 
+constexpr bool is_part_of_global(sycl::access::address_space space) {
+  using enum sycl::access::address_space;
+  return space == ext_intel_global_device_space || space == ext_intel_global_host_space;
+}
+
 /// Whether every address in `inner` is also one in `outer`.
 constexpr bool space_contains(sycl::access::address_space outer, sycl::access::address_space inner) {
   using enum sycl::access::address_space;
-  return outer == inner || (outer == generic_space && inner != constant_space);
+  return outer == inner || (outer == generic_space && inner != constant_space) ||
+         (outer == global_space && is_part_of_global(inner));
 }
 
 /// `From*` becomes `To*` by gaining const, by losing its type, or not at all.
@@ -69,6 +75,11 @@ template <class T> using remove_decoration_t = typename remove_decoration<T>::ty
 /// Comparisons and differences of two of them come with the conversion to `pointer`.
 template <class ElementType, access::address_space Space, access::decorated DecorateAddress> class multi_ptr {
   using kind = falx::detail::pointer_kind<ElementType, Space>;
+  /// An accessor's pointer is in the global space, though a buffer lies in the device's part of it.
+  using accessor_kind =
+      falx::detail::pointer_kind<ElementType, Space == access::address_space::ext_intel_global_device_space
+                                                  ? access::address_space::global_space
+                                                  : Space>;
   static constexpr bool m_has_objects = !std::is_void_v<ElementType>;
 
 public:
@@ -92,7 +103,7 @@ public:
   constexpr explicit(DecorateAddress != access::decorated::legacy) multi_ptr(pointer address) : m_address(address) {}
 
   template <falx::detail::PointerAccessor Accessor>
-    requires falx::detail::MultiPtrWidens<falx::detail::accessor_pointer_t<Accessor>, kind>
+    requires falx::detail::MultiPtrWidens<falx::detail::accessor_pointer_t<Accessor>, accessor_kind>
   multi_ptr(const Accessor& accessor) : m_address(falx::detail::pointer_of_accessor(accessor).get_raw()) {}
 
   /// Explicit, and unchecked, when it leaves the generic space or gives a type to void.

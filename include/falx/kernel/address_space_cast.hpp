@@ -14,7 +14,8 @@ namespace sycl {
 template <access::address_space Space, access::decorated DecorateAddress, class ElementType>
 multi_ptr<ElementType, Space, DecorateAddress> address_space_cast(ElementType* pointer) {
   if constexpr (Space != access::address_space::generic_space) {
-    constexpr auto space = Space == access::address_space::constant_space ? access::address_space::global_space : Space;
+    constexpr bool global = Space == access::address_space::constant_space || falx::detail::is_part_of_global(Space);
+    constexpr auto space = global ? access::address_space::global_space : Space;
     if (!falx::detail::target::lies_in<space>(const_cast<const std::remove_cv_t<ElementType>*>(pointer)))
       return nullptr;
   }

@@ -17,7 +17,10 @@ FALX_DETAIL_INLINE T cached_load(const T* element) {
     for (std::size_t i = 0; i < words.size(); ++i) words[i] = load(reinterpret_cast<const Word*>(element) + i);
     return __builtin_bit_cast(T, words);
   };
-  if constexpr (alignof(T) >= 8)
+  using quad = unsigned __attribute__((ext_vector_type(4)));
+  if constexpr (alignof(T) >= 16)
+    return by_words(+[](const quad* word) { return __nvvm_ldg_ui4(word); });
+  else if constexpr (alignof(T) == 8)
     return by_words(+[](const unsigned long long* word) { return __nvvm_ldg_ull(word); });
   else if constexpr (alignof(T) == 4)
     return by_words(+[](const unsigned* word) { return __nvvm_ldg_ui(word); });

@@ -5,7 +5,7 @@
 //   ilogb(x), ldexp(x, int), frexp(x, int*), lgamma_r(x, int*), sincos(x, T* sine, T* cosine)
 //
 // falx::detail::math::native has faster, coarser float versions of: cos, divide, exp, exp2, exp10, log, log2, log10,
-// powr, recip, rsqrt, sin, sqrt, tan. `native_bfloat16` is the hardware's bfloat16 type, or void.
+// powr, recip, rsqrt, sin, sqrt, tan, tanh. `native_bfloat16` is the hardware's bfloat16 type, or void.
 #pragma once
 
 #include <falx/core/config.hpp>

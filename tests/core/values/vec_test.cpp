@@ -139,4 +139,17 @@ TEST(Vec, ConvertsToFloatsInEveryMode) {
   check_directed_rounding<float>(std::vector<std::uint64_t>(integers.begin(), integers.end()));
 }
 
+TEST(Vec, TakesBracedListsAndNumbersOfOtherTypes) {
+  const int count = static_cast<int>(std::string("abc").size());
+  sycl::float4 colour{count};
+  colour += {1, 2.0, 3.0F, count};
+  colour.lo() *= {2, 4};
+  EXPECT_TRUE(sycl::all(colour == sycl::float4(8, 20, 6, 6)));
+  EXPECT_EQ((sycl::vec<float, 1>{count}[0]), 3);
+
+  sycl::marray<float, 2> pair{count};
+  pair -= {1, 2};
+  EXPECT_TRUE(sycl::all(pair == sycl::marray<float, 2>(2, 1)));
+}
+
 } // namespace falx::test::vec_tests

@@ -6,7 +6,7 @@
 
 namespace sycl {
 
-template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
+template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder, class Properties>
 class accessor : public falx::detail::buffer_view<accessor<T, Dimensions, Mode, Target, IsPlaceholder>, T, Dimensions,
                                                   Mode, Target> {
   using base = falx::detail::buffer_view<accessor, T, Dimensions, Mode, Target>;

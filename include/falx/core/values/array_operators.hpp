@@ -54,9 +54,10 @@ template <class Array> struct base {};
   constexpr Result operator op(const A& a, const B& b) {                                                               \
     return apply([](const auto& x, const auto& y) { return x op y; }, as_operand<Array>(a), as_operand<Array>(b));     \
   }
+// The default of `B` is the type of a braced list, as in `colour += {r, g, b, a}`.
 #define FALX_DETAIL_ARITHMETIC(op)                                                                                     \
   FALX_DETAIL_BINARY(op, Array, elementwise<Array>)                                                                    \
-  template <WritableArray A, OperandOf<std::remove_cvref_t<A>> B>                                                      \
+  template <WritableArray A, OperandOf<std::remove_cvref_t<A>> B = value_t<std::remove_cvref_t<A>>>                    \
     requires requires(A a, const B& b) { a op b; }                                                                     \
   constexpr A& operator op## = (A && a, const B& b) {                                                                  \
     static_cast<assigned_t<std::remove_reference_t<A>>&>(a) = a op b;                                                  \

@@ -26,6 +26,11 @@ public:
 
   constexpr explicit(NumElements > 1) marray(const DataT& value) { *this = value; }
 
+  /// A number of another type converts even between braces, as it does among several.
+  template <class Number>
+    requires(std::is_arithmetic_v<Number> && std::is_arithmetic_v<DataT>)
+  constexpr explicit(NumElements > 1) marray(const Number& value) : marray(static_cast<DataT>(value)) {}
+
   template <class... Parts>
     requires(sizeof...(Parts) > 1 && falx::detail::MadeOf<marray, Parts...>)
   constexpr marray(const Parts&... parts) {

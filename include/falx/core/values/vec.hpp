@@ -31,6 +31,11 @@ public:
 
   constexpr explicit(NumElements > 1) vec(const DataT& value) : m_data{} { *this = value; }
 
+  /// A number of another type converts even between braces, as it does among several.
+  template <class Number>
+    requires(std::is_arithmetic_v<Number> && std::is_arithmetic_v<DataT>)
+  constexpr explicit(NumElements > 1) vec(const Number& value) : vec(static_cast<DataT>(value)) {}
+
   template <class First, class... Rest>
     requires(sizeof...(Rest) > 0 && falx::detail::MadeOf<vec, First, Rest...>)
   constexpr vec(const First& first, const Rest&... rest) : m_data{} {

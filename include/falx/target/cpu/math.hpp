@@ -97,6 +97,7 @@ using math::log2;
 using math::sin;
 using math::sqrt;
 using math::tan;
+using math::tanh;
 
 /// Clang makes this the processor's estimate and one step of Newton's method.
 inline float estimate_rsqrt(float x) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <falx/core/values/half.hpp>
+#include <falx/target/architecture.hpp>
 
 namespace falx::detail::math {
 
@@ -87,6 +88,14 @@ inline float log10(float x) { return log2(x) * 0.301029996F; }
 inline float powr(float x, float y) { return exp2(y * log2(x)); }
 inline float recip(float x) { return __nvvm_rcp_approx_ftz_f(x); }
 inline float tan(float x) { return divide(sin(x), cos(x)); }
+
+inline float tanh(float x) {
+  if constexpr (target::compute_capability < 75)
+    return math::tanh(x);
+  else
+    asm("tanh.approx.f32 %0, %0;" : "+f"(x));
+  return x;
+}
 
 } // namespace native
 } // namespace falx::detail::math

@@ -1,0 +1,53 @@
+// The extensions that give a work-group memory.
+#include "common.hpp"
+
+namespace {
+
+using four_ints = experimental::work_group_static<int[4]>;
+
+template <int Scale> int reversed(const sycl::nd_item<1>& item) {
+  four_ints ones;
+  four_ints tens;
+  const std::size_t i = item.get_local_id(0);
+  ones[i] = Scale * static_cast<int>(i);
+  tens[i] = Scale * 10 * static_cast<int>(item.get_group(0));
+  sycl::group_barrier(item.get_group());
+  return tens[3 - i] + ones[3 - i];
+}
+
+} // namespace
+
+TEST(WorkGroupStatic, EachDeclarationHasItsOwnMemory) {
+  sycl::queue queue = make_queue();
+  const device_array<int> out(queue, 8, 0);
+  queue.parallel_for(sycl::nd_range<1>(8, 4), [p = out.data()](sycl::nd_item<1> item) {
+    experimental::work_group_static<int> thousands;
+    if (item.get_group().leader()) {
+      thousands = 4000;
+      *&thousands += 6000;
+    }
+    const int first = reversed<1>(item);
+    p[item.get_global_id(0)] = first + reversed<100>(item) + thousands;
+  });
+  EXPECT_EQ(out.read(), (values{10303, 10202, 10101, 10000, 11313, 11212, 11111, 11010}));
+}
+
+TEST(WorkGroupMemory, ActsAsItsType) {
+  sycl::queue queue = make_queue();
+  const device_array<int> out(queue, 8, 0);
+  queue.submit([&](sycl::handler& commands) {
+    const experimental::work_group_memory<int> hundreds(commands);
+    const experimental::work_group_memory<int[4]> ones(commands);
+    experimental::work_group_memory<int[][2]> tens(experimental::indeterminate);
+    tens = {2, commands};
+    commands.parallel_for(sycl::nd_range<1>(8, 4), [=, p = out.data()](sycl::nd_item<1> item) {
+      const std::size_t i = item.get_local_id(0);
+      if (i == 0) hundreds = 100;
+      ones[i] = static_cast<int>(i);
+      tens[i / 2][i % 2] = 10 * static_cast<int>(item.get_group(0));
+      sycl::group_barrier(item.get_group());
+      p[item.get_global_id(0)] = hundreds + tens.get_multi_ptr()[3 - i] + (*&ones)[3 - i];
+    });
+  });
+  EXPECT_EQ(out.read(), (values{103, 102, 101, 100, 113, 112, 111, 110}));
+}

@@ -1,0 +1,47 @@
+// The extensions to the host's classes.
+#include "common.hpp"
+
+#include <thread>
+
+TEST(FilterSelector, ChoosesByBackendTypeAndNumber) {
+  const sycl::device cpu(sycl::cpu_selector_v);
+  for (const char* filters : {"cpu", "opencl:cpu", "cpu:0", "level_zero:gpu:1,host"})
+    EXPECT_EQ(sycl::device(oneapi_ext::filter_selector(filters)), cpu) << filters;
+  EXPECT_EQ(oneapi_ext::filter_selector("0").select_device(), sycl::device::get_devices().front());
+  EXPECT_TRUE(throws(sycl::errc::runtime, {}, [] { sycl::device(oneapi_ext::filter_selector("cpu:1")); }));
+  for (const char* filters : {"", "cpu,", "cpu:gpu", "tpu", "0:1", "-1", "1x"})
+    EXPECT_TRUE(throws(sycl::errc::runtime, {"cannot read"}, [&] { oneapi_ext::filter_selector{filters}; })) << filters;
+}
+
+TEST(CurrentDevice, BelongsToAThread) {
+  const sycl::device cpu(sycl::cpu_selector_v);
+  std::thread([&] {
+    experimental::this_thread::set_current_device(cpu);
+    EXPECT_EQ(experimental::this_thread::get_current_device(), cpu);
+  }).join();
+  EXPECT_EQ(experimental::this_thread::get_current_device(), sycl::device());
+}
+
+TEST(AccessorProperties, AreAPartOfTheType) {
+  using oneapi_ext::accessor_property_list, oneapi_ext::no_alias, oneapi_ext::no_offset;
+  namespace property = oneapi_ext::property;
+  sycl::queue queue = make_queue();
+  values data{1, 2, 3};
+  sycl::buffer from(data);
+  sycl::buffer<int> to(3);
+  const sycl::accessor placeholder(from, sycl::read_only, accessor_property_list{no_offset, no_alias});
+  queue.submit([&](sycl::handler& commands) {
+    commands.require(placeholder);
+    const sycl::accessor fresh(to, commands, accessor_property_list{no_alias, sycl::no_init});
+    using unaliased = decltype(sycl::accessor(to, commands, accessor_property_list{no_alias}));
+    using both = decltype(sycl::accessor(to, commands, accessor_property_list{no_alias, no_offset}));
+    static_assert(unaliased::has_property<property::no_alias>() && !unaliased::has_property<property::no_offset>());
+    static_assert(both::get_property<property::no_offset>() == no_offset);
+    static_assert(!std::is_convertible_v<both, unaliased>);
+    const unaliased out = fresh;
+    EXPECT_TRUE(out.has_property<sycl::property::no_init>());
+    commands.parallel_for(3, [=](sycl::id<1> i) { out[i] = 2 * placeholder[i]; });
+  });
+  const sycl::host_accessor result(to);
+  EXPECT_EQ(values(result.begin(), result.end()), (values{2, 4, 6}));
+}
