@@ -21,7 +21,11 @@ if(FALX_WERROR)
 endif()
 
 include(cmake/toolchain.cmake)
+include(cmake/headers.cmake)
 add_subdirectory(src)
+if(FALX_CLANG)
+  add_subdirectory(src/compiler/shifts)
+endif()
 include(cmake/add_sycl_to_target.cmake)
 include(cmake/install.cmake)
 

@@ -1,8 +1,7 @@
-# Installs the headers and the CMake package, and describes the .deb and the tarball.
+# Installs the CMake package, and describes the .deb and the tarball.
 include(CMakePackageConfigHelpers)
 
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/FalxConfigVersion.cmake" COMPATIBILITY SameMinorVersion)
-install(DIRECTORY include/ DESTINATION include COMPONENT falx)
 install(EXPORT Falx NAMESPACE Falx:: FILE FalxTargets.cmake DESTINATION lib/cmake/Falx COMPONENT falx)
 install(FILES cmake/FalxConfig.cmake cmake/add_sycl_to_target.cmake "${PROJECT_BINARY_DIR}/FalxConfigVersion.cmake"
         DESTINATION lib/cmake/Falx COMPONENT falx)

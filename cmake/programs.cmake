@@ -26,6 +26,8 @@ if(FALX_TEST_CPU)
   list(APPEND FALX_COMMAND "-march=${FALX_TEST_CPU}")
 endif()
 separate_arguments(falx_test_flags UNIX_COMMAND "-O2 -Wall -Wextra -Werror ${FALX_TEST_FLAGS}")
+# falx++ takes its own headers as system headers. Here their warnings matter.
+list(APPEND falx_test_flags "-I${PROJECT_SOURCE_DIR}/include")
 if(FALX_SANITIZER)
   list(APPEND falx_test_flags -fsanitize=${FALX_SANITIZER} -g)
 endif()

@@ -3,7 +3,6 @@
 set(FALX_PREFIX "${PROJECT_BINARY_DIR}")
 set_property(GLOBAL PROPERTY FALX_PREFIX "${FALX_PREFIX}")
 file(MAKE_DIRECTORY "${FALX_PREFIX}/lib/falx")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${FALX_PREFIX}/include" SYMBOLIC)
 
 add_custom_target(falx_toolchain ALL)
 

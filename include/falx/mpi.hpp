@@ -1,6 +1,8 @@
 // Ranges that are spread over the ranks of an MPI communicator. Build with falx++ --falx-mpi.
 #pragma once
 
+#include <falx/core/hide_macros.inc>
+
 #include <sycl/sycl.hpp>
 
 #include <falx/mpi/communicator.hpp>
@@ -10,3 +12,5 @@
 #include <falx/mpi/scatter_gather.hpp>
 #include <falx/mpi/sort.hpp>
 #include <falx/mpi/views.hpp>
+
+#include <falx/core/restore_macros.inc>

@@ -1,6 +1,8 @@
 // SYCL 2020, with the extensions that Falx provides.
 #pragma once
 
+#include <falx/core/hide_macros.inc>
+
 #include <falx/core/config.hpp>
 #include <falx/core/exception.hpp>
 #include <falx/core/functional.hpp>
@@ -13,8 +15,8 @@
 #include <falx/api/reduction.hpp>
 #include <falx/ext/accessor_properties/accessor_properties.hpp>
 #include <falx/ext/architecture/if_architecture.hpp>
-#include <falx/ext/cached_load/ldg.hpp>
 #include <falx/ext/cuda/interop.hpp>
+#include <falx/ext/cuda/ldg.hpp>
 #include <falx/ext/current_device/current_device.hpp>
 #include <falx/ext/dot_accumulate/dot_accumulate.hpp>
 #include <falx/ext/filter_selector/filter_selector.hpp>
@@ -29,3 +31,5 @@
 #include <falx/kernel/groups/group_algorithms.hpp>
 #include <falx/kernel/values.hpp>
 #include <falx/target/external.hpp>
+
+#include <falx/core/restore_macros.inc>

@@ -1,3 +1,5 @@
+#include "runtime/backend.hpp"
+
 #include <falx/core/exception.hpp>
 #include <falx/ext/filter_selector/filter_selector.hpp>
 
@@ -17,14 +19,16 @@ struct selector_filter {
   std::optional<std::size_t> number; ///< counts the devices that have the back end and the type
 };
 
+/// The names are those of ONEAPI_DEVICE_SELECTOR.
+std::optional<sycl::backend> read_backend(const std::string& name) {
+  for (const backend* each : backends())
+    if (std::ranges::count(each->selector_names, name) > 0) return each->id;
+  if (name == "level_zero") return sycl::backend::ext_oneapi_level_zero;
+  if (name == "hip") return sycl::backend::ext_oneapi_hip;
+  return std::nullopt;
+}
+
 std::optional<selector_filter> read_filter(const std::string& text) {
-  // A program that asks for OpenCL's or the host's CPU gets Falx's, as it does with ONEAPI_DEVICE_SELECTOR.
-  static const std::map<std::string, sycl::backend> backends{{"cuda", sycl::backend::ext_oneapi_cuda},
-                                                             {"hip", sycl::backend::ext_oneapi_hip},
-                                                             {"level_zero", sycl::backend::ext_oneapi_level_zero},
-                                                             {"opencl", sycl::backend::ext_falx_cpu},
-                                                             {"native_cpu", sycl::backend::ext_falx_cpu},
-                                                             {"host", sycl::backend::ext_falx_cpu}};
   static const std::map<std::string, sycl::aspect> types{{"cpu", sycl::aspect::cpu},
                                                          {"host", sycl::aspect::cpu},
                                                          {"gpu", sycl::aspect::gpu},
@@ -34,8 +38,8 @@ std::optional<selector_filter> read_filter(const std::string& text) {
   for (std::string part; std::getline(parts, part, ':');) {
     std::size_t number = 0;
     const auto [end, error] = std::from_chars(part.data(), part.data() + part.size(), number);
-    if (!filter.backend && backends.contains(part))
-      filter.backend = backends.at(part);
+    if (!filter.backend && read_backend(part))
+      filter.backend = read_backend(part);
     else if (!filter.type && types.contains(part))
       filter.type = types.at(part);
     else if (!filter.number && error == std::errc{} && *end == '\0')
@@ -59,7 +63,7 @@ filter_selector::filter_selector(const std::string& filters, falx::detail::aspec
     if (!filter)
       falx::detail::fail(errc::runtime,
                          "filter_selector(\"%s\"): cannot read \"%s\". Write backend:type:number or some of the three, "
-                         "as in cuda:gpu:1 or cpu, with ',' between filters.",
+                         "as in gpu:1 or cpu, with ',' between filters.",
                          filters.c_str(), text.c_str());
     std::size_t number = 0;
     for (const device& candidate : device::get_devices()) {

@@ -15,7 +15,7 @@ add_custom_command(OUTPUT complex.bc
   DEPENDS shim/complex/complex.cpp shim/complex/compile_flags.txt "${formulas}/arithmetic.hpp"
           "${formulas}/elementary.hpp" VERBATIM)
 set(parts complex.bc)
-foreach(part failures real strings)
+foreach(part failures integers real strings)
   add_custom_command(OUTPUT ${part}.bc
     COMMAND "${FALX_CLANG}" "@${CMAKE_CURRENT_SOURCE_DIR}/shim/compile_flags.txt" -O2 -c -emit-llvm
             "${CMAKE_CURRENT_SOURCE_DIR}/shim/${part}.cpp" -o ${part}.bc

@@ -1,4 +1,4 @@
-// sycl_ext_oneapi_current_device: a device for each host thread, as CUDA has.
+// sycl_ext_oneapi_current_device: a device for each host thread.
 #pragma once
 
 #include <falx/api/devices/device.hpp>

@@ -1,4 +1,4 @@
-// sycl_ext_oneapi_filter_selector: chooses a device by a text such as "cuda:gpu:1,cpu".
+// sycl_ext_oneapi_filter_selector: chooses a device by a text such as "gpu:1,cpu".
 #pragma once
 
 #include <falx/api/devices/selectors.hpp>

@@ -1,4 +1,4 @@
-// sycl_ext_oneapi_work_group_static: a variable that each work-group has once, like CUDA's __shared__.
+// sycl_ext_oneapi_work_group_static: a variable that each work-group has once.
 #pragma once
 
 #include <falx/core/config.hpp>

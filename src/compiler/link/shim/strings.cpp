@@ -34,6 +34,32 @@ size_t strlen(const char* text) {
   return length;
 }
 
+size_t strnlen(const char* text, size_t limit) {
+  size_t length = 0;
+  while (length < limit && text[length] != 0) ++length;
+  return length;
+}
+
+const char* strchr(const char* text, int letter) {
+  for (; *text != static_cast<char>(letter); ++text)
+    if (*text == 0) return nullptr;
+  return text;
+}
+
+const char* strrchr(const char* text, int letter) {
+  for (size_t end = strlen(text) + 1; end > 0; --end)
+    if (text[end - 1] == static_cast<char>(letter)) return text + end - 1;
+  return nullptr;
+}
+
+char* strcpy(char* to, const char* from) { return static_cast<char*>(memcpy(to, from, strlen(from) + 1)); }
+
+char* strncpy(char* to, const char* from, size_t room) {
+  const size_t length = strnlen(from, room);
+  memset(to + length, 0, room - length);
+  return static_cast<char*>(memcpy(to, from, length));
+}
+
 int strncmp(const unsigned char* left, const unsigned char* right, size_t limit) {
   for (size_t i = 0; i < limit; ++i)
     if (left[i] != right[i] || left[i] == 0) return left[i] - right[i];
