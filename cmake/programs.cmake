@@ -134,13 +134,13 @@ function(falx_run_on_devices name)
   endforeach()
 endfunction()
 
-# falx_add_test(name SOURCES file... [OPTIONS flag...] [LIBRARIES library...] [SEPARATE])
+# falx_add_test(name SOURCES file... [OPTIONS flag...] [LIBRARIES library...] [SEPARATE] [NO_DEVICE])
 #
 # A GoogleTest program, built at -O2 with warnings as errors, with tests/ on its include path. Its sources are compiled
 # as one file, so that the headers are parsed once, unless SEPARATE is given. GoogleTest's main() serves where the
-# sources have none.
+# sources have none. With NO_DEVICE it brings its own devices, so it runs once, and is not packed for other machines.
 function(falx_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "SEPARATE" "" "SOURCES;OPTIONS;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "SEPARATE;NO_DEVICE" "" "SOURCES;OPTIONS;LIBRARIES")
   list(TRANSFORM arg_SOURCES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/" REGEX "^[^/]")
   if(NOT arg_SEPARATE)
     list(TRANSFORM arg_SOURCES REPLACE "(.+)" "#include \"\\1\"\n")
@@ -151,7 +151,12 @@ function(falx_add_test name)
   falx_add_program(${name} SOURCES ${arg_SOURCES}
     OPTIONS ${falx_test_flags} "-I${PROJECT_SOURCE_DIR}/tests" ${arg_OPTIONS}
     LIBRARIES ${arg_LIBRARIES} GTest::gtest_main GTest::gmock GTest::gtest)
-  falx_run_on_devices(${name})
+  if(arg_NO_DEVICE)
+    add_test(NAME ${name} COMMAND "${FALX_PROGRAMS}/${name}")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+  else()
+    falx_run_on_devices(${name})
+  endif()
 endfunction()
 
 # falx_add_compile_fail_test(name SOURCE file [DEFINE macro] MESSAGE regex [OPTIONS flag...])

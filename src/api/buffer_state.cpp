@@ -99,14 +99,19 @@ void buffer_state::write_last_contents() {
 
 void wait_for_data(std::span<const command_ptr> commands) {
   for (const command_ptr& command : commands) wait(*command);
-  if (!commands.empty()) report_transfer_errors();
+  report_transfer_errors();
 }
 
 buffer_ptr make_buffer_state(buffer_setup setup, const sycl::property_list& properties) {
   const std::size_t bytes = bytes_of("buffer", setup.shape);
   auto state = std::make_shared<buffer_state>();
-  state->storage =
-      std::make_shared<buffer_storage>(setup, bytes, properties.has_property<sycl::property::buffer::use_host_ptr>());
+  using sycl::property::buffer::use_mutex;
+  std::mutex* const shared =
+      properties.has_property<use_mutex>() ? properties.get_property<use_mutex>().get_mutex_ptr() : nullptr;
+  // The program may change its memory whenever it has the mutex, so that memory must be the host's copy.
+  const bool uses_host_pointer =
+      properties.has_property<sycl::property::buffer::use_host_ptr>() || (shared != nullptr && setup.in_place);
+  state->storage = std::make_shared<buffer_storage>(setup, bytes, uses_host_pointer, shared);
   state->region = {0, bytes};
   state->properties = properties;
   if (setup.write_back && setup.data != nullptr) {
@@ -186,12 +191,12 @@ std::vector<std::unique_lock<buffer_storage>> lock_buffers(std::span<const requi
   return locks;
 }
 
-std::vector<command_ptr> lease_buffers(std::span<const requirement> requirements, const command_ptr& gate) {
+std::vector<command_ptr> lease_buffers(std::span<const requirement> requirements, const command_ptr& end) {
   std::vector<command_ptr> after;
   const auto locks = lock_buffers(requirements);
   for (const requirement& needed : requirements) needed.buffer->storage->prepare(needed.use, after);
-  for (const requirement& needed : requirements) needed.buffer->storage->record_gate(needed.use, gate, false);
-  std::erase(after, gate); // it may hold one of them already
+  for (const requirement& needed : requirements) needed.buffer->storage->record_user_event(needed.use, end);
+  std::erase(after, end); // it may hold one of them already
   return after;
 }
 

@@ -47,8 +47,8 @@ struct requirement {
 std::vector<std::unique_lock<buffer_storage>> lock_buffers(std::span<const requirement> requirements);
 
 /// For library code that uses buffers outside a command group. It may do so once the returned commands are complete,
-/// and later users wait for `gate`. All are taken at once: another thread's command between two would wait in a circle.
-std::vector<command_ptr> lease_buffers(std::span<const requirement> requirements, const command_ptr& gate);
+/// and later users wait for `end`. All are taken at once: another thread's command between two would wait in a circle.
+std::vector<command_ptr> lease_buffers(std::span<const requirement> requirements, const command_ptr& end);
 
 /// Null if that buffer is gone.
 buffer_ptr find_buffer(std::uint64_t placeholder_id);

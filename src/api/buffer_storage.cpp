@@ -10,12 +10,15 @@ namespace {
 
 constexpr std::uint64_t only(std::size_t replica) { return std::uint64_t{1} << replica; }
 
-bool is_complete(const command_ptr& user) { return status(*user) == command_status::complete; }
+bool is_done(const command_ptr& user) { return is_known_complete(*user); }
 
 /// Drops complete commands whenever the list would grow, so its cost and its size follow the number still running.
 void add_user(std::vector<command_ptr>& list, const command_ptr& user) {
   if (list.size() >= 8 && list.size() == list.capacity()) {
-    std::erase_if(list, is_complete);
+    // Asking a driver costs about as much as a launch, so only a long list is worth it.
+    for (std::size_t i = 0; list.size() >= 256 && i < list.size(); ++i)
+      if (status(*list[i]) != command_status::complete) break;
+    std::erase_if(list, is_done);
     list.reserve(2 * list.size());
   }
   if (list.empty() || list.back() != user) list.push_back(user);
@@ -23,10 +26,11 @@ void add_user(std::vector<command_ptr>& list, const command_ptr& user) {
 
 } // namespace
 
-buffer_storage::buffer_storage(const buffer_setup& setup, std::size_t bytes, bool must_use_host_pointer)
-    : m_bytes(bytes), m_allocate(setup.allocate), m_must_wait(setup.borrowed || setup.allocate),
-      m_host_is_fixed(must_use_host_pointer && setup.data != nullptr), m_replicas(2, {&cpu_device(), nullptr}),
-      m_valid(bytes, 0), m_users(std::max<std::size_t>(bytes, 1), {}) {
+buffer_storage::buffer_storage(const buffer_setup& setup, std::size_t bytes, bool must_use_host_pointer,
+                               std::mutex* program_mutex)
+    : m_program_mutex(program_mutex), m_bytes(bytes), m_allocate(setup.allocate),
+      m_must_wait(setup.borrowed || setup.allocate), m_host_is_fixed(must_use_host_pointer && setup.data != nullptr),
+      m_replicas(2, {&cpu_device(), nullptr}), m_valid(bytes, 0), m_users(std::max<std::size_t>(bytes, 1), {}) {
   if (setup.data == nullptr) return;
   const std::size_t place = setup.in_place || m_host_is_fixed ? host : initial_data;
   m_replicas[place].memory = {setup.owner,
@@ -38,14 +42,17 @@ buffer_storage::buffer_storage(const buffer_setup& setup, std::size_t bytes, boo
 buffer_storage::~buffer_storage() {
   std::vector<command_ptr> all;
   prepare({.region = {0, std::max<std::size_t>(m_bytes, 1)}, .touched = {}, .reach = {}, .writes = true}, all);
-  if (m_must_wait) {
-    for (const command_ptr& user : all) wait(*user);
-    return;
+  try {
+    if (m_must_wait) {
+      for (const command_ptr& user : all) wait(*user);
+      return;
+    }
+    std::vector<std::shared_ptr<const void>> memory;
+    memory.reserve(m_replicas.size());
+    for (replica& copy : m_replicas) memory.emplace_back(std::move(copy.memory));
+    release_after(std::move(memory), all);
+  } catch (const sycl::exception&) { // in a forked child, where the parent's commands do not go on
   }
-  std::vector<std::shared_ptr<const void>> memory;
-  memory.reserve(m_replicas.size());
-  for (replica& copy : m_replicas) memory.emplace_back(std::move(copy.memory));
-  release_after(std::move(memory), all);
 }
 
 std::size_t buffer_storage::replica_on(const device& where) {
@@ -85,20 +92,26 @@ command_ptr buffer_storage::transfer(byte_span span, std::size_t from, std::size
                 after);
 }
 
-void buffer_storage::prepare(const buffer_use& use, std::vector<command_ptr>& after, bool for_host_accessor) {
-  const auto counts = [&](const command_ptr& user) {
-    return !for_host_accessor || std::ranges::none_of(m_host_users, [&](const host_user& other) {
-      return other.gate == user && other.thread == std::this_thread::get_id();
-    });
-  };
-  const auto collect = [&](std::vector<command_ptr> users::* list) {
-    m_users.update(use.region, [&](byte_span, const users& run) {
-      std::ranges::copy_if(run.*list, std::back_inserter(after), counts);
-    });
-  };
+// Users that are complete are dropped here, which lets the runs that they kept apart join again.
+void buffer_storage::collect(byte_span region, bool writers, bool for_host_accessor, std::vector<command_ptr>& after) {
+  m_users.update(region, [&](byte_span, users& run) {
+    std::vector<command_ptr>& list = writers ? run.writers : run.readers;
+    std::erase_if(list, is_done);
+    after.insert(after.end(), list.begin(), list.end());
+  });
+  for (auto& [thread, list] : m_host_users) {
+    if (for_host_accessor && thread == std::this_thread::get_id()) continue;
+    std::erase_if(list, [](const host_user& each) { return is_done(each.end); });
+    for (const host_user& each : list)
+      if (each.writes == writers && each.region.begin < region.end && region.begin < each.region.end)
+        after.push_back(each.end);
+  }
+  std::erase_if(m_host_users, [](const auto& entry) { return entry.second.empty(); });
+}
 
+void buffer_storage::prepare(const buffer_use& use, std::vector<command_ptr>& after, bool for_host_accessor) {
   const std::size_t first_writer = after.size();
-  collect(&users::writers);
+  collect(use.region, true, for_host_accessor, after);
   const std::size_t writer_count = after.size() - first_writer;
   const byte_span skipped = use.discards ? use.touched : byte_span{use.reach.end, use.reach.end};
   for (const byte_span needed : {byte_span{use.reach.begin, skipped.begin}, byte_span{skipped.end, use.reach.end}}) {
@@ -113,7 +126,7 @@ void buffer_storage::prepare(const buffer_use& use, std::vector<command_ptr>& af
       after.push_back(moved);
     });
   }
-  if (use.writes) collect(&users::readers);
+  if (use.writes) collect(use.region, false, for_host_accessor, after);
 }
 
 void buffer_storage::record_write(const buffer_use& use) {
@@ -131,13 +144,20 @@ void buffer_storage::record_command(const buffer_use& use, const command_ptr& us
   });
 }
 
-// A gate follows no command, so it cannot stand for the earlier users.
-void buffer_storage::record_gate(const buffer_use& use, const command_ptr& gate, bool for_host_accessor) {
+// A user event follows no command, so it cannot stand for the earlier users.
+void buffer_storage::record_user_event(const buffer_use& use, const command_ptr& end) {
   if (use.writes) record_write(use);
-  m_users.update(use.region, [&](byte_span, users& run) { add_user(use.writes ? run.writers : run.readers, gate); });
-  if (!for_host_accessor) return;
-  std::erase_if(m_host_users, [](const host_user& other) { return is_complete(other.gate); });
-  m_host_users.push_back({std::this_thread::get_id(), gate});
+  m_users.update(use.region, [&](byte_span, users& run) { add_user(use.writes ? run.writers : run.readers, end); });
+}
+
+void buffer_storage::record_host_accessor(const buffer_use& use, const command_ptr& end) {
+  if (use.writes) record_write(use);
+  std::vector<host_user>& own = m_host_users[std::this_thread::get_id()];
+  if (own.size() == own.capacity()) {
+    std::erase_if(own, [](const host_user& each) { return is_done(each.end); });
+    own.reserve(2 * own.size());
+  }
+  own.push_back({use.region, use.writes, end});
 }
 
 } // namespace falx::detail

@@ -6,6 +6,7 @@
 #include <falx/api/memory/buffer_state.hpp>
 
 #include <cstdint>
+#include <map>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -25,7 +26,7 @@ struct buffer_use {
 /// All members need the lock, which std::scoped_lock can take.
 class buffer_storage {
 public:
-  buffer_storage(const buffer_setup& setup, std::size_t bytes, bool must_use_host_pointer);
+  buffer_storage(const buffer_setup& setup, std::size_t bytes, bool must_use_host_pointer, std::mutex* program_mutex);
   buffer_storage(const buffer_storage&) = delete;
   buffer_storage& operator=(const buffer_storage&) = delete;
 
@@ -43,12 +44,19 @@ public:
   void require_alignment(std::size_t alignment);
 
   /// Starts the transfers that `use` needs, and adds to `after` all that it must wait for.
-  /// For the host's own use that leaves out the gates of this thread's other host accessors, or it would never end.
+  /// For the host's own use that leaves out this thread's other host accessors, or it would never end.
   void prepare(const buffer_use& use, std::vector<command_ptr>& after, bool for_host_accessor = false);
 
   /// `user` was submitted with what prepare() gave.
   void record_command(const buffer_use& use, const command_ptr& user);
-  void record_gate(const buffer_use& use, const command_ptr& gate, bool for_host_accessor);
+
+  /// The use lasts until `end`, a user event, is complete.
+  void record_user_event(const buffer_use& use, const command_ptr& end);
+  void record_host_accessor(const buffer_use& use, const command_ptr& end);
+  void record_gate(const buffer_use& use, const command_ptr& end, bool) { record_host_accessor(use, end); }
+
+  /// That of property::buffer::use_mutex, or null. It needs no lock.
+  std::mutex* program_mutex() const { return m_program_mutex; }
 
   bool was_written() const { return m_was_written; }
 
@@ -66,8 +74,9 @@ private:
   };
 
   struct host_user {
-    std::thread::id thread;
-    command_ptr gate;
+    byte_span region;
+    bool writes;
+    command_ptr end;
   };
 
   /// Bit i stands for m_replicas[i].
@@ -79,9 +88,11 @@ private:
 
   std::size_t replica_on(const device& where);
   command_ptr transfer(byte_span span, std::size_t from, std::size_t to, std::span<const command_ptr> after);
+  void collect(byte_span region, bool writers, bool for_host_accessor, std::vector<command_ptr>& after);
   void record_write(const buffer_use& use);
 
   std::mutex m_mutex;
+  std::mutex* m_program_mutex;
   std::size_t m_bytes;
   std::function<std::shared_ptr<void>()> m_allocate;
   bool m_must_wait;
@@ -90,7 +101,7 @@ private:
   std::vector<replica> m_replicas;
   interval_map<replica_set> m_valid;
   interval_map<users> m_users;
-  std::vector<host_user> m_host_users;
+  std::map<std::thread::id, std::vector<host_user>> m_host_users; ///< by thread, so that each skips its own at once
 };
 
 } // namespace falx::detail

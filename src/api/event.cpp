@@ -14,11 +14,11 @@ sycl::event event_of(command_ptr command, const device& where) { return internal
 
 namespace {
 
-command_times times_of(const sycl::event& subject) {
+std::uint64_t time_of(const sycl::event& subject, command_time which) {
   if (!command_of(subject))
     fail(sycl::errc::invalid, "event::get_profiling_info: the event is default-constructed; use one from a queue with "
                               "property::queue::enable_profiling");
-  return profile(*command_of(subject));
+  return profile(*command_of(subject), which);
 }
 
 } // namespace
@@ -81,9 +81,16 @@ event_command_status event::command_execution_status::query(const sycl::event& s
 }
 
 namespace event_profiling {
-std::uint64_t command_submit::query(const sycl::event& subject) { return falx::detail::times_of(subject).submitted; }
-std::uint64_t command_start::query(const sycl::event& subject) { return falx::detail::times_of(subject).started; }
-std::uint64_t command_end::query(const sycl::event& subject) { return falx::detail::times_of(subject).ended; }
+using falx::detail::command_time;
+std::uint64_t command_submit::query(const sycl::event& subject) {
+  return falx::detail::time_of(subject, command_time::submitted);
+}
+std::uint64_t command_start::query(const sycl::event& subject) {
+  return falx::detail::time_of(subject, command_time::started);
+}
+std::uint64_t command_end::query(const sycl::event& subject) {
+  return falx::detail::time_of(subject, command_time::ended);
+}
 } // namespace event_profiling
 
 } // namespace info

@@ -42,7 +42,7 @@ backend interop_handle::get_backend() const noexcept { return m_state->where->ba
 
 native_handle interop_handle::queue_handle(backend wanted) const {
   falx::detail::expect_backend(*m_state->where, wanted);
-  return native_stream(*m_state->queue);
+  return host_action_stream(*m_state->queue);
 }
 
 native_handle interop_handle::device_handle(backend wanted) const {

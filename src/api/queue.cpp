@@ -8,7 +8,7 @@ queue_state::queue_state(sycl::context owner, const device& where, sycl::propert
     : context(std::move(owner)), target(&where), properties(std::move(list)),
       commands(make_queue(where, std::move(options))) {}
 
-queue_state::~queue_state() { report_last_errors(*commands); }
+queue_state::~queue_state() { close_queue(*commands); }
 
 } // namespace falx::detail
 

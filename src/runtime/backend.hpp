@@ -1,11 +1,12 @@
 // What the runtime needs of a back end. A back end is a folder of src/backends that calls register_backend().
 #pragma once
 
+#include "runtime/stream.hpp"
+
 #include <falx/core/memory_model.hpp>
 #include <falx/runtime/command.hpp>
 #include <falx/runtime/device.hpp>
 
-#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -15,36 +16,15 @@
 
 namespace falx::detail {
 
-/// The clock of command_times.
-inline std::uint64_t now_ns() {
-  return static_cast<std::uint64_t>(
-      std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
-}
-
-/// The end of one action in a stream. A fault of the device is thrown once, to whoever meets it first.
-class stream_point {
-public:
-  virtual ~stream_point() = default;
-  virtual bool is_reached() = 0;
-  virtual void wait() = 0;
-  /// Sets `started` and `ended`. Only after wait(), and in a stream that does profiling.
-  virtual void read_times(command_times& times) = 0;
+/// One command of a command graph.
+struct graph_step {
+  action work;
+  std::vector<std::size_t> after; ///< the places of earlier steps
 };
 
-using point_ptr = std::shared_ptr<stream_point>;
-
-/// A line of actions that a device runs in order, without help from the host. Any thread may call it.
-class stream {
+class device_graph {
 public:
-  virtual ~stream() = default;
-  /// Throws if the device cannot run `work`.
-  virtual void admit(const action& work) = 0;
-  /// Appends `work`, which is no host action, to start after `after`. It may write to a kernel's object.
-  virtual point_ptr issue(const action& work, std::span<const point_ptr> after) = 0;
-  virtual bool is_idle() = 0;
-  virtual void wait() = 0;
-  /// The native stream, with its context made current on this thread.
-  virtual native_handle native() = 0;
+  virtual ~device_graph() = default;
 };
 
 /// Any thread may call these.
@@ -56,8 +36,25 @@ public:
   virtual void* allocate(sycl::usm::alloc kind, std::size_t bytes, std::size_t alignment) const = 0;
   virtual void deallocate(void* memory, sycl::usm::alloc kind, std::size_t bytes) const = 0;
 
-  /// Null for a device that runs host code.
-  virtual std::shared_ptr<stream> make_stream(bool /*profiling*/) const { return nullptr; }
+  /// What no one has allocated, in this process or another.
+  virtual std::size_t free_memory_bytes() const = 0;
+
+  /// Returns when all that was issued to the device is done.
+  virtual void finish() const {}
+
+  // For a device that does not run host code.
+  virtual std::shared_ptr<stream> make_stream(const stream_options&) const { return nullptr; }
+  virtual event_ptr adopt_event(native_handle) const { return nullptr; }
+
+  /// Null if the device cannot run `steps` by itself. They must outlive the result.
+  virtual std::shared_ptr<const device_graph> compile_graph(std::span<const graph_step> /*steps*/) const {
+    return nullptr;
+  }
+
+  /// Whether kernels on this device can be given access to the device memory of `peer`, perhaps with atomics.
+  virtual bool can_access_peer(const device& /*peer*/, bool /*atomically*/) const { return false; }
+  /// Throws errc::invalid if that changes nothing.
+  virtual void set_peer_access(const device& /*peer*/, bool /*enabled*/) const {}
 
   /// For a device that runs host code: runs a kernel, a copy or a fill to its end.
   virtual void run(const action&) const {}

@@ -28,15 +28,15 @@ TEST(Graph, WorkStartsWithoutAWait) {
   EXPECT_TRUE(queue.khr_empty());
 }
 
-TEST(Graph, AGateHoldsOnlyItsFollowers) {
+TEST(Graph, AUserEventHoldsOnlyItsFollowers) {
   const auto queue = runtime::make_queue(falx::test::default_device(), {});
-  const runtime::command_ptr gate = runtime::make_user_event();
-  const runtime::command_ptr held = runtime::submit(*queue, {}, std::array{gate});
+  const runtime::command_ptr user_event = runtime::make_user_event();
+  const runtime::command_ptr held = runtime::submit(*queue, {}, std::array{user_event});
   const runtime::command_ptr free = runtime::submit(*queue, {});
   runtime::wait(*free);
   EXPECT_EQ(runtime::status(*held), runtime::command_status::submitted);
   EXPECT_FALSE(runtime::is_idle(*queue));
-  runtime::complete_user_event(*gate);
+  runtime::complete_user_event(*user_event);
   runtime::wait(*queue);
   EXPECT_EQ(runtime::status(*held), runtime::command_status::complete);
 }

@@ -17,7 +17,7 @@ namespace falx::detail {
 template <class Name, class Space, class Kernel, class... Variables>
 kernel_launch make_reduction_launch(const device& where, const Space& space, const Kernel& kernel,
                                     const Variables&... variables) {
-  if (where.is_gpu()) return make_gpu_reduction<Name>(where, space, kernel, variables...);
+  if (!where.runs_host_code()) return make_gpu_reduction<Name>(where, space, kernel, variables...);
   return target::host_work<kernel_launch>([](const auto&... all) { return make_cpu_reduction<Name>(all...); }, where,
                                           space, kernel, variables...);
 }

@@ -1,6 +1,7 @@
 // The nodes of the task graph. All of this may be called from any thread.
 #pragma once
 
+#include <falx/runtime/device.hpp>
 #include <falx/runtime/kernel.hpp>
 
 #include <array>
@@ -49,8 +50,26 @@ struct host_action {
   bool uses_native_stream = false;
 };
 
+/// Puts work into a stream through the back end's own API, and does not wait for it. Only for a device with streams.
+struct native_action {
+  std::function<void(native_handle stream)> enqueue;
+};
+
+/// All that is submitted to the queue later follows it.
+struct barrier_action {
+  bool follows_all; ///< whether it follows all that was submitted earlier, as well as its own dependencies
+};
+
+/// A command graph in the form that its device runs by itself.
+class device_graph;
+
+struct graph_action {
+  std::shared_ptr<const device_graph> graph;
+};
+
 /// std::monostate does nothing, but still orders commands.
-using action = std::variant<std::monostate, kernel_launch, copy_action, fill_action, prefetch_action, host_action>;
+using action = std::variant<std::monostate, kernel_launch, copy_action, fill_action, prefetch_action, host_action,
+                            native_action, barrier_action, graph_action>;
 
 /// An action that was submitted. It runs whether or not anyone keeps it, and lets go of its action when it has run.
 class command;
@@ -60,25 +79,30 @@ enum class command_status { submitted, running, complete };
 
 command_status status(command& subject);
 
-/// Returns when `subject` is complete. Errors go to its queue.
+/// Asks no driver, so it may be false for a command that is complete.
+bool is_known_complete(command& subject);
+
+/// Returns when `subject` is complete. Errors go to its queue. Throws errc::invalid if it was recorded, not run.
 void wait(command& subject);
 
 /// Calls report_errors() on the queue of `subject`.
 void report_errors(command& subject);
 
-/// Nanoseconds on the steady clock.
-struct command_times {
-  std::uint64_t submitted = 0;
-  std::uint64_t started = 0;
-  std::uint64_t ended = 0;
-};
+enum class command_time { submitted, started, ended };
 
-/// Waits for `subject`. Throws errc::invalid unless its queue does profiling.
-command_times profile(command& subject);
+/// Nanoseconds on the steady clock. Waits until that time has come. Throws errc::invalid unless the queue does
+/// profiling.
+std::uint64_t profile(command& subject, command_time which);
 
 /// A command of no queue that is complete once complete_user_event() is called. It stands for the host's own use of
 /// data.
 command_ptr make_user_event();
 void complete_user_event(command& user_event);
+
+/// The back end's event for `subject`, which lives as long as that does. Throws errc::invalid if it has none.
+native_handle native_event(command& subject);
+
+/// A command that is complete when an event of the back end is. The event stays the caller's.
+command_ptr adopt_event(const device& where, native_handle event);
 
 } // namespace falx::detail

@@ -16,6 +16,7 @@ struct allocation {
   sycl::usm::alloc kind = sycl::usm::alloc::unknown;
   const device* owner = nullptr;
   const void* context = nullptr; ///< as given to allocate()
+  std::size_t block_bytes = 0;   ///< more than `bytes` where a larger block was reused
 };
 
 /// Whether kernels on `user` can use `memory`.

@@ -6,14 +6,19 @@
 #include <falx/runtime/device.hpp>
 
 #include <memory>
+#include <optional>
 #include <span>
 
 namespace falx::detail {
+
+enum class queue_priority { low, normal, high };
 
 struct queue_options {
   bool in_order = false;
   bool profiling = false;
   sycl::async_handler handler; ///< if empty, asynchronous errors are printed and end the program
+  queue_priority priority = queue_priority::normal;
+  std::optional<native_handle> native_stream{}; ///< the one stream to use, which stays the caller's
 };
 
 class command_queue;
@@ -34,10 +39,21 @@ bool is_idle(command_queue& queue);
 void report_errors(command_queue& queue);
 
 /// The same when the program lets go of the queue. What the handler throws is printed, and so are errors that come
-/// later and that no one asks for: none is lost silently.
-void report_last_errors(command_queue& queue) noexcept;
+/// later and that no one asks for: none is lost silently. While the process exits it waits first, since the objects
+/// that the work uses are being destroyed.
+void close_queue(command_queue& queue) noexcept;
 
-/// The stream of a queue whose device has streams.
+/// Of an in-order queue: a command that is complete once all that was submitted is. Null if nothing ever was.
+command_ptr last_command(command_queue& queue);
+
+/// Makes an in-order queue go on only after `other`, which is its last_command() until more is submitted.
+void follow_external(command_queue& queue, const command_ptr& other);
+
+/// The stream of a queue whose device has streams. The queue keeps to that one from now on, so that work which the
+/// program puts there is in order with the queue's commands.
 native_handle native_stream(command_queue& queue);
+
+/// The stream of the queue's host actions that use one.
+native_handle host_action_stream(command_queue& queue);
 
 } // namespace falx::detail

@@ -81,6 +81,8 @@ public:
     std::free(static_cast<std::byte*>(memory) - stagger); // NOLINT(*-no-malloc)
   }
 
+  std::size_t free_memory_bytes() const override { return system_value(_SC_AVPHYS_PAGES) * system_value(_SC_PAGESIZE); }
+
   void run(const action& work) const override { cpu::run(work); }
 
 private:

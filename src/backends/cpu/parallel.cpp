@@ -1,6 +1,7 @@
 #include "backends/cpu/parallel.hpp"
 
 #include "runtime/environment.hpp"
+#include "runtime/process.hpp"
 #include "runtime/thread_sanitizer.hpp"
 
 #include <oneapi/tbb/global_control.h>
@@ -25,6 +26,7 @@ struct threads {
   tbb::global_control limit{tbb::global_control::max_allowed_parallelism,
                             std::max(thread_count(), static_cast<unsigned>(tbb::info::default_concurrency()))};
   tbb::task_arena arena{static_cast<int>(thread_count())};
+  unsigned generation = process_generation();
 };
 
 /// One loop. Threads claim parts that shrink as the loop drains: long contiguous runs first, an even finish last.
@@ -92,6 +94,8 @@ void parallel_for(std::size_t count, std::size_t grain, void (*run)(const void*,
   if (count <= grain || thread_count() == 1) return run(closure, 0, count);
 
   static threads& all = *new threads; // commands may run while static objects are destroyed
+  // TBB does not survive fork(): its workers are gone, and may have held its locks.
+  if (all.generation != process_generation()) return run(closure, 0, count);
   shared_loop loop(count, grain, run, closure);
   const auto helpers = static_cast<unsigned>(std::min<std::size_t>(thread_count(), (count - 1) / grain + 1));
   all.arena.execute([&] { tbb::parallel_for(0U, helpers, [&](unsigned) { loop.work(); }, tbb::simple_partitioner{}); });

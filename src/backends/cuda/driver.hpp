@@ -4,6 +4,7 @@
 #include <falx/core/exception.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 namespace falx::detail::cuda {
@@ -13,6 +14,8 @@ enum class result : int {
   out_of_memory = 2,
   not_found = 500,
   not_ready = 600,
+  peer_access_already_enabled = 704,
+  peer_access_not_enabled = 705,
 };
 
 using context_handle = struct context_tag*;
@@ -20,6 +23,9 @@ using stream_handle = struct stream_tag*;
 using event_handle = struct event_tag*;
 using module_handle = struct module_tag*;
 using function_handle = struct function_tag*;
+using graph_handle = struct graph_tag*;
+using graph_node_handle = struct graph_node_tag*;
+using graph_exec_handle = struct graph_exec_tag*;
 using link_handle = struct link_tag*;
 
 enum class device_attribute : int {
@@ -35,10 +41,13 @@ enum class device_attribute : int {
   capability_major = 75,
   capability_minor = 76,
   shared_bytes_opt_in = 97,
+  has_memory_pools = 115,
 };
 
 enum class function_attribute : int { max_threads = 0, static_shared_bytes = 1, max_dynamic_shared_bytes = 8 };
 enum class advice : int { prefer = 3, stop_preferring = 4, keep_mapped = 5, stop_mapping = 6 };
+enum class peer_attribute : int { access = 2, atomics = 3 };
+enum class pointer_attribute : int { memory_type = 2 };
 enum class jit_option : int { max_registers = 0, error_log = 5, error_log_bytes = 6 };
 enum class jit_input : int { ptx = 1 };
 
@@ -46,6 +55,8 @@ inline constexpr unsigned stream_non_blocking = 1;
 inline constexpr unsigned event_without_timing = 2;
 inline constexpr unsigned host_memory_portable_and_mapped = 3;
 inline constexpr unsigned managed_attach_global = 1;
+inline constexpr int capture_relaxed = 2;
+inline constexpr unsigned replace_dependencies = 1;
 inline constexpr int host_device = -1;
 
 /// CUDA_MEMCPY2D, for unified addresses.
@@ -81,6 +92,11 @@ struct copy_2d {
   X(context_retain, cuDevicePrimaryCtxRetain, context_handle*, int) \
   X(context_set, cuCtxSetCurrent, context_handle) \
   X(context_wait, cuCtxSynchronize, void) \
+  X(peer_value, cuDeviceGetP2PAttribute, int*, peer_attribute, int, int) \
+  X(peer_enable, cuCtxEnablePeerAccess, context_handle, unsigned) \
+  X(peer_disable, cuCtxDisablePeerAccess, context_handle) \
+  X(memory_left, cuMemGetInfo_v2, std::size_t*, std::size_t*) \
+  X(pointer_value, cuPointerGetAttribute, void*, pointer_attribute, const void*) \
   X(allocate_device, cuMemAlloc_v2, void**, std::size_t) \
   X(allocate_managed, cuMemAllocManaged, void**, std::size_t, unsigned) \
   X(allocate_host, cuMemHostAlloc, void**, std::size_t, unsigned) \
@@ -96,11 +112,20 @@ struct copy_2d {
   X(set_32, cuMemsetD32Async, void*, unsigned, std::size_t, stream_handle) \
   X(prefetch, cuMemPrefetchAsync, const void*, std::size_t, int, stream_handle) \
   X(advise, cuMemAdvise, const void*, std::size_t, advice, int) \
-  X(stream_create, cuStreamCreate, stream_handle*, unsigned) \
+  X(priority_range, cuCtxGetStreamPriorityRange, int*, int*) \
+  X(stream_create, cuStreamCreateWithPriority, stream_handle*, unsigned, int) \
   X(stream_destroy, cuStreamDestroy_v2, stream_handle) \
   X(stream_query, cuStreamQuery, stream_handle) \
   X(stream_wait, cuStreamSynchronize, stream_handle) \
   X(stream_follow, cuStreamWaitEvent, stream_handle, event_handle, unsigned) \
+  X(capture_begin, cuStreamBeginCapture_v2, stream_handle, int) \
+  X(capture_state, cuStreamGetCaptureInfo_v2, stream_handle, int*, std::uint64_t*, graph_handle*, const graph_node_handle**, std::size_t*) \
+  X(capture_follow, cuStreamUpdateCaptureDependencies, stream_handle, graph_node_handle*, std::size_t, unsigned) \
+  X(capture_end, cuStreamEndCapture, stream_handle, graph_handle*) \
+  X(graph_instantiate, cuGraphInstantiateWithFlags, graph_exec_handle*, graph_handle, unsigned long long) \
+  X(graph_launch, cuGraphLaunch, graph_exec_handle, stream_handle) \
+  X(graph_destroy, cuGraphDestroy, graph_handle) \
+  X(graph_exec_destroy, cuGraphExecDestroy, graph_exec_handle) \
   X(event_create, cuEventCreate, event_handle*, unsigned) \
   X(event_destroy, cuEventDestroy_v2, event_handle) \
   X(event_record, cuEventRecord, event_handle, stream_handle) \

@@ -12,32 +12,29 @@ constexpr const char* preparing = "preparing for a kernel's errors";
 
 } // namespace
 
-failure_channel failure_mailbox::channel_for(const char* signature, stream_handle stream) {
+failure_channel failure_mailbox::channel_for(const char* signature) {
   if (m_report == nullptr) {
-    if (m_claimed == nullptr) check(driver.allocate_in_stream(&m_claimed, sizeof(unsigned), stream), preparing);
-    check(driver.set_32(m_claimed, 0, 1, stream), preparing);
     void* memory = nullptr;
     check(driver.allocate_host(&memory, sizeof(failure_report), host_memory_portable_and_mapped), preparing);
     m_report = new (memory) failure_report{};
   }
-  return {static_cast<unsigned*>(m_claimed), m_report, signature};
+  return {claimed(), m_report, signature};
 }
 
-void failure_mailbox::deliver(stream_handle stream) {
+void failure_mailbox::deliver() {
   if (m_report == nullptr) return;
   const char* signature = std::atomic_ref(m_report->signature).load(std::memory_order_acquire);
   if (signature == nullptr) return;
   const sycl::exception error =
       kernel_failure(signature, m_report->item, describe_line(m_report->file, m_report->line), m_report->text);
   m_report->signature = nullptr;
-  driver.set_32(m_claimed, 0, 1, stream);
+  driver.set_32(claimed(), 0, 1, m_stream);
   throw error;
 }
 
-void failure_mailbox::release(stream_handle stream) {
-  if (m_claimed != nullptr) driver.free_in_stream(m_claimed, stream);
+failure_mailbox::~failure_mailbox() {
   if (m_report == nullptr) return;
-  driver.stream_wait(stream); // a kernel may still write the report
+  driver.stream_wait(m_stream); // a kernel may still write the report
   driver.free_host(m_report);
 }
 

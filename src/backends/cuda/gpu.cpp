@@ -1,9 +1,11 @@
 #include "backends/cuda/gpu.hpp"
 
+#include "backends/cuda/graph.hpp"
+#include "backends/cuda/shutdown.hpp"
 #include "backends/cuda/stream.hpp"
 
 #include <array>
-#include <cstdlib>
+#include <bit>
 #include <memory>
 
 namespace falx::detail::cuda {
@@ -80,6 +82,7 @@ gpu::gpu(int number) {
   cache_bytes = value_of(l2_bytes);
   local_memory_bytes = value_of(shared_bytes_opt_in);
   max_parameter_bytes = gpu_parameter_limit;
+  m_has_memory_pools = value_of(device_attribute::has_memory_pools) != 0;
   max_work_item_sizes = {value_of(max_block_z), value_of(max_block_y), value_of(max_block_x)};
 }
 
@@ -92,11 +95,7 @@ unsigned gpu::value_of(device_attribute attribute) const {
 context_handle gpu::activate() const {
   std::call_once(m_context_made, [this] {
     check(driver.context_retain(&m_context, m_handle), "opening the GPU");
-    // Kernels that no one waited for still finish, and what they printed still appears.
-    const auto finish = [](int, void* context) {
-      if (driver.context_set(static_cast<context_handle>(context)) == result::success) driver.context_wait();
-    };
-    on_exit(finish, m_context);
+    finish_at_exit(m_context);
     m_is_open = true;
   });
   driver.context_set(m_context); // if this fails, so does the call that follows, with the same code
@@ -106,6 +105,7 @@ context_handle gpu::activate() const {
 native_handle gpu::native_context() const { return reinterpret_cast<native_handle>(activate()); }
 
 void* gpu::allocate(sycl::usm::alloc kind, std::size_t bytes, std::size_t alignment) const {
+  check_process();
   activate();
   if (kind == sycl::usm::alloc::shared)
     if (void* page = m_small_shared.allocate(bytes, alignment)) return page;
@@ -126,12 +126,16 @@ void* gpu::allocate(sycl::usm::alloc kind, std::size_t bytes, std::size_t alignm
 }
 
 void gpu::deallocate(void* memory, sycl::usm::alloc kind, std::size_t) const {
+  if (m_generation != process_generation()) return; // the memory is the parent's
   {
     const std::scoped_lock lock(m_mutex);
     if (const auto moved = m_unaligned.extract(memory)) memory = moved.mapped();
   }
   activate();
-  if (m_small_shared.deallocate(memory, m_handle)) return;
+  if (m_small_shared.owns(memory)) {
+    finish(); // as the driver's own release does
+    return m_small_shared.deallocate(memory, m_handle);
+  }
   // These fail only when the context is lost or shut down, and then the memory is gone with it.
   if (kind == sycl::usm::alloc::host)
     driver.free_host(memory);
@@ -139,6 +143,62 @@ void gpu::deallocate(void* memory, sycl::usm::alloc kind, std::size_t) const {
     driver.free_device(memory);
 }
 
-std::shared_ptr<stream> gpu::make_stream(bool profiling) const { return cuda::make_stream(*this, profiling); }
+std::size_t gpu::free_memory_bytes() const {
+  if (m_generation != process_generation()) return 0;
+  activate();
+  std::size_t left = 0;
+  std::size_t all = 0;
+  driver.memory_left(&left, &all); // a GPU that is lost has none
+  return left;
+}
+
+// A fault is left for the queues to report.
+void gpu::finish() const {
+  if (m_generation != process_generation()) return;
+  const std::scoped_lock lock(m_capture_mutex);
+  activate();
+  driver.context_wait();
+}
+
+std::shared_ptr<stream> gpu::make_stream(const stream_options& options) const {
+  check_process();
+  activate();
+  return std::make_shared<gpu_stream>(*this, options);
+}
+
+event_ptr gpu::adopt_event(native_handle event) const {
+  return cuda::adopt_event(*this, std::bit_cast<event_handle>(event));
+}
+
+std::shared_ptr<const device_graph> gpu::compile_graph(std::span<const graph_step> steps) const {
+  check_process();
+  return cuda::compile_graph(*this, steps);
+}
+
+bool gpu::can_access_peer(const device& peer, bool atomically) const {
+  const auto* other = dynamic_cast<const gpu*>(peer.operations);
+  if (other == nullptr) return false;
+  int value = 0;
+  check(driver.peer_value(&value, atomically ? peer_attribute::atomics : peer_attribute::access, m_handle,
+                          other->m_handle),
+        querying);
+  return value != 0;
+}
+
+void gpu::set_peer_access(const device& peer, bool enabled) const {
+  context_handle other = dynamic_cast<const gpu&>(*peer.operations).activate();
+  activate();
+  const result code = enabled ? driver.peer_enable(other, 0) : driver.peer_disable(other);
+  if (code == result::peer_access_already_enabled || code == result::peer_access_not_enabled)
+    fail(sycl::errc::invalid, "Peer access from %s to %s is %s already. Enable and disable it in turn.", name.c_str(),
+         peer.name.c_str(), enabled ? "enabled" : "disabled");
+  check(code, "changing peer access");
+}
+
+void gpu::check_process() const {
+  if (m_generation != process_generation())
+    fail(sycl::errc::runtime,
+         "%s was found before fork(), and a child process cannot use it. Use the CPU, or fork first.", name.c_str());
+}
 
 } // namespace falx::detail::cuda

@@ -23,13 +23,9 @@ void* small_shared_pool::allocate(std::size_t bytes, std::size_t alignment) {
   return start_of(page);
 }
 
-bool small_shared_pool::deallocate(void* memory, int device) {
-  const std::optional<std::size_t> page = page_of(memory);
-  if (!page) return false;
-  driver.context_wait();
+void small_shared_pool::deallocate(void* memory, int device) {
   const std::scoped_lock lock(m_mutex);
-  change(*page, use::free, device, nullptr);
-  return true;
+  if (const auto page = page_of(memory)) change(*page, use::free, device, nullptr);
 }
 
 void small_shared_pool::place_for(const kernel_launch& launch, int device, stream_handle stream) {

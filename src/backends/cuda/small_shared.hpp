@@ -21,8 +21,10 @@ public:
   /// A page of its own, or null if the request is not small or no page is left.
   void* allocate(std::size_t bytes, std::size_t alignment);
 
-  /// False if `memory` is not from here. Waits for the GPU, as the driver's own release does.
-  bool deallocate(void* memory, int device);
+  bool owns(const void* memory) const { return page_of(memory).has_value(); }
+
+  /// The GPU must be done with `memory`.
+  void deallocate(void* memory, int device);
 
   /// Decides where the pages that `launch` points to live. Call it before the launch enters `stream`.
   void place_for(const kernel_launch& launch, int device, stream_handle stream);

@@ -1,111 +1,103 @@
 #include "runtime/scheduler/executor.hpp"
 
+#include "runtime/backend.hpp"
 #include "runtime/scheduler/spin.hpp"
-#include "runtime/scheduler/worker_pool.hpp"
+#include "runtime/scheduler/thread_pool.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <cassert>
 #include <utility>
 
 namespace falx::detail::executor {
 namespace {
 
-/// Host actions mostly wait, perhaps for each other, so they get many threads.
-constexpr std::size_t max_host_action_threads = 64;
+bool goes_to_stream(const command& subject) { return subject.queue->streams && !subject.is_host_action; }
+bool is_cpu_work(const command& subject) { return subject.queue && subject.queue->arena && !subject.is_host_action; }
 
-thread_local bool is_pool_thread = false;
-
-bool goes_to_stream(const command& subject) { return subject.queue->line && !subject.is_host_action; }
-bool is_cpu_work(const command& subject) { return subject.queue && !subject.queue->line && !subject.is_host_action; }
-
-void run_host_action(const host_action& work, command_queue& queue) {
-  if (queue.line && queue.options.in_order) deferring_errors(queue, [&] { queue.line->wait(); });
-  const bool native = queue.line && work.uses_native_stream;
-  if (native) queue.line->native();
-  work.run();
-  if (native) queue.line->wait();
+void claim_alone(command& subject) {
+  [[maybe_unused]] const bool won = subject.claim();
+  assert(won && "only work for the CPU is open to several threads");
 }
 
-/// Runs a claimed command on this thread, and gives the commands that became ready.
-std::vector<command_ptr> run_here(command& claimed) {
+/// What a command for a host thread follows is settled, but may still be in a stream.
+void await_streams(command& claimed) {
   command_queue& queue = *claimed.queue;
-  for (const point_ptr& point : std::exchange(claimed.after, {})) deferring_errors(queue, [&] { point->wait(); });
-  if (queue.is_timed) claimed.times.started = now_ns();
+  for (const command_ptr& earlier : std::exchange(claimed.after, {}))
+    if (const event_ptr& event = earlier->issued.event) deferring_errors(queue, [&] { event->wait(); });
+  if (!queue.streams) return;
+  deferring_errors(queue, [&] {
+    if (queue.options.in_order) return queue.streams->streams().front()->wait();
+    if (const event_ptr barrier = queue.streams->barrier()) barrier->wait();
+  });
+}
+
+void run_host_action(const host_action& work, command_queue& queue) {
+  stream* const native = queue.streams && work.uses_native_stream ? queue.streams->streams().front().get() : nullptr;
+  if (native != nullptr) native->native();
+  work.run();
+  if (native != nullptr) native->wait();
+}
+
+/// Runs a claimed command on this thread, and appends the commands that became ready.
+void run_here(command& claimed, std::vector<command_ptr>& ready) {
+  command_queue& queue = *claimed.queue;
+  await_streams(claimed);
+  if (queue.is_timed) graph::note_start(claimed);
   deferring_errors(queue, [&] {
     if (claimed.is_host_action)
       run_host_action(std::get<host_action>(claimed.work), queue);
     else
       queue.target->operations->run(claimed.work);
   });
-  if (queue.is_timed) claimed.times.ended = now_ns();
+  if (queue.is_timed) claimed.ended_ns = now_ns();
   if (!claimed.is_host_action) claimed.work = {};
-  std::vector<command_ptr> ready;
   graph::settle(claimed, ready);
-  return ready;
 }
 
-/// Follows a chain of commands without going back to the pool.
-void run_cpu_chain(command_ptr next) {
-  is_pool_thread = true;
-  while (next && next->claim()) {
-    std::vector<command_ptr> ready = run_here(*next);
-    const auto successor = std::ranges::find_if(ready, [](const command_ptr& each) { return is_cpu_work(*each); });
-    next = nullptr;
-    if (successor != ready.end()) {
-      next = std::move(*successor);
-      ready.erase(successor);
-    }
-    start(std::move(ready));
-  }
-}
-
-void run_host_command(command_ptr next) { // NOLINT(performance-unnecessary-value-param): worker_pool::job
-  is_pool_thread = true;
-  next->claim();
-  start(run_here(*next));
+void run_host_command(command& subject) {
+  claim_alone(subject);
+  std::vector<command_ptr> ready;
+  run_here(subject, ready);
+  start(std::move(ready));
   // Last, because the closure may hold a buffer whose destructor waits for this command or its followers.
-  next->work = {};
-}
-
-struct pools {
-  worker_pool cpu_work{std::max(2U, cpu_device().compute_units), run_cpu_chain};
-  worker_pool host_actions{max_host_action_threads, run_host_command};
-};
-
-pools& the_pools();
-
-void finish_before_exit() {
-  if (is_pool_thread || is_in_cpu_kernel()) return; // a command called exit(), and would wait for itself
-  while (the_pools().cpu_work.drain() || the_pools().host_actions.drain() || the_pools().cpu_work.drain()) {
-  }
-}
-
-pools& the_pools() {
-  static pools& instance = *[] {
-    auto* made = new pools;
-    static_cast<void>(std::atexit(finish_before_exit));
-    return made;
-  }();
-  return instance;
+  subject.work = {};
 }
 
 void post(command_ptr ready) {
-  worker_pool& pool = ready->is_host_action ? the_pools().host_actions : the_pools().cpu_work;
-  pool.post(std::move(ready));
+  if (ready->is_host_action) return host_task_pool().post([ready = std::move(ready)] { run_host_command(*ready); });
+  cpu_arena& arena = *ready->queue->arena;
+  arena.post(std::move(ready));
 }
 
-/// Gives a command to its stream and settles it, even if that fails. `on_error` runs before anyone sees it settled.
+/// The program's function runs under no lock, between two empty commands of one stream.
+void issue_native(command& subject, const native_action& work) {
+  stream_set& streams = *subject.queue->streams;
+  subject.issued = streams.issue({}, subject.after);
+  if (subject.queue->is_timed) subject.first_event = subject.issued.event;
+  deferring_errors(*subject.queue, [&] { work.enqueue(streams.streams()[subject.issued.position.stream]->native()); });
+  subject.issued = streams.issue_behind(subject.issued);
+}
+
+/// Gives a command to a stream and settles it, even if that fails. `on_error` runs before anyone sees it settled.
 template <std::invocable<std::exception_ptr> OnError>
 void issue(command& subject, std::vector<command_ptr>& ready, OnError on_error) {
-  subject.claim();
+  claim_alone(subject);
   try {
-    subject.point = subject.queue->line->issue(subject.work, subject.after);
+    if (const auto* native = std::get_if<native_action>(&subject.work))
+      issue_native(subject, *native);
+    else
+      subject.issued = subject.queue->streams->issue(subject.work, subject.after);
   } catch (...) {
     on_error(std::current_exception());
+    // Its followers count on it to come after all that it follows.
+    try {
+      subject.issued = subject.queue->streams->issue({}, subject.after);
+    } catch (const sycl::exception&) { // the device is lost, which was just reported
+    }
   }
-  subject.work = {};
   subject.after.clear();
   graph::settle(subject, ready);
+  subject.work = {};
 }
 
 } // namespace
@@ -120,6 +112,7 @@ void start_submitted(const command_ptr& ready) {
 }
 
 void start(std::vector<command_ptr> ready) {
+  // By index, since issuing one appends its followers.
   for (std::size_t i = 0; i < ready.size(); ++i) {
     command_ptr next = std::move(ready[i]);
     if (goes_to_stream(*next))
@@ -129,9 +122,26 @@ void start(std::vector<command_ptr> ready) {
   }
 }
 
+void run_chain(command_ptr next) {
+  std::vector<command_ptr> ready;
+  while (next && next->claim()) {
+    run_here(*next, ready);
+    const auto successor = std::ranges::find_if(
+        ready, [&](const command_ptr& each) { return each->queue == next->queue && is_cpu_work(*each); });
+    next = nullptr;
+    if (successor != ready.end()) {
+      next = std::move(*successor);
+      ready.erase(successor);
+    }
+    if (!ready.empty()) start(std::exchange(ready, {}));
+  }
+}
+
 bool try_run(command& subject) {
   if (!is_cpu_work(subject) || !subject.claim()) return false;
-  start(run_here(subject));
+  std::vector<command_ptr> ready;
+  run_here(subject, ready);
+  start(std::move(ready));
   return true;
 }
 

@@ -15,6 +15,9 @@ void start_submitted(const command_ptr& ready);
 /// Starts ready commands, and those that this makes ready. Errors go to their queues.
 void start(std::vector<command_ptr> ready);
 
+/// Runs work for the CPU on this thread unless it is claimed, and then what that makes ready in its queue, one by one.
+void run_chain(command_ptr next);
+
 /// Runs `subject` on this thread, if it is work for the CPU that no one has begun. This spares a waiting thread two
 /// wake-ups.
 bool try_run(command& subject);

@@ -67,8 +67,8 @@ private:
              << R"({"ph":"M","name":"thread_name","pid":2,"tid":)" << queue.number << R"(,"args":{"name":)"
              << std::quoted(queue.target->name) << "}}";
     try {
-      const command_times times = times_of(*done.subject);
-      write_span(done.name, queues, queue.number, times.started, times.ended);
+      const std::uint64_t ended = time_of(*done.subject, command_time::ended);
+      write_span(done.name, queues, queue.number, time_of(*done.subject, command_time::started), ended);
     } catch (const sycl::exception&) { // a GPU that has faulted has no times to give
     }
   }
@@ -89,14 +89,17 @@ private:
 
 /// Null if there is no trace. It outlives the program's static objects.
 timeline* the_timeline() {
+  static const unsigned generation = process_generation();
   static timeline* const instance = []() -> timeline* {
     const std::string path = setting("FALX_TRACE");
     if (path.empty()) return nullptr;
     auto* made = new timeline(path);
-    std::atexit([] { the_timeline()->close(); });
+    std::atexit([] {
+      if (is_on()) the_timeline()->close();
+    });
     return made;
   }();
-  return instance;
+  return process_generation() == generation ? instance : nullptr; // the file is the parent's
 }
 
 std::string with_bytes(const char* verb, std::size_t bytes) {
@@ -113,6 +116,8 @@ std::string name_of(const action& work) {
     return with_bytes("copy", copy->row_bytes * copy->rows * copy->planes);
   if (const auto* fill = std::get_if<fill_action>(&work)) return with_bytes("fill", fill->pattern.size() * fill->count);
   if (const auto* prefetch = std::get_if<prefetch_action>(&work)) return with_bytes("prefetch", prefetch->bytes);
+  if (std::holds_alternative<native_action>(work)) return "native command";
+  if (std::holds_alternative<graph_action>(work)) return "command graph";
   return std::holds_alternative<host_action>(work) ? "host task" : "";
 }
 

@@ -2,6 +2,7 @@
 
 #include "runtime/checked_mode.hpp"
 #include "runtime/memory/quarantine.hpp"
+#include "runtime/scheduler/graph.hpp"
 
 #include <falx/core/exception.hpp>
 #include <falx/runtime/memory.hpp>
@@ -57,12 +58,14 @@ void inspect(const kernel_launch& launch, const device& target) {
 
 } // namespace
 
-void validate(const action& work, const device& target) {
+void admit(command_queue& queue, const action& work) {
+  const device& target = *queue.target;
   std::visit(
       [&](const auto& each) {
         if constexpr (requires { inspect(each, target); }) inspect(each, target);
       },
       work);
+  if (queue.streams) queue.streams->streams().front()->admit(work);
 }
 
 } // namespace falx::detail

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <falx/runtime/command.hpp>
-#include <falx/runtime/device.hpp>
+#include <falx/runtime/queue.hpp>
 
 namespace falx::detail {
 
-/// Throws if `work` is wrong for `target` in a way that shows before it runs.
-void validate(const action& work, const device& target);
+/// Throws if `work` is wrong for the device of `queue` in a way that shows before it runs.
+void admit(command_queue& queue, const action& work);
 
 } // namespace falx::detail

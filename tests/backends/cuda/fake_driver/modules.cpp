@@ -1,0 +1,97 @@
+// The fake driver's modules and launches. It finds names in PTX by their text, and takes any name in a cubin.
+#include "state.hpp"
+
+#include <array>
+#include <cstring>
+#include <list>
+
+using namespace falx::test::fake_driver;
+
+namespace {
+
+struct module {
+  std::string text; ///< empty for a cubin
+  std::list<std::string> functions{};
+  std::map<std::string, std::array<std::byte, 4096>> variables{};
+
+  bool has(const char* name) const { return text.empty() || text.find(name) != std::string::npos; }
+};
+
+constexpr int not_found = 500;
+
+} // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): CUDA's names
+extern "C" {
+
+int cuModuleLoadDataEx(module** made, const char* image, unsigned, void*, void*) {
+  return serve_in_context(__func__, [&](call& noted) {
+    static auto& loaded = *new std::list<module>; // as in the driver, they last as long as their context
+    if (std::strncmp(image, "\177ELF", 4) != 0) noted.text = image;
+    *made = &loaded.emplace_back(module{noted.text});
+  });
+}
+
+int cuModuleGetFunction(const std::string** found, module* owner, const char* name) {
+  return serve_in_context(__func__, [&](call& noted) {
+    noted.text = name;
+    *found = &owner->functions.emplace_back(name);
+    return owner->has(name) ? success : not_found;
+  });
+}
+
+int cuModuleGetGlobal_v2(void** address, std::size_t* bytes, module* owner, const char* name) {
+  return serve_in_context(__func__, [&](call& noted) {
+    noted.text = name;
+    if (!owner->has(name)) return not_found;
+    *address = owner->variables[name].data();
+    if (bytes != nullptr) *bytes = owner->variables[name].size();
+    return success;
+  });
+}
+
+// A link joins its texts.
+int cuLinkCreate_v2(unsigned, void*, void*, std::string** made) {
+  return serve_in_context(__func__, [&](call&) { *made = new std::string; });
+}
+
+int cuLinkAddData_v2(std::string* link, int, const char* text, std::size_t, const char*, unsigned, void*, void*) {
+  return serve_in_context(__func__, [&](call& noted) { *link += noted.text = text; });
+}
+
+int cuLinkComplete(std::string* link, void** image, std::size_t* bytes) {
+  return serve_in_context(__func__, [&](call&) {
+    *image = link->data();
+    *bytes = link->size() + 1;
+  });
+}
+
+int cuLinkDestroy(std::string* link) {
+  delete link;
+  return success;
+}
+
+/// A kernel may have 1,024 threads, and uses nothing.
+int cuFuncGetAttribute(int* value, int attribute, const std::string*) {
+  return serve_in_context(__func__, [&](call&) { *value = attribute == 0 ? 1024 : 0; });
+}
+
+int cuFuncSetAttribute(const std::string* function, int, int value) {
+  return serve_in_context(__func__, [&](call& noted) {
+    noted.text = *function;
+    noted.value = value;
+  });
+}
+
+int cuLaunchKernel(const std::string* function, unsigned, unsigned, unsigned, unsigned x, unsigned y, unsigned z,
+                   unsigned local_bytes, stream* where, void**, void**) {
+  return serve_in_context(__func__, [&](call& noted) {
+    noted.text = *function;
+    noted.bytes = local_bytes;
+    noted.value = static_cast<int>(x * y * z);
+    append(where, noted);
+  });
+}
+
+} // extern "C"
+// NOLINTEND(readability-identifier-naming)
