@@ -16,7 +16,7 @@ bool is_done(const command_ptr& user) { return is_known_complete(*user); }
 void add_user(std::vector<command_ptr>& list, const command_ptr& user) {
   if (list.size() >= 8 && list.size() == list.capacity()) {
     // Asking a driver costs about as much as a launch, so only a long list is worth it.
-    for (std::size_t i = 0; list.size() >= 256 && i < list.size(); ++i)
+    for (std::size_t i = 0; list.size() >= 1024 && i < list.size(); ++i)
       if (status(*list[i]) != command_status::complete) break;
     std::erase_if(list, is_done);
     list.reserve(2 * list.size());
@@ -135,12 +135,18 @@ void buffer_storage::record_write(const buffer_use& use) {
   m_valid.update(use.reach, [&](byte_span, replica_set& valid) { valid = written; });
 }
 
-void buffer_storage::record_command(const buffer_use& use, const command_ptr& user) {
+void buffer_storage::record_command(const buffer_use& use, const command_ptr& user,
+                                    std::span<const command_ptr> after) {
   if (use.writes) record_write(use);
   m_users.update(use.region, [&](byte_span, users& run) {
-    if (!use.writes) return add_user(run.readers, user);
-    run.writers.assign(1, user);
-    run.readers.clear();
+    if (use.writes) {
+      run.writers.assign(1, user);
+      run.readers.clear();
+    } else if (!run.readers.empty() && std::ranges::count(after, run.readers.back()) > 0) {
+      run.readers.back() = user; // a chain of readers needs only its end
+    } else {
+      add_user(run.readers, user);
+    }
   });
 }
 

@@ -47,8 +47,8 @@ public:
   /// For the host's own use that leaves out this thread's other host accessors, or it would never end.
   void prepare(const buffer_use& use, std::vector<command_ptr>& after, bool for_host_accessor = false);
 
-  /// `user` was submitted with what prepare() gave.
-  void record_command(const buffer_use& use, const command_ptr& user);
+  /// `user` was submitted with what prepare() gave, and perhaps more: `after`.
+  void record_command(const buffer_use& use, const command_ptr& user, std::span<const command_ptr> after = {});
 
   /// The use lasts until `end`, a user event, is complete.
   void record_user_event(const buffer_use& use, const command_ptr& end);

@@ -21,6 +21,7 @@ public:
   /// Calls `change(byte_span, Value&)` for each run within `span`, and then joins the runs that have become equal.
   template <class Change> void update(byte_span span, Change change) {
     if (span.begin >= span.end) return;
+    if (m_runs.size() == 1 && span.begin == 0 && span.end == m_size) return change(span, m_runs.begin()->second);
     auto first = split(span.begin);
     const auto last = split(span.end);
     for (auto run = first; run != last; ++run) change(byte_span{run->first, end_of(run)}, run->second);

@@ -55,6 +55,9 @@ public:
   /// It may write to a kernel's object. `continues_chain` says that `work` depends on the action before it anyway.
   virtual event_ptr issue(const action& work, std::span<const event_ptr> after, bool continues_chain) = 0;
 
+  /// Nothing more will be issued. Its events may still be used.
+  virtual void close() = 0;
+
   /// Asks no driver, and counts only what issue() was given.
   virtual bool is_known_idle() const = 0;
   virtual bool is_idle() = 0;

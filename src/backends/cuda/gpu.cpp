@@ -93,11 +93,12 @@ unsigned gpu::value_of(device_attribute attribute) const {
 }
 
 context_handle gpu::activate() const {
-  std::call_once(m_context_made, [this] {
-    check(driver.context_retain(&m_context, m_handle), "opening the GPU");
-    finish_at_exit(m_context);
-    m_is_open = true;
-  });
+  if (!m_is_open)
+    std::call_once(m_context_made, [this] {
+      check(driver.context_retain(&m_context, m_handle), "opening the GPU");
+      finish_at_exit(m_context);
+      m_is_open = true;
+    });
   driver.context_set(m_context); // if this fails, so does the call that follows, with the same code
   return m_context;
 }

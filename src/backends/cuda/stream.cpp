@@ -57,30 +57,41 @@ event_ptr gpu_stream::issue(const action& work, std::span<const event_ptr> after
 
   const std::scoped_lock lock(m_mutex);
   m_where.activate();
-  const std::shared_ptr<command_event> made = next_event(continues_chain);
+  choose_event(continues_chain);
   // The ticket comes last, so that a thread which reads it and then waits for the stream has waited for the work.
   // It comes even if part of the work is refused, since the rest is in the stream.
-  const auto count = [this](command_event* event) { event->m_ticket = ++m_issued; };
-  const std::unique_ptr<command_event, decltype(count)> at_end(made.get(), count);
+  const auto count = [this](command_event* event) {
+    m_issued.store(m_issued + 1, std::memory_order_release);
+    event->m_ticket.store(m_issued, std::memory_order_release);
+  };
+  const std::unique_ptr<command_event, decltype(count)> at_end(m_last.get(), count);
   for (event_handle event : earlier) check(driver.stream_follow(m_handle, event, 0), "ordering two streams");
   if (m_is_timed) {
-    made->m_origin = m_where.clock().origin();
-    made->m_start = record_event(m_handle, true);
+    m_last->m_origin = m_where.clock().origin();
+    m_last->m_start = record_event(m_handle, true);
   }
   append(work);
-  if (m_is_timed) made->m_end = record_event(m_handle, true);
-  return made;
+  if (m_is_timed) m_last->m_end = record_event(m_handle, true);
+  return m_last;
 }
 
-std::shared_ptr<command_event> gpu_stream::next_event(bool continues_chain) {
-  if (auto previous = m_last.lock(); previous && !previous->m_end && !previous->is_known_reached()) {
-    if (continues_chain && !m_is_timed && m_issued - m_last_asked > exact_commands && m_issued % sharing_commands != 0)
-      return previous;
-    previous->m_end = record_event(m_handle, false);
+// Leaves the event of the next command in m_last.
+void gpu_stream::choose_event(bool continues_chain) {
+  if (m_last && !m_last->m_end) {
+    if (m_last.use_count() == 1) return;
+    if (!m_last->is_known_reached()) {
+      if (continues_chain && !m_is_timed && m_issued - m_last_asked > exact_commands &&
+          m_issued % sharing_commands != 0)
+        return;
+      m_last->m_end = record_event(m_handle, false);
+    }
   }
-  auto made = std::make_shared<command_event>(shared_from_this());
-  m_last = made;
-  return made;
+  m_last = std::make_shared<command_event>(shared_from_this());
+}
+
+void gpu_stream::close() {
+  const std::scoped_lock lock(m_mutex);
+  m_last.reset();
 }
 
 bool gpu_stream::is_idle() { return ask(driver.stream_query, m_handle, m_issued); }

@@ -31,6 +31,7 @@ public:
 
   void admit(const action& work) override;
   event_ptr issue(const action& work, std::span<const event_ptr> after, bool continues_chain) override;
+  void close() override;
   bool is_known_idle() const override { return m_reached >= m_issued; }
   bool is_idle() override;
   void wait() override;
@@ -47,7 +48,7 @@ private:
   bool learn(result answer, std::uint64_t ticket);
 
   // These need the lock.
-  std::shared_ptr<command_event> next_event(bool continues_chain);
+  void choose_event(bool continues_chain);
   void append(const action& work);
   void append(const kernel_launch& launch);
 
@@ -63,8 +64,8 @@ private:
   std::atomic<bool> m_has_failed{false};
   std::atomic<bool> m_may_have_report{false};
 
-  std::mutex m_mutex; ///< held while the stream grows
-  std::weak_ptr<command_event> m_last;
+  std::mutex m_mutex;                    ///< held while the stream grows
+  std::shared_ptr<command_event> m_last; ///< it holds the stream in turn, until close()
   stream_memory m_uninitialized{m_where, m_handle};
   stream_memory m_zeroed{m_where, m_handle};
   failure_mailbox m_failures{m_where, m_handle};

@@ -26,10 +26,10 @@ std::size_t max_workers() { return std::max(2U, cpu_device().compute_units); }
 } // namespace
 
 void cpu_arena::post(command_ptr ready) {
-  const std::scoped_lock lock(m_mutex);
+  const auto lock = lock_eagerly(m_mutex);
   const std::shared_ptr<command_queue>& queue = m_ready.emplace_back(std::move(ready))->queue;
   assert(queue->arena.get() == this);
-  m_has_ready = true;
+  m_has_ready.store(true, std::memory_order_relaxed);
   if (m_workers == 0) {
     add_worker({queue, this});
   } else if (!m_has_lookout && !queue->options.in_order && (!m_one_spins || m_ready.size() > 1)) {
@@ -54,7 +54,7 @@ void cpu_arena::work(const keeper& self) {
       m_one_spins = true;
       lock.unlock();
       spin_until([this] { return m_has_ready.load(); });
-      lock.lock();
+      lock = lock_eagerly(m_mutex);
       m_one_spins = false;
     }
     if (m_ready.empty()) break;
@@ -64,11 +64,11 @@ void cpu_arena::work(const keeper& self) {
     }
     command_ptr next = std::move(m_ready.front());
     m_ready.pop_front();
-    m_has_ready = !m_ready.empty();
+    m_has_ready.store(!m_ready.empty(), std::memory_order_relaxed);
     ++m_started;
     lock.unlock();
     executor::run_chain(std::move(next));
-    lock.lock();
+    lock = lock_eagerly(m_mutex);
   }
   --m_workers;
 }

@@ -27,7 +27,10 @@ void await_streams(command& claimed) {
   if (!queue.streams) return;
   deferring_errors(queue, [&] {
     if (queue.options.in_order) return queue.streams->streams().front()->wait();
-    if (const event_ptr barrier = queue.streams->barrier()) barrier->wait();
+    std::unique_lock lock(queue.mutex);
+    const event_ptr barrier = queue.streams->barrier();
+    lock.unlock();
+    if (barrier) barrier->wait();
   });
 }
 
@@ -69,12 +72,18 @@ void post(command_ptr ready) {
   arena.post(std::move(ready));
 }
 
+issued_command issue_now(command& subject, const action& work) {
+  const std::scoped_lock lock(subject.queue->mutex);
+  return subject.queue->streams->issue(work, subject.after);
+}
+
 /// The program's function runs under no lock, between two empty commands of one stream.
 void issue_native(command& subject, const native_action& work) {
   stream_set& streams = *subject.queue->streams;
-  subject.issued = streams.issue({}, subject.after);
+  subject.issued = issue_now(subject, {});
   if (subject.queue->is_timed) subject.first_event = subject.issued.event;
   deferring_errors(*subject.queue, [&] { work.enqueue(streams.streams()[subject.issued.position.stream]->native()); });
+  const std::scoped_lock lock(subject.queue->mutex);
   subject.issued = streams.issue_behind(subject.issued);
 }
 
@@ -86,12 +95,12 @@ void issue(command& subject, std::vector<command_ptr>& ready, OnError on_error) 
     if (const auto* native = std::get_if<native_action>(&subject.work))
       issue_native(subject, *native);
     else
-      subject.issued = subject.queue->streams->issue(subject.work, subject.after);
+      subject.issued = issue_now(subject, subject.work);
   } catch (...) {
     on_error(std::current_exception());
     // Its followers count on it to come after all that it follows.
     try {
-      subject.issued = subject.queue->streams->issue({}, subject.after);
+      subject.issued = issue_now(subject, {});
     } catch (const sycl::exception&) { // the device is lost, which was just reported
     }
   }
@@ -101,6 +110,19 @@ void issue(command& subject, std::vector<command_ptr>& ready, OnError on_error) 
 }
 
 } // namespace
+
+bool try_issue_at_once(command& added, const action& work, std::span<const command_ptr> after) {
+  command_queue& queue = *added.queue;
+  if (!queue.streams || std::holds_alternative<host_action>(work) || std::holds_alternative<native_action>(work))
+    return false;
+  if (!std::ranges::all_of(after, [](const command_ptr& each) { return !each || each->is_settled(); })) return false;
+  const std::scoped_lock lock(queue.mutex);
+  if (!queue.unsettled.empty()) return false;
+  added.issued = queue.streams->issue(work, after);
+  added.number = ++queue.submitted;
+  added.enter(phase::issued);
+  return true;
+}
 
 void start_submitted(const command_ptr& ready) {
   if (!goes_to_stream(*ready)) return post(ready);

@@ -9,6 +9,10 @@
 
 namespace falx::detail::executor {
 
+/// The short way for most commands of a GPU: if nothing in its queue or in `after` is unsettled, `work` goes to a
+/// stream and `added` never enters the graph. Throws what the stream throws.
+bool try_issue_at_once(command& added, const action& work, std::span<const command_ptr> after);
+
 /// Starts a command that was ready when it was submitted. Throws what its stream throws.
 void start_submitted(const command_ptr& ready);
 

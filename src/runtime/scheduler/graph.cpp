@@ -1,5 +1,7 @@
 #include "runtime/scheduler/graph.hpp"
 
+#include "runtime/scheduler/spin.hpp"
+
 #include <cassert>
 #include <memory>
 #include <ranges>
@@ -47,7 +49,7 @@ void follow(const command_ptr& later, const command_ptr& earlier) {
   assert(earlier->current() != phase::recorded);
   later->after.push_back(earlier);
   if (earlier->is_settled()) return;
-  const std::scoped_lock lock(mutex_of(*earlier));
+  const auto lock = lock_eagerly(mutex_of(*earlier));
   if (!earlier->is_settled()) block(later, *earlier);
 }
 
@@ -55,7 +57,6 @@ void follow(const command_ptr& later, const command_ptr& earlier) {
 void follow_queue(const command_ptr& added, command_queue& queue) {
   if (queue.options.in_order) {
     if (!queue.unsettled.empty()) block(added, *queue.unsettled.back());
-    queue.last = added;
     return;
   }
   if (added->follows_all) {
@@ -81,7 +82,7 @@ bool add(const command_ptr& added, std::span<const command_ptr> after) {
   for (const command_ptr& earlier : after) follow(added, earlier);
   {
     command_queue& queue = *added->queue;
-    const std::scoped_lock lock(queue.mutex);
+    const auto lock = lock_eagerly(queue.mutex);
     follow_queue(added, queue);
     added->number = ++queue.submitted;
     added->place = queue.unsettled.insert(queue.unsettled.end(), added);
@@ -99,7 +100,7 @@ void settle(command& claimed, std::vector<command_ptr>& ready) {
   assert(claimed.current() == phase::claimed);
   std::vector<command_ptr> followers;
   {
-    const std::scoped_lock lock(mutex_of(claimed));
+    const auto lock = lock_eagerly(mutex_of(claimed));
     // The queue first: a thread that sees the new phase may fork, and the child must find the queue empty.
     if (command_queue* queue = claimed.queue.get()) {
       queue->unsettled.erase(claimed.place);
@@ -122,7 +123,7 @@ void sleep_until_started(command& subject) {
 }
 
 backlog backlog_of(command_queue& queue) {
-  const std::scoped_lock lock(queue.mutex);
+  const auto lock = lock_eagerly(queue.mutex);
   if (queue.unsettled.empty()) return {};
   return {queue.unsettled.front(), queue.unsettled.back()};
 }

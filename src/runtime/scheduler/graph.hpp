@@ -98,7 +98,7 @@ public:
   std::atomic<unsigned> generation{process_generation()};
 
   // One of the two is set.
-  std::unique_ptr<stream_set> streams;
+  std::unique_ptr<stream_set> streams; ///< guarded by the mutex, but for its streams()
   std::unique_ptr<cpu_arena> arena;
 
   std::atomic<bool> is_recording{false};
@@ -108,8 +108,9 @@ public:
   std::condition_variable progress; ///< a command with a sleeper has started or settled
   std::list<command_ptr> unsettled; ///< oldest first
   command* barrier = nullptr;       ///< the latest, while it is unsettled
-  std::weak_ptr<command> last;      ///< in an in-order queue
   std::uint64_t submitted = 0;
+  std::weak_ptr<command> external; ///< from follow_external(), which submitted command number `external_at`
+  std::uint64_t external_at = 0;
   std::vector<std::exception_ptr> errors;
   std::shared_ptr<recorder> recording;
 };

@@ -92,11 +92,13 @@ command_ptr submit(command_queue& queue, action work, std::span<const command_pt
   std::string traced = trace::is_on() ? trace::name_of(work) : "";
   auto added = std::make_shared<command>();
   added->queue = queue.shared_from_this();
-  added->is_host_action = std::holds_alternative<host_action>(work);
-  if (const auto* barrier = std::get_if<barrier_action>(&work)) added->follows_all = barrier->follows_all;
-  added->work = std::move(work);
   if (queue.is_timed) added->submitted_ns = now_ns();
-  if (graph::add(added, after)) executor::start_submitted(added);
+  if (!executor::try_issue_at_once(*added, work, after)) {
+    added->is_host_action = std::holds_alternative<host_action>(work);
+    if (const auto* barrier = std::get_if<barrier_action>(&work)) added->follows_all = barrier->follows_all;
+    added->work = std::move(work);
+    if (graph::add(added, after)) executor::start_submitted(added);
+  }
   if (!traced.empty()) trace::add(added, std::move(traced));
   return added;
 }
@@ -130,16 +132,17 @@ command_ptr last_command(command_queue& queue) {
   if (!queue.is_recording) {
     const std::scoped_lock lock(queue.mutex);
     if (queue.submitted == 0) return nullptr;
-    if (command_ptr last = queue.last.lock()) return last;
+    if (command_ptr last = queue.external.lock(); last && queue.external_at == queue.submitted) return last;
   }
-  return submit(queue, {}); // no one kept the last one, so an empty command stands for it
+  return submit(queue, {}); // an empty command, so that other submissions need not keep track
 }
 
 void follow_external(command_queue& queue, const command_ptr& other) {
   assert(queue.options.in_order);
   const command_ptr follower = submit(queue, {}, {&other, 1});
   const std::scoped_lock lock(queue.mutex);
-  if (queue.last.lock() == follower) queue.last = other;
+  queue.external = other;
+  queue.external_at = follower->number;
 }
 
 void report_errors(command_queue& queue) {
@@ -165,7 +168,10 @@ void close_queue(command_queue& queue) noexcept {
 native_handle native_stream(command_queue& queue) {
   assert(queue.streams);
   graph::check_process(queue);
-  queue.streams->keep_to_first_stream();
+  {
+    const std::scoped_lock lock(queue.mutex);
+    queue.streams->keep_to_first_stream();
+  }
   return queue.streams->streams().front()->native();
 }
 

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <concepts>
+#include <mutex>
 #include <thread>
 
 namespace falx::detail {
@@ -15,6 +16,15 @@ template <std::predicate Done> bool spin_until(Done done) {
     if (done()) return true;
   }
   return false;
+}
+
+/// For a mutex that a submitter and a worker pass to and fro. It is held for far less time than a sleep takes.
+[[nodiscard]] inline std::unique_lock<std::mutex> lock_eagerly(std::mutex& mutex) {
+  for (unsigned pauses = 1; pauses <= 64; pauses *= 2) {
+    if (mutex.try_lock()) return {mutex, std::adopt_lock};
+    for (unsigned i = 0; i < pauses; ++i) __builtin_ia32_pause();
+  }
+  return std::unique_lock(mutex);
 }
 
 } // namespace falx::detail

@@ -14,11 +14,15 @@ stream_set::stream_set(const device& target, const stream_options& options, std:
   assert(m_streams[0] && (stream_limit == 1 || !options.native));
 }
 
+stream_set::~stream_set() {
+  for (const std::shared_ptr<stream>& each : streams()) each->close();
+}
+
 issued_command stream_set::issue(const action& work, std::span<const command_ptr> after) {
-  const std::scoped_lock lock(m_mutex);
   for (std::size_t each = 0; each < m_open; ++each)
     if (m_streams[each]->is_known_idle()) m_placer.retire(each);
-  for (const command_ptr& earlier : after) add_dependency(earlier->issued);
+  for (const command_ptr& earlier : after)
+    if (earlier) add_dependency(earlier->issued);
   add_dependency(m_barrier);
   const auto* barrier = std::get_if<barrier_action>(&work);
   if (barrier != nullptr && barrier->follows_all) add_busy_streams();
@@ -28,18 +32,11 @@ issued_command stream_set::issue(const action& work, std::span<const command_ptr
 }
 
 issued_command stream_set::issue_behind(const issued_command& earlier) {
-  const std::scoped_lock lock(m_mutex);
   add_dependency(earlier);
   return issue_placed({}, m_placer.place_on(earlier.position.stream, m_own_positions));
 }
 
-event_ptr stream_set::barrier() {
-  const std::scoped_lock lock(m_mutex);
-  return m_barrier.event;
-}
-
 void stream_set::keep_to_first_stream() {
-  const std::scoped_lock lock(m_mutex);
   if (!m_placer.has_choice()) return;
   m_placer.keep_to_first_stream();
   add_busy_streams();
@@ -50,7 +47,7 @@ void stream_set::add_dependency(const issued_command& earlier) {
   if (!earlier.event || earlier.event->is_known_reached()) return;
   if (earlier.set != this) return m_waits.push_back(earlier.event);
   m_own_positions.push_back(earlier.position);
-  m_own_events.push_back(earlier.event);
+  m_own_events.push_back(&earlier.event);
 }
 
 void stream_set::add_busy_streams() {
@@ -72,7 +69,8 @@ issued_command stream_set::issue_placed(const action& work, const placement& cho
   // A loop, since the placer counts a stream as open even if making it threw.
   for (; m_open < m_placer.open_streams(); ++m_open) m_streams[m_open] = m_target->operations->make_stream(m_options);
   for (const std::size_t i : chosen.waits)
-    m_waits.push_back(m_own_events[i] ? m_own_events[i] : m_streams[m_own_positions[i].stream]->issue({}, {}, true));
+    m_waits.push_back(m_own_events[i] != nullptr ? *m_own_events[i]
+                                                 : m_streams[m_own_positions[i].stream]->issue({}, {}, true));
   return {m_streams[chosen.position.stream]->issue(work, m_waits, chosen.continues_chain), this, chosen.position};
 }
 

@@ -7,7 +7,6 @@
 #include <array>
 #include <atomic>
 #include <memory>
-#include <mutex>
 #include <span>
 #include <vector>
 
@@ -22,11 +21,14 @@ struct issued_command {
   stream_position position;
 };
 
-/// Any thread may call it.
+/// All but streams() needs the queue's mutex.
 class stream_set {
 public:
   /// Opens the first stream, and the others as they are needed.
   stream_set(const device& target, const stream_options& options, std::size_t stream_limit);
+  stream_set(const stream_set&) = delete;
+  stream_set& operator=(const stream_set&) = delete;
+  ~stream_set();
 
   issued_command issue(const action& work, std::span<const command_ptr> after);
 
@@ -34,7 +36,7 @@ public:
   issued_command issue_behind(const issued_command& earlier);
 
   /// The latest barrier that was issued, or null.
-  event_ptr barrier();
+  const event_ptr& barrier() const { return m_barrier.event; }
 
   /// Makes the first stream follow all the others, and issues to no other from now on.
   void keep_to_first_stream();
@@ -42,7 +44,6 @@ public:
   std::span<const std::shared_ptr<stream>> streams() const { return std::span(m_streams).first(m_open); }
 
 private:
-  // These need the lock.
   void add_dependency(const issued_command& earlier);
   void add_busy_streams();
   issued_command issue_placed(const action& work, const placement& chosen);
@@ -52,13 +53,12 @@ private:
   std::array<std::shared_ptr<stream>, placer::max_streams> m_streams;
   std::atomic<std::size_t> m_open{1}; ///< that many of m_streams are set for good, and may be read without the lock
 
-  std::mutex m_mutex;
   placer m_placer;
   issued_command m_barrier;
 
   // What the command that is being issued follows. They are members so that their memory is kept.
   std::vector<stream_position> m_own_positions;
-  std::vector<event_ptr> m_own_events; ///< null for the end of a stream that no command stands for
+  std::vector<const event_ptr*> m_own_events; ///< null for the end of a stream that no command stands for
   std::vector<event_ptr> m_waits;
 };
 
