@@ -133,7 +133,7 @@ void print(const device& where, const stream_log& log) {
 
 } // namespace
 
-std::uint64_t streaming_item() { return current_task * max_work_group_size + cpu::work_item::local_linear_id(); }
+std::uint64_t streaming_item() { return current_task * cpu::largest_work_group + cpu::work_item::local_linear_id(); }
 
 command_ptr submit_with_streams(const queue_state& queue, action work, std::span<const command_ptr> after,
                                 std::vector<stream_memory> streams) {

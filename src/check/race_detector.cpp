@@ -4,6 +4,11 @@
 #include <bit>
 
 namespace falx::detail::check {
+namespace {
+
+bool conflict(access_kind a, access_kind b) { return (a.is_write || b.is_write) && !(a.is_atomic && b.is_atomic); }
+
+} // namespace
 
 void race_detector::watch(const void* memory, std::size_t bytes) {
   m_blocks.push_back({std::bit_cast<std::uintptr_t>(memory), std::vector<history>(bytes)});
@@ -30,22 +35,19 @@ bool race_detector::is_unordered(const access& earlier, std::uint32_t item) cons
 }
 
 std::optional<race_detector::race> race_detector::note(std::uint32_t item, const void* memory, std::size_t bytes,
-                                                       bool is_write, std::uintptr_t code) {
+                                                       access_kind kind, std::uintptr_t code) {
   if (m_is_quiet) return std::nullopt;
   for (block& each : m_blocks) {
     const std::size_t first = std::bit_cast<std::uintptr_t>(memory) - each.start;
     if (first >= each.bytes.size()) continue;
-    const access now{code, m_phase, m_clocks[item][item % sub_group_size], static_cast<std::uint16_t>(item), is_write};
+    const access now{code, m_phase, m_clocks[item][item % sub_group_size], static_cast<std::uint16_t>(item), kind};
     for (std::size_t offset = first; offset < std::min(first + bytes, each.bytes.size()); ++offset) {
       history& past = each.bytes[offset];
-      if (is_unordered(past.write, item)) return race{past.write, now, offset};
-      if (is_write) {
-        for (const access& read : past.reads)
-          if (is_unordered(read, item)) return race{read, now, offset};
-        past.write = now;
-      } else {
-        past.reads[is_unordered(past.reads[0], item) ? 1 : 0] = now;
-      }
+      for (const auto& of_one_kind : past)
+        for (const access& earlier : of_one_kind)
+          if (conflict(earlier.kind, kind) && is_unordered(earlier, item)) return race{earlier, now, offset};
+      auto& alike = past[(kind.is_atomic ? 2 : 0) + (kind.is_write ? 0 : 1)];
+      alike[is_unordered(alike[0], item) ? 1 : 0] = now;
     }
   }
   return std::nullopt;

@@ -1,7 +1,9 @@
-// Finds two accesses to a byte of local memory, one of them a write, that no barrier or collective orders.
+// Finds two accesses to a byte of local memory, one of them a write and one not atomic, that no barrier or collective
+// orders.
 #pragma once
 
 #include <falx/core/config.hpp>
+#include <falx/target/cpu/scheduler.hpp>
 
 #include <array>
 #include <cstddef>
@@ -12,6 +14,11 @@
 
 namespace falx::detail::check {
 
+struct access_kind {
+  bool is_write = false;
+  bool is_atomic = false;
+};
+
 /// A work-group barrier starts a new phase. Within a phase, each sub-group keeps vector clocks over its lanes.
 class race_detector {
 public:
@@ -20,7 +27,7 @@ public:
     std::uint64_t phase = 0; ///< 0 for no access
     std::uint32_t tick = 0;
     std::uint16_t item = 0;
-    bool is_write = false;
+    access_kind kind;
   };
 
   struct race {
@@ -42,15 +49,12 @@ public:
   /// Items may be ordering themselves with fences or atomics, which this does not model: be quiet until the next phase.
   void give_up_phase() { m_is_quiet = true; }
 
-  std::optional<race> note(std::uint32_t item, const void* memory, std::size_t bytes, bool is_write,
+  std::optional<race> note(std::uint32_t item, const void* memory, std::size_t bytes, access_kind kind,
                            std::uintptr_t code);
 
 private:
-  /// Two readers are enough: a writer differs from one of them.
-  struct history {
-    access write;
-    std::array<access, 2> reads;
-  };
+  /// Two accesses of each kind. That is enough: a later item differs from one of them.
+  using history = std::array<std::array<access, 2>, 4>;
 
   struct block {
     std::uintptr_t start;
@@ -63,7 +67,7 @@ private:
   bool is_unordered(const access& earlier, std::uint32_t item) const;
 
   std::vector<block> m_blocks;
-  std::vector<clock> m_clocks = std::vector<clock>(max_work_group_size);
+  std::vector<clock> m_clocks = std::vector<clock>(cpu::largest_work_group);
   std::uint64_t m_phase = 1;
   bool m_is_quiet = false;
 };

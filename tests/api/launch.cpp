@@ -53,7 +53,8 @@ TEST(Launch, BadShapesAreErrorsAndTheQueueGoesOn) {
     });
   };
   EXPECT_TRUE(throws(errc::nd_range, {"100", "32"}, [&] { launch(100, 32, 1); }));
-  EXPECT_TRUE(throws(errc::nd_range, {"2048", "1024"}, [&] { launch(2048, 2048, 1); }));
+  const std::size_t largest = queue.get_device().get_info<sycl::info::device::max_work_group_size>();
+  EXPECT_TRUE(throws(errc::nd_range, {"16384", std::to_string(largest)}, [&] { launch(16384, 16384, 1); }));
   EXPECT_TRUE(throws(errc::nd_range, {}, [&] { launch(8, 0, 1); }));
   EXPECT_TRUE(throws(errc::memory_allocation, {"4294967296"}, [&] { launch(1, 1, std::size_t{1} << 30U); }));
   EXPECT_TRUE(throws(errc::invalid, {"local_accessor"}, [&] { launch(1, 1, SIZE_MAX / 2); }));

@@ -63,4 +63,20 @@ TEST(Groups, ArgumentsMustAgree) {
   EXPECT_TRUE(finds(queue, {"group_broadcast", "this item's is 3 and the first member's is 2", "work-item 5 ", place}));
 }
 
+TEST(Groups, InitialValuesMustAgree) {
+  const auto expect_finding = [](const char* name, auto collective) {
+    sycl::queue queue = cpu_queue();
+    queue.parallel_for(sycl::nd_range<1>{8, 8}, [=](sycl::nd_item<1> item) {
+      collective(item.get_group(), static_cast<int>(item.get_local_id(0) / 7));
+    });
+    EXPECT_TRUE(finds(queue, {name, "init must be the same", "work-item 7 "}));
+  };
+  const sycl::plus<> plus;
+  expect_finding("reduce_over_group", [=](auto group, int init) { sycl::reduce_over_group(group, 1, init, plus); });
+  expect_finding("inclusive_scan",
+                 [=](auto group, int init) { sycl::inclusive_scan_over_group(group, 1, plus, init); });
+  expect_finding("exclusive_scan",
+                 [=](auto group, int init) { sycl::exclusive_scan_over_group(group, 1, init, plus); });
+}
+
 } // namespace

@@ -1,4 +1,4 @@
-// Races are found by a compiler pass, so only with the clang that Falx was built for.
+// Races and rounds are found by a compiler pass, so only with the clang that Falx was built for.
 #include "finding.hpp"
 
 #ifdef FALX_DETAIL_PASS_CHECK
@@ -58,6 +58,52 @@ TEST(Races, AtomicsAndSharedReadsAreNone) {
     sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::work_group,
                      sycl::access::address_space::local_space>(*tile) += 1;
     return tile[1];
+  });
+  EXPECT_NO_THROW(queue.wait_and_throw());
+}
+
+TEST(Races, AnAtomicAndAPlainAccess) {
+  using counter = sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::work_group>;
+  sycl::queue no_barrier_after_clearing = run_with_tile([](sycl::nd_item<1>, std::size_t lane, int* tile) {
+    tile[lane] = 0;
+    return counter(tile[0])++;
+  });
+  EXPECT_TRUE(finds(no_barrier_after_clearing, {"item 1 atomically writes what item 0 wrote"}));
+  sycl::queue no_barrier_before_reading = run_with_tile([](sycl::nd_item<1>, std::size_t lane, int* tile) {
+    counter(tile[0]).store(1);
+    return lane == 9 ? tile[0] : 0;
+  });
+  EXPECT_TRUE(finds(no_barrier_before_reading, {"item 9 reads what item 0 atomically wrote"}));
+}
+
+TEST(Races, ALoadThatOnlyTheOptimiserMakesIsNone) {
+  sycl::queue queue = run_with_tile([](sycl::nd_item<1>, std::size_t lane, int* tile) {
+    const auto read_if = [](bool wanted, const int& cell) { return wanted ? cell : 0; };
+    if (lane == 0) tile[0] = 1;
+    return read_if(lane == 0, tile[lane / 2]);
+  });
+  EXPECT_NO_THROW(queue.wait_and_throw());
+}
+
+TEST(Groups, ItemsReachACollectiveInDifferentRounds) {
+  const auto skip_rounds = [](auto group_of) {
+    return run_with_tile([=](sycl::nd_item<1> item, std::size_t lane, int*) {
+      int sum = 0;
+      for (std::size_t round = 0; round < 4; ++round)
+        if ((round + lane) % 2 == 0) sum += sycl::reduce_over_group(group_of(item), 1, sycl::plus<>());
+      return sum;
+    });
+  };
+  sycl::queue by_sub_group = skip_rounds([](sycl::nd_item<1> item) { return item.get_sub_group(); });
+  EXPECT_TRUE(finds(by_sub_group, {"items 0 and 1 of a sub-group", "in different rounds", line(-5)}));
+  sycl::queue by_work_group = skip_rounds([](sycl::nd_item<1> item) { return item.get_group(); });
+  EXPECT_TRUE(finds(by_work_group, {"items 0 and 1 of a work-group", "in different rounds"}));
+}
+
+TEST(Groups, TheRoundsOfALoopThatHasEndedDoNotCount) {
+  sycl::queue queue = run_with_tile([](sycl::nd_item<1> item, std::size_t lane, int*) {
+    for (std::size_t round = 0; round <= lane / 32; ++round) sycl::group_barrier(item.get_sub_group());
+    return sycl::reduce_over_group(item.get_group(), 1, sycl::plus<>());
   });
   EXPECT_NO_THROW(queue.wait_and_throw());
 }

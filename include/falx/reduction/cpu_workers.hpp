@@ -4,6 +4,7 @@
 #include <falx/core/config.hpp>
 #include <falx/reduction/reducer.hpp>
 #include <falx/reduction/strategy.hpp>
+#include <falx/target/cpu/scheduler.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -108,7 +109,7 @@ public:
 
 private:
   total* m_result;
-  lane_array<monoid_type, total, items_share_memory ? 1 : max_work_group_size> m_totals;
+  lane_array<monoid_type, total, items_share_memory ? 1 : cpu::largest_work_group> m_totals;
 };
 
 /// A span in either kind of kernel. Items add to the task's row itself.

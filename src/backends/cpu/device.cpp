@@ -4,6 +4,7 @@
 #include "runtime/backend.hpp"
 
 #include <falx/core/config.hpp>
+#include <falx/target/cpu/scheduler.hpp>
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -60,7 +61,7 @@ public:
     cache_bytes = std::max(system_value(_SC_LEVEL2_CACHE_SIZE), system_value(_SC_LEVEL3_CACHE_SIZE));
     local_memory_bytes = 256 * kibibyte;
     max_parameter_bytes = 64 * kibibyte;
-    max_work_group_size = detail::max_work_group_size;
+    max_work_group_size = cpu::largest_work_group;
     max_work_item_sizes.fill(max_work_group_size);
     sub_group_sizes = {sub_group_size};
   }

@@ -29,17 +29,18 @@ const char* noun_for(team_kind kind) {
 
 } // namespace
 
-void group_checker::access(std::uint32_t item, const void* memory, std::size_t bytes, bool is_write,
+void group_checker::access(std::uint32_t item, const void* memory, std::size_t bytes, check::access_kind kind,
                            std::uintptr_t code) {
-  const auto found = m_races.note(item, memory, bytes, is_write, code);
+  const auto found = m_races.note(item, memory, bytes, kind, code);
   if (!found) return;
   const check::race_detector::access& earlier = found->earlier;
   const std::string other_line = innermost(check::lines_at(earlier.code));
   report(item, innermost(check::lines_at(code)),
          "race on byte " + std::to_string(found->offset) + " of local memory: item " + std::to_string(item) +
-             (is_write ? " writes" : " reads") + " what item " + std::to_string(earlier.item) +
-             (earlier.is_write ? " wrote" : " read") + (other_line.empty() ? "" : " at " + other_line) +
-             ". Put a group_barrier between the two, or use atomic_ref");
+             (kind.is_atomic ? " atomically" : "") + (kind.is_write ? " writes" : " reads") + " what item " +
+             std::to_string(earlier.item) + (earlier.kind.is_atomic ? " atomically" : "") +
+             (earlier.kind.is_write ? " wrote" : " read") + (other_line.empty() ? "" : " at " + other_line) +
+             ". Put a group_barrier between the two, or use atomic_ref for both");
 }
 
 void group_checker::on_collective(const collective& held) {
@@ -56,6 +57,12 @@ void group_checker::on_collective(const collective& held) {
              "the items of a " + std::string(noun_for(held.kind)) + " reach a " + what + " in different places: item " +
                  std::to_string(item) + " at " + whole(m_places[item].lines()) + ", item " + std::to_string(first) +
                  " at " + whole(m_places[first].lines()) + ". Move it out of the branch");
+  // An opportunistic group may well join lanes of different rounds.
+  for (const std::uint32_t item : held.items)
+    if (held.kind != team_kind::lanes && m_rounds[item] != m_rounds[first])
+      report(item, place_of(item),
+             "items " + std::to_string(first) + " and " + std::to_string(item) + " of a " + noun_for(held.kind) +
+                 " reach this " + what + " in different rounds of a loop. Every item must reach it in the same rounds");
 
   if (held.kind == team_kind::work_group)
     m_races.next_phase();

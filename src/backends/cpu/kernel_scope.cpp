@@ -1,11 +1,15 @@
 #include "backends/cpu/kernel_scope.hpp"
 
+#include "backends/cpu/float_mode.hpp"
 #include "check/source_lines.hpp"
 #include "runtime/failure_text.hpp"
 
 #include <falx/target/cpu/scheduler.hpp>
 
 #include <pthread.h>
+#ifdef __x86_64__
+#include <pmmintrin.h>
+#endif
 
 #include <algorithm>
 #include <csetjmp>
@@ -43,6 +47,7 @@ public:
 private:
   const char* m_signature;
   kernel_scope* m_outer;
+  default_float_mode m_float_mode;
   std::exception_ptr m_error;
   std::jmp_buf m_exit;
 };
@@ -58,6 +63,12 @@ void run_tasks_of(const kernel_launch& launch, std::size_t begin, std::size_t en
 void run_finish_of(const kernel_launch& launch, scratch_memory scratch) {
   if (const auto finish = std::get<cpu_work>(launch.work).finish)
     kernel_scope(launch.signature).run([&] { finish(launch.object.get(), scratch); });
+}
+
+void flush_subnormals() noexcept {
+#ifdef __x86_64__
+  _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
+#endif
 }
 
 item_name running_item_name() {

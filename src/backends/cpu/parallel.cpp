@@ -1,5 +1,6 @@
 #include "backends/cpu/parallel.hpp"
 
+#include "backends/cpu/float_mode.hpp"
 #include "runtime/environment.hpp"
 #include "runtime/process.hpp"
 #include "runtime/thread_sanitizer.hpp"
@@ -41,6 +42,7 @@ public:
 
   void work() noexcept {
     happens_after(&m_next);
+    const default_float_mode on_this_thread;
     in_parallel_loop = true;
     for (std::size_t begin = m_next; begin < m_count;) {
       const std::size_t rest = m_count - begin;
@@ -90,6 +92,7 @@ unsigned thread_count() {
 void parallel_for(std::size_t count, std::size_t grain, void (*run)(const void*, std::size_t, std::size_t),
                   const void* closure) {
   if (count == 0) return;
+  const default_float_mode on_this_thread;
   grain = std::max<std::size_t>(grain, 1);
   if (count <= grain || thread_count() == 1) return run(closure, 0, count);
 

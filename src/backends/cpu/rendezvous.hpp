@@ -99,16 +99,16 @@ private:
   std::uint32_t m_started = 0;
   std::uint32_t m_live = 0;
   std::uint32_t m_at_work_group = 0;
-  std::array<sub_group_state, max_work_group_size / width> m_sub_groups{};
-  std::array<wait_request*, max_work_group_size> m_requests{};
+  std::array<sub_group_state, largest_work_group / width> m_sub_groups{};
+  std::array<wait_request*, largest_work_group> m_requests{};
 
   // A ring of the items that may resume.
-  std::array<std::uint16_t, max_work_group_size> m_ready{};
+  std::array<std::uint16_t, largest_work_group> m_ready{};
   std::uint32_t m_ready_head = 0;
   std::uint32_t m_ready_tail = 0;
 
-  std::array<std::uint16_t, max_work_group_size> m_start_order{}; ///< only with m_shuffle
-  std::array<std::uint16_t, max_work_group_size> m_members{};
+  std::array<std::uint16_t, largest_work_group> m_start_order{}; ///< only with m_shuffle
+  std::array<std::uint16_t, largest_work_group> m_members{};
   aligned_buffer m_values;
 };
 

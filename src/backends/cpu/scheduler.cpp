@@ -14,6 +14,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cfenv>
 #include <csetjmp>
 #include <exception>
 #include <memory>
@@ -48,7 +49,7 @@ public:
 
   /// Null unless the kernel is checked.
   group_checker* checker() const { return m_program->checked ? m_checker.get() : nullptr; }
-  void note_access(const void* memory, std::size_t bytes, bool is_write, std::uintptr_t code) noexcept;
+  void note_access(const void* memory, std::size_t bytes, check::access_kind kind, std::uintptr_t code) noexcept;
 
   [[noreturn]] void abandon(std::exception_ptr& error) noexcept {
     m_error = std::exchange(error, nullptr);
@@ -88,7 +89,8 @@ private:
   fiber* m_running = &m_native;
   std::vector<std::unique_ptr<fiber>> m_pool;
   std::vector<fiber*> m_idle;
-  std::array<fiber*, max_work_group_size> m_suspended{}; ///< null for an item that has not started
+  femode_t m_float_mode{}; ///< of the running kernel; a fiber keeps the one that it last had
+  std::array<fiber*, largest_work_group> m_suspended{}; ///< null for an item that has not started
 
   std::exception_ptr m_error;
   std::jmp_buf m_exit{};
@@ -147,8 +149,9 @@ void scheduler::prepare_checks(std::size_t first_group) {
   asm volatile(""); // no tail call: the kernel's frames must lie below this one
 }
 
-void scheduler::note_access(const void* memory, std::size_t bytes, bool is_write, std::uintptr_t code) noexcept {
-  if (m_program->checked) attempt([&] { m_checker->access(running_number(), memory, bytes, is_write, code); });
+void scheduler::note_access(const void* memory, std::size_t bytes, check::access_kind kind,
+                            std::uintptr_t code) noexcept {
+  if (m_program->checked) attempt([&] { m_checker->access(running_number(), memory, bytes, kind, code); });
 }
 
 void scheduler::run_group() {
@@ -166,6 +169,7 @@ void scheduler::run_group() {
 void scheduler::schedule_from(std::uint32_t first) {
   const auto& range = this_item.place.local_range;
   this_item.order = item_order::scheduled;
+  fegetmode(&m_float_mode);
   m_items.begin(static_cast<std::uint32_t>(range[0] * range[1] * range[2]), first);
   this_item.number = static_cast<item_number>(m_items.next().value_or(first));
 }
@@ -190,6 +194,7 @@ void scheduler::fiber_main() {
   scheduler& self = *active;
   for (;;)
     self.attempt([&] {
+      fesetmode(&self.m_float_mode);
       self.run_items();
       self.serve();
     });
@@ -261,6 +266,8 @@ bool scheduler::is_local(const void* address) const {
                      [&](const keyed_block& block) { return block.storage.contains(address); });
 }
 
+group_checker* running_checker() { return active != nullptr ? active->checker() : nullptr; }
+
 scheduler& running_scheduler() {
   if (active == nullptr)
     fail(sycl::errc::invalid, "a group function or local memory was used outside a work-group: launch the kernel "
@@ -281,14 +288,24 @@ void abandon_work_group(std::exception_ptr& error) noexcept {
   if (active != nullptr) active->abandon(error);
 }
 
-// Checked mode's compiler pass puts calls of these two into kernels.
-extern "C" void __falx_note_access(const void* memory, std::size_t bytes, int is_write) noexcept {
+// Checked mode's compiler pass puts calls of these four into kernels.
+extern "C" void __falx_note_access(const void* memory, std::size_t bytes, int is_write, int is_atomic) noexcept {
   if (active != nullptr)
-    active->note_access(memory, bytes, is_write != 0, reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)));
+    active->note_access(memory, bytes, {is_write != 0, is_atomic != 0},
+                        reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)));
 }
 
 extern "C" void __falx_note_fence() noexcept {
-  if (active != nullptr && active->checker() != nullptr) active->checker()->races().give_up_phase();
+  if (group_checker* const checker = running_checker()) checker->races().give_up_phase();
+}
+
+extern "C" std::uint64_t __falx_rounds() noexcept {
+  group_checker* const checker = running_checker();
+  return checker != nullptr ? checker->rounds(running_number()) : 0;
+}
+
+extern "C" void __falx_note_rounds(std::uint64_t hash) noexcept {
+  if (group_checker* const checker = running_checker()) checker->rounds(running_number()) = hash;
 }
 
 void wait_for_team(team_kind kind, std::uint32_t mask) noexcept {

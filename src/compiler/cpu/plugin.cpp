@@ -1,5 +1,7 @@
 // The passes that run kernels on the CPU as vector loops over their work-items. docs/cpu.md describes them.
+#include "compiler/cpu/analysis/arrivals.hpp"
 #include "compiler/cpu/host_code.hpp"
+#include "compiler/cpu/items/local_atomics.hpp"
 #include "compiler/cpu/regions/group_function.hpp"
 #include "compiler/cpu/regions/item_loops.hpp"
 #include "compiler/cpu/widen/masks.hpp"
@@ -85,8 +87,8 @@ struct prepare_pass : PassInfoMixin<prepare_pass> {
   bool optimizes;
 
   PreservedAnalyses run(Module& module, ModuleAnalysisManager&) const {
+    mark_local_atomics(module);
     const auto kernels = find_kernels(module);
-    if (kernels.empty()) return PreservedAnalyses::all();
     for (const kernel& each : kernels) {
       if (each.freedom == protocol::item_freedom::checked)
         keep_own_loop(each, "this is a checked build");
@@ -100,6 +102,14 @@ struct prepare_pass : PassInfoMixin<prepare_pass> {
   }
 
   static bool isRequired() { return true; }
+};
+
+/// Runs just before each loop may be unrolled.
+struct site_pass : PassInfoMixin<site_pass> {
+  static PreservedAnalyses run(Loop& loop, LoopAnalysisManager&, LoopStandardAnalysisResults& results, LPMUpdater&) {
+    mark_conditional_barriers(loop, results.DT);
+    return PreservedAnalyses::all();
+  }
 };
 
 /// Runs after inlining and simplification, and before LLVM's own vectorisers.
@@ -120,9 +130,10 @@ struct compile_pass : PassInfoMixin<compile_pass> {
   static bool isRequired() { return true; }
 };
 
-/// Runs after inlining, when a kernel holds its own copy of what it shares with the host.
-struct host_code_pass : PassInfoMixin<host_code_pass> {
+/// Runs next, at every level. By now a kernel holds its own copy of what it shares with the host.
+struct finish_pass : PassInfoMixin<finish_pass> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
+    lower_local_atomics(module);
     separate_floating_point_rules(module);
     assert(!verifyModule(module, &errs()));
     return PreservedAnalyses::none();
@@ -152,7 +163,14 @@ void register_passes(PassBuilder& builder) {
   builder.registerOptimizerEarlyEPCallback(
       [&builder](ModulePassManager& passes, OptimizationLevel level, ThinOrFullLTOPhase) {
         if (level != OptimizationLevel::O0) cantFail(builder.parsePassPipeline(passes, "falx-cpu,globaldce"));
-        passes.addPass(host_code_pass{});
+        passes.addPass(finish_pass{});
+      });
+  builder.registerLateLoopOptimizationsEPCallback(
+      [](LoopPassManager& passes, OptimizationLevel) { passes.addPass(site_pass{}); });
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, LoopPassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {
+        if (name == "falx-mark-sites") passes.addPass(site_pass{});
+        return name == "falx-mark-sites";
       });
   builder.registerPipelineParsingCallback(
       [&builder](StringRef name, ModulePassManager& passes, ArrayRef<PassBuilder::PipelineElement>) {

@@ -8,4 +8,15 @@ if(FALX_CLANG AND NOT FALX_TEST_CXX)
               "${llvm_bindir}/opt" $<TARGET_FILE:falx_pass_cpu> "${FALX_FILECHECK}" "${case}")
     set_tests_properties(cpu_passes.${name} PROPERTIES ENVIRONMENT FALX_DETAIL_REPORT=1)
   endforeach()
+
+  set(falx "${FALX_PREFIX}/bin/falx++")
+  add_test(NAME cpu_passes.decisions
+    COMMAND sh -c [["$1" --falx-targets=cpu --falx-report -O2 -c "$3" -o /dev/null 2>&1 | "$2" "$3"]] sh
+            "${falx}" "${FALX_FILECHECK}" "${CMAKE_CURRENT_SOURCE_DIR}/decisions.cpp")
+  if(NOT FALX_SANITIZER)
+    add_test(NAME cpu_passes.flags
+      COMMAND sh -c [["$1" --falx-targets=cpu -O2 -fveclib=none -fprofile-instr-generate=flags.profraw "$4" -o flags &&
+                      ./flags && "$2" show --function=counted_sine flags.profraw | "$3" "$4"]] sh
+              "${falx}" "${llvm_bindir}/llvm-profdata" "${FALX_FILECHECK}" "${CMAKE_CURRENT_SOURCE_DIR}/flags.cpp")
+  endif()
 endif()

@@ -1,6 +1,6 @@
-; Of the values that outlive a barrier only the one that varies gets an array: 1024 floats and a gap.
+; Of the values that outlive a barrier only the one that varies gets an array: 8192 floats and a gap.
 ; CHECK: crossing_values: 2 loops (16 lanes; 16 lanes)
-; CHECK: @__falx_cpu_workspace(i64 4480)
+; CHECK: @__falx_cpu_workspace(i64 33152)
 ; CHECK: fmul <16 x float>
 ; CHECK-NOT: call void @_ZN4falx
 

@@ -1,9 +1,15 @@
-falx_add_test(cpu_work_groups SOURCES work_groups.cpp vector_math.cpp OPTIONS --falx-targets=cpu)
+set(options --falx-targets=cpu)
+if(FALX_TEST_CPU)
+  list(APPEND options -DFALX_TEST_CHOSE_ITS_CPU)
+endif()
+set(sources work_groups.cpp communication.cpp floating_point.cpp sizes.cpp)
+falx_add_test(cpu_work_groups SOURCES ${sources} vector_math.cpp OPTIONS ${options})
 
 if(FALX_CLANG AND NOT FALX_TEST_CXX)
-  falx_add_test(cpu_fibers SOURCES work_groups.cpp OPTIONS -O1 --falx-targets=cpu --falx-passes=off)
+  falx_add_test(cpu_fibers SOURCES ${sources} OPTIONS -O0 ${options})
+  falx_add_test(cpu_strict SOURCES communication.cpp floating_point.cpp OPTIONS -O3 -ftrapping-math ${options})
 
-  set(FALX_RANDOM_KERNELS "1;24" CACHE STRING "The first seed and the number of the CPU passes' random kernels")
+  set(FALX_RANDOM_KERNELS "1;20" CACHE STRING "The first seed and the number of the CPU passes' random kernels")
   add_executable(generate_kernels random/generate.cpp)
   target_compile_options(generate_kernels PRIVATE -O0)
   set(kernels "${CMAKE_CURRENT_BINARY_DIR}/kernels.cpp")

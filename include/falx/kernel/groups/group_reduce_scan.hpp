@@ -27,6 +27,7 @@ FALX_DETAIL_INLINE T reduce_over_group(Group g, T x, BinaryOperation binary_op) 
 
 template <falx::detail::Group Group, class V, class T, class BinaryOperation>
 FALX_DETAIL_INLINE T reduce_over_group(Group g, V x, T init, BinaryOperation binary_op) {
+  falx::detail::check_same(g, init, "reduce_over_group's init");
   return falx::detail::combine_in_order(binary_op, init, sycl::reduce_over_group(g, static_cast<T>(x), binary_op));
 }
 
@@ -37,6 +38,7 @@ FALX_DETAIL_INLINE T inclusive_scan_over_group(Group g, T x, BinaryOperation bin
 
 template <falx::detail::Group Group, class V, class BinaryOperation, class T>
 FALX_DETAIL_INLINE T inclusive_scan_over_group(Group g, V x, BinaryOperation binary_op, T init) {
+  falx::detail::check_same(g, init, "inclusive_scan_over_group's init");
   const T own = sycl::inclusive_scan_over_group(g, static_cast<T>(x), binary_op);
   return falx::detail::combine_in_order(binary_op, init, own);
 }
@@ -49,6 +51,7 @@ FALX_DETAIL_INLINE T exclusive_scan_over_group(Group g, T x, BinaryOperation bin
 
 template <falx::detail::Group Group, class V, class T, class BinaryOperation>
 FALX_DETAIL_INLINE T exclusive_scan_over_group(Group g, V x, T init, BinaryOperation binary_op) {
+  falx::detail::check_same(g, init, "exclusive_scan_over_group's init");
   const T before =
       falx::detail::collectives::exclusive_scan(falx::detail::meeting_of<T, true>(g), static_cast<T>(x), binary_op);
   return g.leader() ? init : falx::detail::combine_in_order(binary_op, init, before);

@@ -5,6 +5,7 @@
 #include <falx/core/config.hpp>
 #include <falx/kernel/groups/group.hpp>
 #include <falx/kernel/item.hpp>
+#include <falx/target/item_array.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -70,27 +71,24 @@ void group<Dimensions>::parallel_for_work_item(range_type logical_range,
   }
 }
 
-/// It has room for the largest work-group, and constructs the elements that this one needs.
 template <class T, int Dimensions = 1> class private_memory {
 public:
-  private_memory(const group<Dimensions>& team) : m_count(team.get_local_linear_range()) {
-    std::uninitialized_default_construct_n(&m_values[0], m_count);
+  private_memory(const group<Dimensions>& team) : m_count(team.get_local_linear_range()), m_values(m_count) {
+    std::uninitialized_default_construct_n(m_values.data(), m_count);
   }
-  private_memory(const private_memory& other) : m_count(other.m_count) {
-    std::uninitialized_copy_n(&other.m_values[0], m_count, &m_values[0]);
+  private_memory(const private_memory& other) : m_count(other.m_count), m_values(m_count) {
+    std::uninitialized_copy_n(other.m_values.data(), m_count, m_values.data());
   }
   private_memory& operator=(const private_memory&) = delete;
-  ~private_memory() { std::destroy_n(&m_values[0], m_count); }
+  ~private_memory() { std::destroy_n(m_values.data(), m_count); }
 
   T& operator()(const h_item<Dimensions>& work_item) {
-    return m_values[work_item.get_physical_local().get_linear_id()];
+    return m_values.data()[work_item.get_physical_local().get_linear_id()];
   }
 
 private:
   std::size_t m_count;
-  union {
-    T m_values[falx::detail::max_work_group_size];
-  };
+  falx::detail::target::item_array<T> m_values;
 };
 
 } // namespace sycl

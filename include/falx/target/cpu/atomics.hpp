@@ -3,6 +3,7 @@
 
 #include <falx/core/config.hpp>
 #include <falx/target/atomic_op.hpp>
+#include <falx/target/cpu/pass_protocol.hpp>
 
 #include <type_traits>
 
@@ -21,36 +22,45 @@ constexpr int builtin_order(sycl::memory_order order) {
   }
 }
 
-/// Local memory takes relaxed loads and stores, not plain ones. They are the same instructions, but they tell the
-/// vectoriser that it must not run two work-items' updates side by side. The race detector needs the true order.
+#ifdef FALX_DETAIL_PASS_CPU
+/// The passes take the lock off these operations, once lanes can no longer come between their load and their store.
+template <sycl::access::address_space Space> constexpr bool is_load_and_store = false;
+// A macro, since the passes look for the marker in the very operand.
+#define FALX_DETAIL_OBJECT (one_thread<Space> ? static_cast<T*>(cpu::__falx_cpu_one_thread(object)) : object)
+#else
+template <sycl::access::address_space Space> constexpr bool is_load_and_store = one_thread<Space>;
+#define FALX_DETAIL_OBJECT object
+#endif
+
+/// The race detector needs the true order.
 template <sycl::access::address_space Space> FALX_DETAIL_INLINE constexpr int order_in(sycl::memory_order order) {
-  return one_thread<Space> && !checked ? __ATOMIC_RELAXED : builtin_order(order);
+  return is_load_and_store<Space> && !checked ? __ATOMIC_RELAXED : builtin_order(order);
 }
 
 template <sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE T load(T* object, sycl::memory_order order, sycl::memory_scope /*scope*/) {
   T value;
-  __atomic_load(object, &value, order_in<Space>(read_part(order)));
+  __atomic_load(FALX_DETAIL_OBJECT, &value, order_in<Space>(read_part(order)));
   return value;
 }
 
 template <sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE void store(T* object, T value, sycl::memory_order order, sycl::memory_scope /*scope*/) {
-  __atomic_store(object, &value, order_in<Space>(write_part(order)));
+  __atomic_store(FALX_DETAIL_OBJECT, &value, order_in<Space>(write_part(order)));
 }
 
 template <sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE bool compare_exchange(T* object, T& expected, T desired, sycl::memory_order order,
                                          [[maybe_unused]] sycl::memory_scope scope) {
-  if constexpr (one_thread<Space>) {
+  if constexpr (is_load_and_store<Space>) {
     using bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
     const T found = atomics::load<Space>(object, order, scope);
     const bool equal = __builtin_bit_cast(bits, found) == __builtin_bit_cast(bits, expected);
-    atomics::store<Space>(object, equal ? desired : found, order, scope); // no branch, so items can run in lockstep
+    if (equal) atomics::store<Space>(object, desired, order, scope);
     expected = found;
     return equal;
   } else {
-    return __atomic_compare_exchange(object, &expected, &desired, false, builtin_order(order),
+    return __atomic_compare_exchange(FALX_DETAIL_OBJECT, &expected, &desired, false, builtin_order(order),
                                      builtin_order(read_part(order)));
   }
 }
@@ -61,25 +71,33 @@ inline constexpr bool has_fetch =
 
 template <op Op, sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE T fetch(T* object, T operand, sycl::memory_order order, [[maybe_unused]] sycl::memory_scope scope) {
-  if constexpr (one_thread<Space>) {
+  if constexpr (is_load_and_store<Space>) {
     const T old = atomics::load<Space>(object, order, scope);
     atomics::store<Space>(object, atomics::apply<Op>(old, operand), order, scope);
     return old;
   } else if constexpr (Op == op::exchange) {
     T old;
-    __atomic_exchange(object, &operand, &old, builtin_order(order));
+    __atomic_exchange(FALX_DETAIL_OBJECT, &operand, &old, builtin_order(order));
     return old;
   } else if constexpr (Op == op::add) {
-    return __atomic_fetch_add(object, operand, builtin_order(order));
+    return __atomic_fetch_add(FALX_DETAIL_OBJECT, operand, builtin_order(order));
   } else if constexpr (Op == op::bit_and) {
-    return __atomic_fetch_and(object, operand, builtin_order(order));
+    return __atomic_fetch_and(FALX_DETAIL_OBJECT, operand, builtin_order(order));
   } else if constexpr (Op == op::bit_or) {
-    return __atomic_fetch_or(object, operand, builtin_order(order));
+    return __atomic_fetch_or(FALX_DETAIL_OBJECT, operand, builtin_order(order));
+#ifdef FALX_DETAIL_PASS_CPU // GCC has neither
+  } else if constexpr (Op == op::min) {
+    return __atomic_fetch_min(FALX_DETAIL_OBJECT, operand, builtin_order(order));
+  } else if constexpr (Op == op::max) {
+    return __atomic_fetch_max(FALX_DETAIL_OBJECT, operand, builtin_order(order));
+#endif
   } else {
     static_assert(Op == op::bit_xor);
-    return __atomic_fetch_xor(object, operand, builtin_order(order));
+    return __atomic_fetch_xor(FALX_DETAIL_OBJECT, operand, builtin_order(order));
   }
 }
+
+#undef FALX_DETAIL_OBJECT
 
 FALX_DETAIL_INLINE void fence(sycl::memory_order order, sycl::memory_scope scope) {
   if (scope == sycl::memory_scope::device || scope == sycl::memory_scope::system) {

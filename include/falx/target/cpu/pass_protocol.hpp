@@ -37,6 +37,9 @@ extern "C" {
 [[gnu::const]] any_function __falx_cpu_compile(any_function item, any_function loop, const char* signature,
                                                std::uint32_t group_dimensions, item_freedom freedom) noexcept;
 
+/// `object` itself. The atomic operation that takes the result shares it only with items of the same thread.
+void* __falx_cpu_one_thread(void* object) noexcept;
+
 // The code that the passes make calls the rest.
 
 /// The calling thread's memory for values that outlive a barrier. A call voids the result of the one before.

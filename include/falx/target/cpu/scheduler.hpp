@@ -9,6 +9,9 @@
 
 namespace falx::detail::cpu {
 
+/// More than the `max_work_group_size` that every device has, since programs for other CPU devices ask for it.
+inline constexpr unsigned largest_work_group = 8192;
+
 inline constexpr std::size_t local_memory_limit = std::size_t{256} << 10U;
 
 /// A work-group's place in its grid. Axis 0 is SYCL's last dimension; a missing axis has the range 1.
@@ -71,6 +74,9 @@ std::uint32_t gather_lanes(const void* site) noexcept;
 /// The same uninitialised memory for every call with this `key` in a work-group.
 [[gnu::const, gnu::returns_nonnull]] void* keyed_local_memory(const void* key, std::size_t size,
                                                               std::size_t alignment) noexcept;
+
+/// Treats subnormal numbers as zero for the rest of the running kernel's tasks, as -ffast-math does on the host.
+void flush_subnormals() noexcept;
 
 /// Where `address` lies, as the calling work-item sees it.
 [[gnu::pure]] sycl::access::address_space space_of(const void* address) noexcept;

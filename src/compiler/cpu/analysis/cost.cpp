@@ -32,7 +32,8 @@ double scalar_cost(const Instruction& instruction, const shape_analysis& shapes)
   if (is_adopted_math(&instruction) || instruction.getOpcode() == Instruction::FRem) return 40;
   if (instruction.isIntDivRem()) return isa<Constant>(instruction.getOperand(1)) ? 3 : 16;
   if (instruction.getOpcode() == Instruction::FDiv || calls(&instruction, "llvm.sqrt.")) return 10;
-  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return 30;
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+    return getAtomicSyncScopeID(&instruction) == SyncScope::SingleThread ? 5 : 30;
   if (isa<CallInst>(instruction) && !isa<IntrinsicInst>(instruction)) return 20;
   // A sum that is carried round a loop waits for its previous addition.
   const bool is_carried =

@@ -1,9 +1,9 @@
 #include "compiler/cpu/analysis/lockstep.hpp"
 
+#include "compiler/cpu/analysis/communication.hpp"
 #include "compiler/cpu/items/collectives.hpp"
 #include "compiler/cpu/widen/vector_math.hpp"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -26,65 +26,17 @@ bool can_hold_in_lanes(const Instruction& instruction) {
   return type->isVoidTy() || is_lane_type(type);
 }
 
-/// A loop that repeats a compare-and-swap with the value it last saw. Some lane succeeds in every round.
-bool is_retry_loop(const Loop& loop, const shape_analysis& shapes) {
-  bool retries = false;
-  for (const BasicBlock* block : loop.blocks())
-    for (const Instruction& instruction : *block)
-      if (const auto* swap = dyn_cast<AtomicCmpXchgInst>(&instruction)) {
-        const auto* expected = dyn_cast<Instruction>(swap->getCompareOperand());
-        if (expected == nullptr || !loop.contains(expected) || shapes.of(expected)) return false;
-        retries = true;
-      }
-  return retries && loop.isInnermost();
-}
-
-/// Whether a loop around `read` ends depending on what it reads from other items: one that holds a lock would wait
-/// for its neighbours to leave the loop, and they for the lock.
-bool may_spin(const Instruction& read, const shape_analysis& shapes) {
-  const LoopInfo& loops = shapes.order().loops();
-  SetVector<const Instruction*> dependent;
-  dependent.insert(&read);
-  for (std::size_t next = 0; next < dependent.size(); ++next) {
-    const Instruction* each = dependent[next];
-    for (const User* user : each->users()) dependent.insert(cast<Instruction>(user));
-    if (!each->isTerminator()) continue;
-    for (const Loop* loop = loops.getLoopFor(each->getParent()); loop != nullptr; loop = loop->getParentLoop())
-      if (loop->contains(&read) && loop->isLoopExiting(each->getParent()) && !is_retry_loop(*loop, shapes)) return true;
-    for (const BasicBlock* after : successors(each))
-      for (const PHINode& phi : after->phis()) dependent.insert(&phi);
-  }
-  return false;
-}
-
 } // namespace
 
-const Instruction* end_of_indivisible_run(const Instruction& first) {
-  if (!isa<LoadInst>(first) || !first.isAtomic()) return nullptr;
-  const Instruction* next = first.getNextNode();
-  while (next != nullptr && !next->mayReadOrWriteMemory()) next = next->getNextNode();
-  return isa_and_nonnull<StoreInst>(next) && next->isAtomic() ? next : nullptr;
-}
-
 refusal find_lockstep_hazard(Function& function, const shape_analysis& shapes) {
-  SmallPtrSet<const Value*, 4> loose_loads;
-  SmallPtrSet<const Instruction*, 4> run_ends;
   for (const Instruction* instruction : all(function)) {
     if (!shapes.of(instruction) && !can_hold_in_lanes(*instruction))
       return "a value has a type that vectors cannot hold";
     // Output, above all, must keep the pieces of one item together.
     if (has_hidden_effects(*instruction) && !is_lane_collective(instruction))
       return "it calls a function with side effects";
-    if ((instruction->isAtomic() || instruction->isVolatile()) && may_spin(*instruction, shapes))
-      return "a loop may wait for another item";
-    if (const Instruction* end = end_of_indivisible_run(*instruction))
-      run_ends.insert(end);
-    else if (isa<LoadInst>(instruction) && instruction->isAtomic())
-      loose_loads.insert(getLoadStorePointerOperand(instruction));
   }
-  for (const StoreInst* store : all<StoreInst>(function))
-    if (store->isAtomic() && !run_ends.contains(store) && loose_loads.contains(store->getPointerOperand()))
-      return "an atomic update of local memory has a branch in it";
+  if (may_deadlock(shapes.order())) return "a loop may wait for another item";
   return std::nullopt;
 }
 

@@ -1,4 +1,7 @@
 // Whether items can run an item function side by side, and how each instruction would then be done.
+//
+// Lockstep, with each atomic done lane after lane, is one of the orders in which the items may run anyway. So it gives
+// a right result, provided that it ends and that all members are there at each collective (see arrivals.hpp).
 #pragma once
 
 #include "compiler/cpu/analysis/shapes.hpp"
@@ -7,10 +10,6 @@ namespace falx::cpu_passes {
 
 /// Why items that run in lockstep would miscompute or wait for each other, or cannot be put in vectors.
 refusal find_lockstep_hazard(Function& function, const shape_analysis& shapes);
-
-/// If `first` is the load of a local atomic operation (an atomic load, arithmetic, an atomic store), its store.
-/// The lanes must do these instructions one after another.
-const Instruction* end_of_indivisible_run(const Instruction& first);
 
 /// Whether an instruction with varying operands has a vector form. Loads and stores are another matter.
 bool has_vector_form(const Instruction& instruction, const shape_analysis& shapes);

@@ -45,6 +45,14 @@ void schedule::place_all(SmallVector<BasicBlock*, 4> blocks, const Loop* open_lo
   for (BasicBlock* block : blocks) place(block, open_loop, outside);
 }
 
+SmallVector<const BasicBlock*, 4> schedule::blocks_ahead_of_parked_lanes(const BasicBlock* block) const {
+  SmallVector<const BasicBlock*, 4> blocks;
+  for (const unsigned index : pending(block).set_bits())
+    if (const step& parked = m_steps[index]; index != last_step())
+      blocks.push_back(parked.repeats != nullptr ? parked.repeats->getHeader() : parked.block);
+  return blocks;
+}
+
 unsigned schedule::target(const BasicBlock* from, const BasicBlock* to) const {
   const Loop* loop = m_loops.getLoopFor(to);
   const bool is_back_edge = loop != nullptr && loop->getHeader() == to && loop->contains(from);

@@ -35,6 +35,9 @@ public:
   unsigned last_step() const { return m_steps.size() - 1; }
   const BitVector& pending(const BasicBlock* block) const { return m_steps[step_of(block)].pending; }
 
+  /// The blocks with which the lanes go on that may be waiting while `block` runs.
+  SmallVector<const BasicBlock*, 4> blocks_ahead_of_parked_lanes(const BasicBlock* block) const;
+
   /// The step at which lanes that take an edge wait.
   unsigned target(const BasicBlock* from, const BasicBlock* to) const;
 

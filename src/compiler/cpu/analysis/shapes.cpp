@@ -1,11 +1,15 @@
 #include "compiler/cpu/analysis/shapes.hpp"
 
+#include "compiler/cpu/analysis/arrivals.hpp"
+#include "compiler/cpu/analysis/communication.hpp"
 #include "compiler/cpu/items/collectives.hpp"
 #include "compiler/cpu/widen/full_loops.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
+
+#include <bit>
 
 namespace falx::cpu_passes {
 
@@ -14,8 +18,17 @@ std::uint64_t private_stride(const AllocaInst& variable) {
                  variable.getAlign());
 }
 
+std::uint64_t private_bytes(Function& function) {
+  std::uint64_t bytes = 0;
+  for (const AllocaInst* variable : all<AllocaInst>(function)) bytes += private_stride(*variable);
+  return bytes;
+}
+
 shape_analysis::shape_analysis(Function& function, lane_set lanes)
     : m_function(function), m_lanes(lanes), m_order(function) {
+  // Lanes in lockstep read at one moment. The items of a work-group do not.
+  const bool is_lockstep = lanes.items != lane_set::layout::work_group;
+  if (!is_lockstep) m_synchronized_reads = find_synchronized_reads(function);
   // Every value starts with the first shape found for it, and can only go on to vary.
   for (bool changed = true; changed;) {
     changed = false;
@@ -36,7 +49,20 @@ shape_analysis::shape_analysis(Function& function, lane_set lanes)
       }
     }
     changed |= m_order.update([&](const BasicBlock& block) { return diverges(block); });
+    if (!changed && !is_lockstep) changed = find_uneven_loops();
   }
+}
+
+bool shape_analysis::find_uneven_loops() {
+  bool is_new = false;
+  for (const CallInst* call : all<CallInst>(m_function))
+    if (calls(call, pseudo::group_barrier) && find_late_lanes(*call, m_order) == late_lanes::same_call)
+      is_new |= m_uneven_loops.insert(m_order.loops().getLoopFor(call->getParent())->getOutermostLoop()).second;
+  return is_new;
+}
+
+bool shape_analysis::is_in_uneven_loop(const BasicBlock* block) const {
+  return any_of(m_uneven_loops, [&](const Loop* loop) { return loop->contains(block); });
 }
 
 shape shape_analysis::of(const Value* value) const {
@@ -74,6 +100,11 @@ shape shape_analysis::of_phi(const PHINode& phi) const {
 
 shape shape_analysis::of_instruction(const Instruction& instruction) const {
   const bool has_lanes = m_lanes.items != lane_set::layout::work_group;
+  const bool depends_on_the_moment =
+      isa<PHINode>(instruction) || (instruction.mayReadFromMemory() && !is_invariant_read(instruction));
+  if (depends_on_the_moment &&
+      (m_synchronized_reads.contains(&instruction) || is_in_uneven_loop(instruction.getParent())))
+    return std::nullopt;
   if (const auto* phi = dyn_cast<PHINode>(&instruction)) return of_phi(*phi);
   if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
     return has_lanes ? shape(private_stride(*variable)) : std::nullopt;
@@ -126,7 +157,7 @@ bool shape_analysis::may_assume(const Instruction& instruction, premise needed) 
   if (needed == premise::none) return true;
   if (needed > m_lanes.trust || !m_known_on_entry.contains(&instruction)) return false;
   if (needed == premise::no_wrap) return true;
-  constexpr unsigned local_id_bits = 12;
+  constexpr unsigned local_id_bits = std::bit_width(4 * protocol::largest_work_group - 1); // room for a small factor
   const bool is_on_local_id = any_of(instruction.operands(), [&](const Value* each) {
     return !is_uniform(each) &&
            computeKnownBits(each, m_function.getDataLayout()).countMaxActiveBits() <= local_id_bits;

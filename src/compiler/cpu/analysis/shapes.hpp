@@ -45,6 +45,9 @@ public:
     return m_lanes.masked || m_order.pending(block).any() || schedule::is_fatal(block);
   }
 
+  /// Whether the items of a work-group may be in different rounds of a loop around `block` when they pass a barrier.
+  bool is_in_uneven_loop(const BasicBlock* block) const;
+
   /// Whether `block` is entered only if an id equals a uniform value.
   bool has_one_lane(const BasicBlock& block) const;
 
@@ -59,6 +62,7 @@ public:
                                                                      function_ref<shape(const Value*)> shape_of);
 
 private:
+  bool find_uneven_loops();
   shape of_argument(const Argument& given) const;
   shape of_phi(const PHINode& phi) const;
   shape of_instruction(const Instruction& instruction) const;
@@ -71,9 +75,14 @@ private:
   schedule m_order;
   DenseMap<const Value*, shape> m_shapes;
   DenseSet<const Value*> m_known_on_entry;
+  DenseSet<const Instruction*> m_synchronized_reads;
+  SmallPtrSet<const Loop*, 2> m_uneven_loops;
 };
 
 /// The distance between the copies of a private variable that belong to neighbouring items.
 std::uint64_t private_stride(const AllocaInst& variable);
+
+/// Of all private variables of one item.
+std::uint64_t private_bytes(Function& function);
 
 } // namespace falx::cpu_passes

@@ -40,13 +40,20 @@ void emit_group_barrier(IRBuilderBase& builder, std::size_t index) {
   call_pseudo(builder, pseudo::group_barrier, builder.getVoidTy(), builder.getInt32(index));
 }
 
-void emit_lane_barrier(IRBuilderBase& builder, Value* values = nullptr, std::uint64_t size = 0,
-                       Value* function = nullptr, Value* fold = nullptr) {
+void emit_lane_barrier(IRBuilderBase& builder, const CallInst& original, protocol::team_kind team) {
+  Value* members =
+      team == protocol::team_kind::lanes ? original.getArgOperand(exchange_operand::mask) : builder.getInt32(~0U);
+  CallInst* barrier = call_pseudo(builder, pseudo::lane_barrier, builder.getVoidTy(), members);
+  if (original.hasFnAttr(site_mark)) barrier->addFnAttr(original.getFnAttr(site_mark));
+}
+
+void emit_lane_fold(IRBuilderBase& builder, Value* values, std::uint64_t size = 0, Value* function = nullptr,
+                    Value* fold = nullptr) {
   const auto or_null = [&](Value* pointer) {
     return pointer != nullptr ? pointer : ConstantPointerNull::get(builder.getPtrTy());
   };
-  call_pseudo(builder, pseudo::lane_barrier, builder.getVoidTy(),
-              {or_null(values), builder.getInt64(size), or_null(function), or_null(fold)});
+  call_pseudo(builder, pseudo::lane_fold, builder.getVoidTy(),
+              {values, builder.getInt64(size), or_null(function), or_null(fold)});
 }
 
 /// Copies the caller's value to its place among `values`, and the state of its fold to `fold`.
@@ -85,7 +92,7 @@ void lower_for_group(const exchange_call& exchange, Value* linear_id, SmallVecto
   };
   contribute(builder, exchange, at(made.values), linear_id, at(made.fold));
   emit_group_barrier(builder, collectives.size());
-  collect(builder, exchange, at(made.results), detail::max_work_group_size);
+  collect(builder, exchange, at(made.results), protocol::largest_work_group);
   collectives.push_back(made);
 }
 
@@ -98,9 +105,9 @@ void lower_for_sub_group(const exchange_call& exchange, Value* linear_id) {
   Value* values = buffer(exchange.size * detail::sub_group_size, exchange.alignment);
   Value* fold = exchange.fold_function != nullptr ? buffer(exchange.fold_size(), exchange.fold->getAlign()) : nullptr;
   contribute(builder, exchange, values, builder.CreateAnd(linear_id, detail::sub_group_size - 1), fold);
-  emit_lane_barrier(builder, values, exchange.size, exchange.fold_function, fold);
+  emit_lane_fold(builder, values, exchange.size, exchange.fold_function, fold);
   collect(builder, exchange, values, detail::sub_group_size);
-  emit_lane_barrier(builder, values);
+  emit_lane_fold(builder, values);
 }
 
 } // namespace
@@ -117,15 +124,15 @@ refusal lower_collectives(const kernel& source, Function& whole, SmallVectorImpl
 
     const auto team = static_cast<protocol::team_kind>(kind->getZExtValue());
     IRBuilder<> builder(call);
-    if (!exchange && team == protocol::team_kind::work_group)
-      emit_group_barrier(builder, 0);
-    else if (!exchange)
-      emit_lane_barrier(builder);
-    else if (team == protocol::team_kind::work_group)
+    const bool is_for_group = team == protocol::team_kind::work_group;
+    if (!is_for_group) emit_lane_barrier(builder, *call, team);
+    if (is_for_group && exchange)
       lower_for_group(*exchange, source.linear_id(whole), collectives, workspace);
-    else if (team == protocol::team_kind::sub_group)
+    else if (is_for_group)
+      emit_group_barrier(builder, 0);
+    else if (exchange && team == protocol::team_kind::sub_group)
       lower_for_sub_group(*exchange, source.linear_id(whole));
-    else
+    else if (exchange)
       continue;
     call->eraseFromParent();
   }
@@ -133,7 +140,8 @@ refusal lower_collectives(const kernel& source, Function& whole, SmallVectorImpl
 }
 
 bool is_lane_collective(const Value* value) {
-  return calls(value, pseudo::lane_barrier) || calls(value, pseudo::lane_buffer) || is_scheduler_call(value);
+  return calls(value, pseudo::lane_barrier) || calls(value, pseudo::lane_fold) || calls(value, pseudo::lane_buffer) ||
+         is_scheduler_call(value);
 }
 
 } // namespace falx::cpu_passes

@@ -8,6 +8,7 @@
 //              %lane = and i32 %number, 31
 #include "compiler/cpu/items/kernel.hpp"
 
+#include <llvm/Analysis/InlineCost.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Demangle/Demangle.h>
@@ -27,7 +28,7 @@ bool is_this_item(const Value* value) {
          address->getArgOperand(0)->getName() == symbol::this_item;
 }
 
-/// Knows which calls can stay calls: those that neither wait for other items nor need to know which item is running.
+/// Knows which calls can stay calls: those that have no dealings with other items, and need not know which is running.
 class call_sorter {
 public:
   explicit call_sorter(const TargetLibraryInfo& library) : m_library(library) {}
@@ -47,7 +48,7 @@ public:
     m_known[callee] = true;
     for (const BasicBlock& block : *callee)
       for (const Instruction& instruction : block)
-        if (const auto* inner = dyn_cast<CallBase>(&instruction); inner != nullptr && !is_self_contained(*inner)) {
+        if (!is_self_contained(instruction)) {
           for (auto& entry : make_early_inc_range(m_known))
             if (entry.second) m_known.erase(entry.first);
           return m_known[callee] = false;
@@ -56,6 +57,12 @@ public:
   }
 
 private:
+  bool is_self_contained(const Instruction& instruction) {
+    if (const auto* call = dyn_cast<CallBase>(&instruction)) return is_self_contained(*call);
+    // An item can wait for another only by a read whose result it uses, and the analyses must see each of those.
+    return !(instruction.isAtomic() || instruction.isVolatile()) || instruction.use_empty();
+  }
+
   /// The math functions of the C library that LLVM does not know.
   static bool is_c_math(const Function& callee) {
     static constexpr StringLiteral names[] = {"lgamma",    "lgammaf",    "lgamma_r", "lgammaf_r", "erfc",  "erfcf",
@@ -79,16 +86,21 @@ bool inline_callees(Function& whole, call_sorter& sorter, const TargetTransformI
   bool changed = false;
   while (!pending.empty() && size < 10 * inlining_budget) {
     auto [call, inside] = pending.pop_back_val();
-    const Function* callee = call->getCalledFunction();
+    Function* callee = call->getCalledFunction();
     if (callee == nullptr || callee->isDeclaration() || callee->isInterposable() || call->doesNotReturn() ||
-        is_contained(inside, callee) || calls(call, symbol::take_turn) || !target.areInlineCompatible(&whole, callee))
+        !isInlineViable(*callee).isSuccess() || is_contained(inside, callee) || calls(call, symbol::take_turn) ||
+        !target.areInlineCompatible(&whole, callee))
       continue;
     const unsigned added = callee->getInstructionCount();
     if ((call->isNoInline() || size + added > inlining_budget) && sorter.is_self_contained(*call)) continue;
+    const Attribute site = call->getFnAttr(site_mark);
     const auto inner_calls = inline_call(*call);
     if (!inner_calls) continue;
     inside.push_back(callee);
-    for (CallBase* inner : *inner_calls) pending.push_back({inner, inside});
+    for (CallBase* inner : *inner_calls) {
+      if (site.isValid() && inner->isConvergent()) inner->addFnAttr(site);
+      pending.push_back({inner, inside});
+    }
     size += added;
     changed = true;
   }
@@ -170,7 +182,7 @@ Function& wrap_item(const kernel& source, function_pool& pool) {
         ->addAttr(Attribute::get(context, Attribute::Range, ConstantRange(APInt(64, 0), APInt(64, end))));
   };
   for (const parameter id : {parameter::x, parameter::y, parameter::z, parameter::linear})
-    if (source.has_groups()) limit(id, detail::max_work_group_size);
+    if (source.has_groups()) limit(id, protocol::largest_work_group);
   limit(parameter::lane, detail::sub_group_size);
 
   IRBuilder<> builder(&whole.getEntryBlock());
@@ -200,7 +212,7 @@ Value* load_extent(IRBuilderBase& builder, const kernel& source, Value* state, u
   LoadInst* extent = builder.CreateLoad(builder.getInt64Ty(), element_address(builder, state, extent_offset(axis)));
   extent->setMetadata(
       LLVMContext::MD_range,
-      MDBuilder(builder.getContext()).createRange(APInt(64, 1), APInt(64, detail::max_work_group_size + 1)));
+      MDBuilder(builder.getContext()).createRange(APInt(64, 1), APInt(64, protocol::largest_work_group + 1)));
   return extent;
 }
 

@@ -18,11 +18,12 @@ std::string text_of(pipeline passes) {
   switch (passes) {
   case pipeline::after_inlining:
     return tidy + ",jump-threading,correlated-propagation,loop-mssa(loop-rotate,licm),loop(indvars,loop-deletion," +
-           "loop-unroll-full),sroa,gvn," + combine + ",simplifycfg";
+           "falx-mark-sites,loop-unroll-full),sroa,gvn," + combine + ",simplifycfg";
+  case pipeline::promote_only: return "mem2reg";
   case pipeline::promote: return "mem2reg,adce,simplifycfg";
   case pipeline::tidy: return tidy;
   case pipeline::scalarize: return "scalarizer<load-store>,early-cse,instsimplify,adce";
-  case pipeline::canonical: return "lower-switch,unreachableblockelim,loop-simplify,lcssa";
+  case pipeline::canonical: return "lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa";
   case pipeline::finish: return tidy + ",loop-mssa(licm),early-cse<memssa>";
   }
   llvm_unreachable("unknown pipeline");

@@ -16,10 +16,11 @@ namespace falx::cpu_passes {
 
 enum class pipeline {
   after_inlining, ///< what the compiler would have done, had it inlined as much
+  promote_only,   ///< promotes memory to values, and leaves the control flow as it is
   promote,        ///< promotes memory to values
   tidy,           ///< promotes memory to values, and folds
   scalarize,      ///< splits operations on short vectors
-  canonical,      ///< the form that shape_analysis takes
+  canonical,      ///< the form that shape_analysis takes, in which each cycle has one entry
   finish          ///< prepares a generated function for the rest of the compiler's pipeline
 };
 

@@ -1,10 +1,11 @@
 #include "compiler/cpu/items/item_function.hpp"
 
-#include <falx/core/config.hpp>
+#include <falx/target/cpu/scheduler.hpp>
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 namespace falx::cpu_passes {
@@ -102,7 +103,7 @@ std::uint64_t byte_layout::add(std::uint64_t size, Align alignment) {
 std::uint64_t byte_layout::add_per_item(std::uint64_t size) {
   // Without the gap, an item's elements of all arrays would share one set of the cache.
   constexpr std::uint64_t gap = 384;
-  return add((size * detail::max_work_group_size) + gap, Align(128));
+  return add((size * detail::cpu::largest_work_group) + gap, Align(128));
 }
 
 bool calls(const Value* value, StringRef prefix) {
@@ -115,6 +116,11 @@ CallInst* call_by_name(IRBuilderBase& builder, StringRef name, Type* result, Arr
   const auto types = to_vector(map_range(arguments, [](Value* each) { return each->getType(); }));
   Module& module = *builder.GetInsertBlock()->getModule();
   return builder.CreateCall(module.getOrInsertFunction(name, FunctionType::get(result, types, false)), arguments);
+}
+
+void emit_compiler_barrier(IRBuilderBase& builder) {
+  builder.CreateCall(InlineAsm::get(FunctionType::get(builder.getVoidTy(), false), "", "~{memory}", true))
+      ->setDoesNotThrow();
 }
 
 void leave_loop_as_it_is(BranchInst* back_edge) {

@@ -100,6 +100,10 @@ bool calls(const Value* value, StringRef prefix);
 /// Calls the function `name`, which is declared on first use.
 CallInst* call_by_name(IRBuilderBase& builder, StringRef name, Type* result, ArrayRef<Value*> arguments);
 
+/// Stands for a barrier that has become no code. GPU programs write memory as one type and read it as another after a
+/// barrier, and alias analysis would move those accesses past each other.
+void emit_compiler_barrier(IRBuilderBase& builder);
+
 /// Keeps LLVM from spending build time and code on a loop that is as wide as it should be, or seldom runs.
 void leave_loop_as_it_is(BranchInst* back_edge);
 

@@ -22,6 +22,9 @@ inline constexpr StringLiteral keyed_memory = "_ZN4falx6detail3cpu18keyed_local_
 inline constexpr StringLiteral take_turn = "_ZN4falx6detail6target9take_turnE";
 } // namespace symbol
 
+/// An attribute of calls that wait. Those with one value are copies of one call of the source.
+inline constexpr StringLiteral site_mark = "falx-site";
+
 /// The calls of __falx_cpu_compile for one kernel, and their arguments.
 struct kernel {
   Function* item;
@@ -42,7 +45,8 @@ struct kernel {
 
 SmallVector<kernel, 4> find_kernels(Module& module);
 
-/// Before the module is optimised: keeps the optimiser from copying or merging barriers, whose identity matters later.
+/// Before the module is optimised: keeps the optimiser from copying or merging barriers, whose identity matters later,
+/// and from moving accesses past them.
 void protect_barriers(Module& module);
 
 /// Before the module is optimised: keeps the item function apart from the loop, so that it is optimised only once.

@@ -63,6 +63,10 @@ void protect_barriers(Module& module) {
     waiting[next]->setConvergent();
     if (waiting[next]->getName().starts_with(symbol::take_turn)) waiting[next]->addFnAttr(Attribute::NoInline);
     waiting[next]->addFnAttr(Attribute::NoMerge);
+    // Other items write through their copies of a __restrict pointer while this one waits. Falx's own are to constants.
+    if (!waiting[next]->getName().starts_with("_ZN4falx6detail3cpu"))
+      for (Argument& each : waiting[next]->args())
+        if (!each.hasStructRetAttr()) each.removeAttr(Attribute::NoAlias);
     for (CallBase* call : direct_calls(*waiting[next])) waiting.insert(call->getFunction());
   }
 }
@@ -73,7 +77,7 @@ void detach_item(const kernel& source) {
     call->setIsNoInline();
   }
   if (!source.has_groups()) return;
-  const ConstantRange local_ids(APInt(64, 0), APInt(64, detail::max_work_group_size));
+  const ConstantRange local_ids(APInt(64, 0), APInt(64, protocol::largest_work_group));
   for (unsigned axis = 0; axis < 3; ++axis)
     source.item->addParamAttr(1 + axis, Attribute::get(source.item->getContext(), Attribute::Range, local_ids));
 }

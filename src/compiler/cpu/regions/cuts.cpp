@@ -1,5 +1,6 @@
 #include "compiler/cpu/regions/cuts.hpp"
 
+#include "compiler/cpu/analysis/communication.hpp"
 #include "compiler/cpu/analysis/shapes.hpp"
 
 #include <llvm/ADT/SetVector.h>
@@ -10,6 +11,10 @@ namespace {
 bool is_barrier(const Instruction& instruction) { return calls(&instruction, pseudo::group_barrier); }
 
 unsigned collective_index(const Instruction& call) { return cast<ConstantInt>(call.getOperand(0))->getZExtValue(); }
+
+bool has_barrier(const Loop& loop) {
+  return any_of(loop.blocks(), [](const BasicBlock* block) { return any_of(*block, is_barrier); });
+}
 
 bool only_returns(const BasicBlock* block) {
   for (unsigned hops = 0; block != nullptr && hops < 4; ++hops, block = block->getSingleSuccessor()) {
@@ -50,11 +55,12 @@ void separate_uniform_steps(const Loop& loop, const shape_analysis& shapes) {
 /// Cuts at the start and the ends of a loop keep its body in one region of its own, which may then have a guard.
 void cut_around_loops(Function& whole) {
   const shape_analysis shapes(whole, {lane_set::layout::work_group});
+  const auto loops = shapes.order().loops().getLoopsInPreorder();
+  // A cut that the source does not have could stop an item while it holds a lock.
+  if (any_of(loops, [](const Loop* loop) { return !has_barrier(*loop) && may_wait(*loop); })) return;
   SetVector<BasicBlock*> places;
-  for (const Loop* loop : shapes.order().loops().getLoopsInPreorder()) {
-    if (!loop->isLoopSimplifyForm() ||
-        none_of(loop->blocks(), [](const BasicBlock* block) { return any_of(*block, is_barrier); }))
-      continue;
+  for (const Loop* loop : loops) {
+    if (!loop->isLoopSimplifyForm() || shapes.is_in_uneven_loop(loop->getHeader()) || !has_barrier(*loop)) continue;
     separate_uniform_steps(*loop, shapes);
     SmallVector<BasicBlock*, 4> exits;
     loop->getUniqueExitBlocks(exits);
@@ -86,16 +92,14 @@ bool orders_nothing(const Instruction& barrier) {
 refusal place_cuts(function_pool& pool, Function& whole, SmallVectorImpl<cut>& cuts) {
   if (none_of(all(whole), [](const Instruction* each) { return is_barrier(*each); })) return std::nullopt;
   pool.run(pipeline::canonical, whole);
-  if (!schedule::can_order(whole)) return "it has barriers and a loop with two entries";
+  if (!schedule::can_order(whole)) return "it has barriers and a computed goto";
   cut_around_loops(whole);
   for (Instruction* instruction : all(whole))
     if (is_barrier(*instruction) && collective_index(*instruction) == 0 && orders_nothing(*instruction))
       instruction->eraseFromParent();
-  for (Instruction* instruction : all(whole)) {
-    if (!is_barrier(*instruction)) continue;
-    cuts.push_back({instruction->getParent()->splitBasicBlock(instruction), collective_index(*instruction)});
-    instruction->eraseFromParent();
-  }
+  for (Instruction* instruction : all(whole))
+    if (is_barrier(*instruction))
+      cuts.push_back({instruction->getParent()->splitBasicBlock(instruction), collective_index(*instruction)});
   if (cuts.size() + 1 >= protocol::no_region) return "it has too many barriers";
   return std::nullopt;
 }

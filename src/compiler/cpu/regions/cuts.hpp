@@ -15,7 +15,7 @@ struct cut {
   unsigned collective_index;
 };
 
-/// Replaces the work-group's barriers in `whole` with edges between blocks, and leaves it in canonical form.
+/// Makes each of the work-group's barriers in `whole` begin a block, and leaves it in canonical form.
 refusal place_cuts(function_pool& pool, Function& whole, SmallVectorImpl<cut>& cuts);
 
 } // namespace falx::cpu_passes

@@ -21,6 +21,7 @@ public:
     m_builder.CreateBr(m_starts.front());
     for (const auto [each, start] : zip(m_program.regions, m_starts)) {
       m_builder.SetInsertPoint(start);
+      if (start != m_starts.front()) emit_compiler_barrier(m_builder);
       emit_fold(each.before);
       m_builder.CreateMemCpy(m_arguments[parameter::inputs], Align(16), m_arguments[parameter::outputs], Align(16),
                              m_program.outputs.size());
@@ -58,16 +59,16 @@ private:
     m_builder.CreateStore(m_builder.getFalse(), m_has_lost_items);
     m_builder.CreateMemCpy(m_arguments[parameter::state], Align(8), this_item_address(m_builder), Align(8),
                            sizeof(protocol::running_item));
-    if (m_program.workspace.size() != 0) {
-      CallInst* workspace = call_by_name(m_builder, "__falx_cpu_workspace", m_builder.getPtrTy(),
-                                         m_builder.getInt64(m_program.workspace.size()));
-      workspace->addRetAttr(Attribute::NoAlias);
-      workspace->addRetAttr(Attribute::getWithAlignment(m_builder.getContext(), Align(protocol::workspace_alignment)));
-      m_arguments[parameter::workspace] = workspace;
-    }
     for (unsigned axis = 0; axis < 3; ++axis)
       m_extent[axis] = load_extent(m_builder, m_source, m_arguments[parameter::state], axis);
     m_size = m_builder.CreateNUWMul(m_builder.CreateNUWMul(m_extent[0], m_extent[1]), m_extent[2]);
+    if (m_program.workspace.size() == 0 && m_program.frame_bytes == 0) return;
+    Value* frames = m_builder.CreateNUWMul(m_size, m_builder.getInt64(m_program.frame_bytes));
+    CallInst* memory = call_by_name(m_builder, "__falx_cpu_workspace", m_builder.getPtrTy(),
+                                    m_builder.CreateNUWAdd(frames, m_builder.getInt64(m_program.workspace.size())));
+    memory->addRetAttr(Attribute::NoAlias);
+    memory->addRetAttr(Attribute::getWithAlignment(m_builder.getContext(), Align(protocol::workspace_alignment)));
+    m_arguments[parameter::workspace] = m_builder.CreateInBoundsPtrAdd(memory, frames);
   }
 
   Value* in_workspace(std::uint64_t offset, Value* item = nullptr) {

@@ -1,6 +1,6 @@
 #include "compiler/cpu/regions/guard.hpp"
 
-#include <falx/core/config.hpp>
+#include <falx/target/cpu/scheduler.hpp>
 
 #include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -70,7 +70,7 @@ std::pair<Value*, Value*> guard::emit_bounds(IRBuilderBase& builder, ArrayRef<Va
   // Clamped first, so that adding 1 cannot wrap.
   Value* bound = recompute(builder, m_bound, known);
   bound = limit(is_signed ? Intrinsic::smin : Intrinsic::umin, bound,
-                ConstantInt::get(bound->getType(), detail::max_work_group_size));
+                ConstantInt::get(bound->getType(), detail::cpu::largest_work_group));
   if (is_signed) bound = limit(Intrinsic::smax, bound, Constant::getAllOnesValue(bound->getType()));
   bound = builder.CreateSExtOrTrunc(bound, builder.getInt64Ty());
   Value* after = builder.CreateAdd(bound, builder.getInt64(1));

@@ -2,6 +2,7 @@
 
 #include "compiler/cpu/analysis/shapes.hpp"
 #include "compiler/cpu/regions/cuts.hpp"
+#include "compiler/cpu/regions/recompute.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -10,13 +11,32 @@
 namespace falx::cpu_passes {
 namespace {
 
-refusal move_variables_to_workspace(const kernel& source, Function& whole, byte_layout& workspace) {
-  for (AllocaInst* variable : all<AllocaInst>(whole)) {
+/// An array with room for the largest work-group would waste too much on a larger variable.
+constexpr std::uint64_t largest_variable_in_an_array = 256;
+
+/// The versions for a sub-group hold 64 copies of the private variables on the stack.
+constexpr std::uint64_t most_private_bytes_on_the_stack = 4096;
+
+refusal move_variables_to_workspace(const kernel& source, Function& whole, group_program& program) {
+  const auto variables = all<AllocaInst>(whole);
+  byte_layout frame;
+  SmallVector<std::uint64_t, 16> offsets;
+  for (const AllocaInst* variable : variables) {
     if (variable->getAlign() > protocol::workspace_alignment) return "a private variable is aligned too strictly";
-    IRBuilder<> builder(variable);
     const std::uint64_t size = private_stride(*variable);
-    variable->replaceAllUsesWith(element_address(builder, argument(whole, parameter::workspace),
-                                                 workspace.add_per_item(size), source.linear_id(whole), size));
+    offsets.push_back(size <= largest_variable_in_an_array ? program.workspace.add_per_item(size)
+                                                           : frame.add(size, variable->getAlign()));
+  }
+  program.frame_bytes = alignTo(frame.size(), protocol::workspace_alignment);
+  for (const auto [variable, offset] : zip(variables, offsets)) {
+    IRBuilder<> builder(variable);
+    Value* workspace = argument(whole, parameter::workspace);
+    Value* item = source.linear_id(whole);
+    const std::uint64_t size = private_stride(*variable);
+    variable->replaceAllUsesWith(size <= largest_variable_in_an_array
+                                     ? element_address(builder, workspace, offset, item, size)
+                                     : element_address(builder, workspace, offset - program.frame_bytes,
+                                                       builder.CreateNeg(item), program.frame_bytes));
     variable->eraseFromParent();
   }
   return std::nullopt;
@@ -26,7 +46,7 @@ class region_cutter {
 public:
   region_cutter(const kernel& source, function_pool& pool, Function& whole, ArrayRef<cut> cuts, group_program& program)
       : m_source(source), m_pool(pool), m_whole(whole), m_cuts(cuts), m_program(program),
-        m_shapes(whole, {lane_set::layout::work_group}), m_crossing(cuts.size()) {
+        m_shapes(whole, {lane_set::layout::work_group}), m_recomputation(whole, m_shapes), m_crossing(cuts.size()) {
     for (const auto [index, each] : enumerate(cuts)) m_cut_before[each.resume] = index;
     for (Instruction* value : all(whole)) find_crossings(*value);
   }
@@ -36,6 +56,7 @@ public:
     ValueToValueMapTy copies;
     region made;
     made.code = &m_pool.clone(m_whole, copies);
+    for (const cut& each : m_cuts) cast<Instruction>(copies[&each.resume->front()])->eraseFromParent();
     const auto blocks = blocks_from(start ? m_cuts[*start].resume : &m_whole.getEntryBlock());
     end_at_cuts(made, blocks, copies);
     if (start) start_after_cut(*made.code, *start, blocks, copies);
@@ -71,7 +92,7 @@ private:
 
   void add_crossing(Instruction& value, unsigned cut_index) {
     if (!m_crossing[cut_index].insert(&value)) return;
-    if (can_recompute(value)) {
+    if (m_recomputation.recomputes(value)) {
       for (Value* operand : value.operands())
         if (auto* earlier = dyn_cast<Instruction>(operand)) add_crossing(*earlier, cut_index);
     } else if (!m_spill_slots.contains(&value)) {
@@ -79,16 +100,6 @@ private:
       m_spill_slots[&value] = {is_uniform, is_uniform ? m_program.outputs.add(size_of(value), alignment_of(value))
                                                       : m_program.workspace.add_per_item(size_of(value))};
     }
-  }
-
-  bool can_recompute(const Instruction& value) {
-    if (const auto found = m_recomputable.find(&value); found != m_recomputable.end()) return found->second;
-    const auto is_at_hand = [&](const Value* operand) {
-      return !isa<Instruction>(operand) || m_shapes.is_uniform(operand) || can_recompute(*cast<Instruction>(operand));
-    };
-    const bool result =
-        is_invariant_read(value) || (is_index_arithmetic(value) && all_of(value.operands(), is_at_hand));
-    return m_recomputable[&value] = result;
   }
 
   std::uint64_t size_of(const Value& value) const { return m_whole.getDataLayout().getTypeAllocSize(value.getType()); }
@@ -191,10 +202,10 @@ private:
   ArrayRef<cut> m_cuts;
   group_program& m_program;
   shape_analysis m_shapes;
+  recomputation_model m_recomputation;
   DenseMap<const BasicBlock*, unsigned> m_cut_before;
   /// For each cut, the values that are used after it, and those from which they are computed again.
   std::vector<SetVector<Instruction*>> m_crossing;
-  DenseMap<const Value*, bool> m_recomputable;
   DenseMap<const Value*, spill_slot> m_spill_slots;
   bool m_has_choices = false;
 };
@@ -208,11 +219,14 @@ refusal cut_into_regions(const kernel& source, function_pool& pool, Function& wh
   pool.run(pipeline::tidy, whole);
   SmallVector<cut, 8> cuts;
   if (refusal why = place_cuts(pool, whole, cuts)) return why;
+  const bool overflows_the_stack =
+      private_bytes(whole) > most_private_bytes_on_the_stack && any_of(all(whole), is_lane_collective);
+  if (!cuts.empty() || overflows_the_stack)
+    if (refusal why = move_variables_to_workspace(source, whole, program)) return why;
   if (cuts.empty()) {
     program.regions.push_back({&whole, {}, {protocol::no_region}});
     return std::nullopt;
   }
-  if (refusal why = move_variables_to_workspace(source, whole, program.workspace)) return why;
   region_cutter cutter(source, pool, whole, cuts, program);
   program.regions.push_back(cutter.extract(std::nullopt));
   for (const auto [index, each] : enumerate(cuts))

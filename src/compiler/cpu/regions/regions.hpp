@@ -24,12 +24,15 @@ struct region {
 struct group_program {
   SmallVector<region, 4> regions;
   byte_layout workspace;
+  /// Each item has a frame of this size for its large variables. The frames go downwards from the workspace's address,
+  /// so that they take only what this launch's work-groups need, and all offsets are constants.
+  std::uint64_t frame_bytes = 0;
   byte_layout outputs;
   std::uint64_t choices = 0; ///< an offset in the workspace, if any region's items choose
 };
 
-/// Uses up `whole`. Of the values that outlive a cut, the uniform ones pass through the outputs, those that follow from
-/// the ids are computed again, and the rest get an array in the workspace, as do private variables.
+/// Uses up `whole`. Of the values that outlive a cut, the uniform ones pass through the outputs, those that follow
+/// cheaply from the ids are computed again, and the rest get an array in the workspace, as do private variables.
 refusal cut_into_regions(const kernel& source, function_pool& pool, Function& whole, group_program& program);
 
 } // namespace falx::cpu_passes

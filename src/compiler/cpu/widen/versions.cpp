@@ -3,6 +3,7 @@
 #include "compiler/cpu/analysis/cost.hpp"
 #include "compiler/cpu/items/collectives.hpp"
 #include "compiler/cpu/widen/full_loops.hpp"
+#include "compiler/cpu/widen/reconverge.hpp"
 #include "compiler/cpu/widen/vector_math.hpp"
 #include "compiler/cpu/widen/widener.hpp"
 
@@ -19,6 +20,9 @@ constexpr unsigned narrow_width = 8;
 constexpr unsigned largest_to_widen = 4000;
 constexpr unsigned largest_to_widen_twice = 600;
 
+/// A vector has a copy of the private variables for each lane, on the stack of the thread.
+constexpr std::uint64_t most_private_bytes_in_a_vector = std::uint64_t{256} << 10U;
+
 /// A copy of `item` in the terms that the widener knows.
 Function& prepare_for_lanes(function_pool& pool, Function& item) {
   Function& copy = pool.clone(item);
@@ -31,7 +35,7 @@ Function& prepare_for_lanes(function_pool& pool, Function& item) {
 refusal make_canonical(function_pool& pool, Function& function) {
   if (function.getInstructionCount() > largest_to_widen) return "it is too large";
   pool.run(pipeline::canonical, function);
-  if (!schedule::can_order(function)) return "it has a loop with two entries";
+  if (!schedule::can_order(function)) return "it has a computed goto";
   return std::nullopt;
 }
 
@@ -122,7 +126,7 @@ void assume_complete(const kernel& source, Function& function) {
   for (BinaryOperator* difference : all<BinaryOperator>(function)) {
     Value* size = nullptr;
     const APInt* mask = nullptr;
-    constexpr unsigned id_bits = detail::max_work_group_size - 1;
+    constexpr unsigned id_bits = protocol::largest_work_group - 1;
     if (!match(difference, m_Sub(m_TruncOrSelf(m_Value(size)),
                                  m_And(m_TruncOrSelf(m_Specific(source.linear_id(function))), m_APInt(mask)))) ||
         !is_extent(size, 0) || mask->getBitWidth() < 16 || (mask->getZExtValue() & id_bits) != id_bits - lane_bits)
@@ -141,6 +145,7 @@ refusal widen_for_sub_group(const kernel& source, function_pool& pool, Function&
   if (refusal why = make_canonical(pool, function)) return why;
   const lane_set lanes{lane_set::layout::sub_group, detail::sub_group_size,
                        is_complete ? premise::pattern : premise::none, false, !is_complete};
+  if (refusal why = reconverge_at_collectives(pool, function, lanes)) return why;
   if (refusal why = find_lockstep_hazard(function, shape_analysis(function, lanes))) return why;
   widen(pool, function, lanes);
   return std::nullopt;
@@ -151,6 +156,10 @@ refusal widen_for_sub_group(const kernel& source, function_pool& pool, Function&
 row_versions make_row_versions(const kernel& source, function_pool& pool, Function& item) {
   const auto scalar_because = [&](const std::string& reason) { return row_versions{{}, &item, "scalar: " + reason}; };
   if (source.freedom != protocol::item_freedom::any) return scalar_because("its items share accumulators");
+  const auto fits_the_stack = [&](unsigned width) {
+    return private_bytes(item) * width <= most_private_bytes_in_a_vector;
+  };
+  if (!fits_the_stack(narrow_width)) return scalar_because("its private variables are too large for vectors");
   Function& prepared = prepare_for_lanes(pool, item);
   if (refusal why = make_canonical(pool, prepared)) return scalar_because(*why);
 
@@ -166,7 +175,8 @@ row_versions make_row_versions(const kernel& source, function_pool& pool, Functi
   const cost_per_item trusting_cost = estimate_cost(prepared, trusting);
   const bool is_small = prepared.getInstructionCount() <= largest_to_widen_twice;
   const bool gains_from_width = trusting_cost.lane_work < trusting_cost.vector / 4;
-  const unsigned width = is_small && gains_from_width ? wide_width(source, prepared, trusting) : narrow_width;
+  const unsigned width =
+      is_small && gains_from_width && fits_the_stack(32) ? wide_width(source, prepared, trusting) : narrow_width;
   const lane_set speculative{lane_set::layout::row, width, premise::pattern, trusting.lanes().long_rows};
   const bool speculative_pays =
       trusting_cost.vector < trusting_cost.scalar &&

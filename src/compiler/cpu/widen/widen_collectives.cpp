@@ -1,4 +1,4 @@
-// The collectives of a sub-group whose lanes run side by side. They need not wait: they are all here already.
+// The collectives of a sub-group whose lanes run side by side. They need not wait: reconverge.hpp has seen to that.
 #include "compiler/cpu/items/collectives.hpp"
 #include "compiler/cpu/widen/widener.hpp"
 
@@ -12,6 +12,8 @@ Value* widener::emit_collective(const CallInst& call) {
     return new_slot(ArrayType::get(m_builder.getInt8Ty(), number(0)), std::max(Align(number(1)), Align(32)));
   }
   if (calls(&call, pseudo::lane_barrier))
+    emit_compiler_barrier(m_builder);
+  else if (calls(&call, pseudo::lane_fold))
     emit_fold(call);
   else
     emit_team_exchange(call);

@@ -184,20 +184,15 @@ void widener::emit_block(const BasicBlock& block) {
     run.clear();
   };
   const bool has_one_lane = m_shapes.has_one_lane(block);
-  const Instruction* indivisible_end = nullptr;
   for (const Instruction& instruction : drop_end(block)) {
     if (instruction.getDebugLoc()) m_builder.SetCurrentDebugLocation(instruction.getDebugLoc());
-    if (indivisible_end == nullptr) indivisible_end = end_of_indivisible_run(instruction);
-    if ((has_one_lane || indivisible_end != nullptr) && !m_shapes.of(&instruction) && !isa<PHINode>(instruction)) {
+    if (has_one_lane && !m_shapes.of(&instruction) && !isa<PHINode>(instruction)) {
       run.push_back(&instruction);
     } else {
       // What does not vary depends on the run only through memory, or by looking at all lanes.
       if (instruction.mayReadOrWriteMemory() || calls(&instruction, all_lanes_agree)) finish_run();
       emit(instruction);
     }
-    if (&instruction != indivisible_end) continue;
-    indivisible_end = nullptr;
-    finish_run();
   }
   finish_run();
 }

@@ -4,9 +4,17 @@
 #include <support/support.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <random>
+#include <utility>
 
 namespace falx::test::random_kernels {
+
+word mix_elsewhere(word value) { return (value * 31) + 7; }
+word sum_elsewhere(sycl::sub_group lanes, word value) {
+  return sycl::reduce_over_group(lanes, value, sycl::plus<word>());
+}
+
 namespace {
 
 std::vector<extents> extents_for(int dimensions) {
@@ -40,9 +48,15 @@ TEST(random_kernels, give_the_same_results_with_and_without_the_passes) {
         const word a = 1 + (random() % 64);
         const word b = 1U << (random() % 7);
         const auto results_of = [&](const entry& kernel) {
-          const device_array<word> out(queue, total_count + (outputs_per_item * items), 0);
-          kernel.launch(queue, sizes, {in.data(), out.data() + total_count, out.data(), items, a, b});
-          return out.read();
+          const device_array<word> out(queue, outputs_per_item * items, 0);
+          const device_array<shared_state> shared(queue, 1, {});
+          kernel.launch(queue, sizes, {in.data(), out.data(), shared.data(), items, a, b});
+          shared_state state = shared.read()[0];
+          state.swapped_out += std::exchange(state.swapped, 0);
+          const auto words = std::bit_cast<std::array<word, sizeof(state) / sizeof(word)>>(state);
+          std::vector<word> results = out.read();
+          results.insert(results.begin(), words.begin(), words.end());
+          return results;
         };
         const auto got = results_of(compiled[index]);
         const auto differs = std::ranges::mismatch(got, results_of(plain[index])).in1;

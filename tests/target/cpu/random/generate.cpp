@@ -18,6 +18,11 @@ public:
     m_has_groups = below(5) != 0;
     m_has_lanes = m_has_groups && below(2) == 0;
     m_may_return = below(4) == 0;
+    // Each of these keeps a part of a kernel out of vectors, so most kernels have none.
+    m_has_locks = below(4) == 0;
+    m_has_jumps_into_loops = below(8) == 0;
+    m_calls_other_file = below(16) == 0;
+    m_array_stride = one_of({"1", "1", "1", "1", "40", "2500"});
   }
 
   std::string entry() const {
@@ -37,14 +42,18 @@ public:
                                "),\n"
                                "  size = group.get_local_linear_range(), place = group.get_group_linear_id();\n"
                                "cells[own] = own;\n"
+                               "[[maybe_unused]] word* const spare = cells + size;\n"
                          : ") {\n"
                            "const std::size_t gid = item.get_linear_id();\n"
                            "[[maybe_unused]] const word own = gid, x = item[" +
                                last + "], size = given.items, place = 1;\n";
-    text += "[[maybe_unused]] const auto [in, out, totals, items, a, b] = given;\n"
+    text += "[[maybe_unused]] const auto [in, out, shared, items, a, b] = given;\n"
             "[[maybe_unused]] const int i = gid;\n"
             "[[maybe_unused]] word p[8] = {1, 2, 3}, u = place + a;\n"
             "word v0 = in[gid], v1 = own, v2 = a;\n";
+    if (m_array_stride != "1")
+      text += "constexpr word stride = " + m_array_stride +
+              ";\nword large[16 * stride];\nfor (word k = 0; k < 16; ++k) large[k * stride] = own + k;\n";
     text += block(m_has_groups ? together::work_group : together::none, 0, 3 + below(4));
     return text + "out[gid] += v0 * 3 + v1 * 5 + v2 * 7 + u;\n}\n};\n";
   }
@@ -145,12 +154,77 @@ private:
     return "for (word " + header + ") {\n" + body + "}";
   }
 
+  /// Items make the same calls in the same order, but skip different rounds on the way.
+  std::string uneven_loop(together flow, int depth) {
+    const std::string counter = "k" + std::to_string(depth);
+    // Once a loop is unrolled, its work-group barriers are different ones, and items that part there get an error.
+    const std::string rounds = flow == together::sub_group && below(2) == 0 ? "4" : "a % 3 * 2";
+    const std::string label = new_label();
+    std::string text = expand(one_of({
+        "for (word # = 0, tries = @V; # < 2;) { if (++tries % 3 != 0) continue; ++#; $ }",
+        "for (word # = 0; # < " + rounds + "; ++#) { if ((# + own) % 2 == 0) continue; $ }",
+        "{ word # = 0, tries = @V; " + label + ": if (++tries % 3 != 0) goto " + label + "; $ if (++# < 2) goto " +
+            label + "; }",
+    }));
+    for (std::size_t at = 0; (at = text.find('#')) != std::string::npos;) text.replace(at, 1, counter);
+    m_counters.push_back(counter);
+    text.replace(text.find('$'), 1, nested(flow, depth));
+    m_counters.pop_back();
+    return text;
+  }
+
+  std::string new_label() { return "label" + std::to_string(m_labels++); }
+
+  std::string jump(int depth) {
+    const std::string label = new_label();
+    const std::string first = nested(together::none, depth);
+    const std::string second = nested(together::none, depth);
+    const std::string leap = expand("if (@C) goto " + label + "; ");
+    if (m_has_jumps_into_loops && below(2) == 0)
+      return "{ word round = 0; " + leap + "for (; round < 2; ++round) { " + first + label + ": " + second + "} }";
+    return "for (word round = 0; round < a % 3; ++round) { " + first + leap + "}" + second + label + ":;";
+  }
+
   std::string plain_statement() {
     if (m_may_return && below(6) == 0) return expand("if (@C && @V % 4 == 0) return;");
+    if (m_calls_other_file && below(3) == 0) return expand("@V += mix_elsewhere(@E);");
+    if (m_array_stride != "1" && below(3) == 0)
+      return expand("large[@E % 16 * stride] += @V; @V ^= large[@E % 16 * stride];");
+    if (m_has_locks && below(3) == 0) return "add_total(shared, " + global_ticket() + ");";
+    if (below(4) == 0)
+      return expand(one_of({"relaxed<global>(shared->totals[@V % 16]) += @E;",
+                            "relaxed<global>(shared->highest).fetch_max(@E);", "relaxed<global>(shared->bits) ^= @E;",
+                            "relaxed<global, float>(shared->real_total) += float(@E % 4);",
+                            "add_by_swapping<global>(shared->totals[@V % 16], @E);",
+                            "add_total(shared, relaxed<global>(shared->tickets)++);",
+                            "{ const word own_value = @E; relaxed<global>(shared->swapped_out) += "
+                            "relaxed<global>(shared->swapped).exchange(own_value); }"}));
     return expand(
         one_of({"@V = @E;", "@V += @E;", "@V += @E;", "@V ^= @E;", "p[@E % 8] += @V;", "out[items + gid] += @E;",
-                "out[2 * items + (items - 1 - i)] += @E;", "out[3 * items + (i + a) % items] ^= @E;",
-                "global_counter(totals[@V % total_count]) += @E;"}));
+                "out[2 * items + (items - 1 - i)] += @E;", "out[3 * items + (i + a) % items] ^= @E;"}));
+  }
+
+  std::string lock() { return one_of({"by_exchange", "in_a_call", "by_bit", "by_test_and_swap", "through_memory"}); }
+  std::string global_ticket() { return "next_ticket<" + lock() + ", global>(shared->lock, shared->count_under_lock)"; }
+
+  /// Statements on the spare cells of local memory, which every item clears first and then finds final.
+  std::string sharing_statement() {
+    const std::string wait = "sycl::group_barrier(group); ";
+    std::vector<std::string> choices{
+        "const word got = relaxed<local>(spare[0])++; $ add_total(shared, got);",
+        "const word got = swap_or_store<local>(@C, spare[0], spare[1], @E); relaxed<local>(spare[2]) += got; $ "
+        "@V += spare[0] + spare[1] + spare[2];",
+        "relaxed<local>(spare[@V % 2]).fetch_max(@E); add_by_swapping<local>(spare[2], @E); $ @V += spare[own % 3];"};
+    if (m_has_locks)
+      choices = {"const word got = " + global_ticket() + "; $ add_total(shared, got);",
+                 "const word got = next_ticket<" + lock() + ", local>(spare[0], spare[1]); $ add_total(shared, got);"};
+    if (m_has_locks && !m_may_return)
+      choices.emplace_back(
+          "while (ordered<local>(spare[0]).load() != own) {} const word got = spare[1]; spare[1] += @E; "
+          "ordered<local>(spare[0]).store(own + 1); $ @V += got;");
+    std::string text = expand(one_of(choices));
+    text.replace(text.find('$'), 1, (m_has_lanes && below(2) == 0 ? "sycl::group_barrier(lanes); " : "") + wait);
+    return "{ " + wait + "for (word k = 0; k < 3; ++k) relaxed<local>(spare[k]).store(0); " + wait + text + " }";
   }
 
   /// A collective that names a member gives an unspecified value once that has returned.
@@ -163,7 +237,7 @@ private:
         wait + "if (own < size / 2) cells[own] += cells[size - 1 - own]; " + wait + "@V ^= cells[own / 2];",
         wait + "if (x " + one_of({"<", "<=", ">", ">=", "=="}) + " @U) cells[own] = @E; " + wait + "@V += cells[own];",
         wait + "if (int(x) < int(a) - 9) cells[own] += 1; " + wait + "u += cells[0];",
-        wait + "local_counter(cells[@E % size]) += @V; " + wait + "@V += cells[own];",
+        wait + "relaxed<local>(cells[@E % size]) += @V; " + wait + "@V += cells[own];",
         "u += sycl::reduce_over_group(group, @E, sycl::plus<word>());",
         "@V += sycl::inclusive_scan_over_group(group, @E, sycl::plus<word>());"};
     if (!m_may_return) choices.emplace_back("@V += sycl::group_broadcast(group, @E, @U % size);");
@@ -175,6 +249,7 @@ private:
                                      "@V += sycl::reduce_over_group(lanes, @E, sycl::maximum<word>());",
                                      "@V += sycl::inclusive_scan_over_group(lanes, @E, sycl::plus<word>());",
                                      "@V += sycl::any_of_group(lanes, @C);"};
+    if (m_calls_other_file) choices.insert(choices.end(), 3, "@V += sum_elsewhere(lanes, @E);");
     if (!m_may_return)
       choices.insert(
           choices.end(),
@@ -192,6 +267,7 @@ private:
     const bool lanes_in_step = m_has_lanes && flow != together::none;
     std::vector<std::function<std::string()>> kinds(2, [&] { return plain_statement(); });
     if (in_step) kinds.insert(kinds.end(), 3, [&] { return group_statement(); });
+    if (in_step) kinds.emplace_back([&] { return sharing_statement(); });
     if (lanes_in_step) kinds.insert(kinds.end(), 2, [&] { return lane_statement(); });
     if (depth < 3) {
       kinds.emplace_back([&] { return branch("@U % 2 == 0", flow, depth); });
@@ -203,8 +279,11 @@ private:
       kinds.emplace_back([&] {
         return loop(one_of({"# = 0, end = @V % 5; # < end; ++#", "# = x; # < 40; # += 16"}), together::none, depth);
       });
+      kinds.emplace_back([&] { return jump(depth); });
+      if (in_step) kinds.emplace_back([&] { return uneven_loop(flow, depth); });
       if (in_step) kinds.emplace_back([&] { return loop("# = own; # < 2 * size; # += size", flow, depth); });
       if (lanes_in_step) {
+        kinds.emplace_back([&] { return uneven_loop(together::sub_group, depth); });
         kinds.emplace_back([&] { return branch("own / 32 % 2 == 0", together::sub_group, depth); });
         kinds.emplace_back([&] { return loop("# = 0; # <= own / 32 % 3; ++#", together::sub_group, depth); });
       }
@@ -218,6 +297,11 @@ private:
   bool m_has_groups;
   bool m_has_lanes;
   bool m_may_return;
+  bool m_has_locks;
+  bool m_has_jumps_into_loops;
+  bool m_calls_other_file;
+  std::string m_array_stride; ///< of the 16 elements in use of a large private array; 1 for none
+  unsigned m_labels = 0;
   std::vector<std::string> m_counters;
 };
 

@@ -1,24 +1,21 @@
 // What the generated kernels are written against. Their file is compiled twice: with the passes and without.
 #pragma once
 
-#include <sycl/sycl.hpp>
+#include "sharing.hpp"
 
 #include <array>
-#include <cstdint>
 #include <vector>
 
 namespace falx::test::random_kernels {
 
-using word = std::uint32_t;
-
 inline constexpr word input_size = 4096;
 inline constexpr word outputs_per_item = 4;
-inline constexpr word total_count = 16;
+inline constexpr word spare_cells = 4; ///< of local memory, after one for each item
 
 struct arguments {
   const word* in;
-  word* out;    ///< `outputs_per_item` for each item
-  word* totals; ///< for atomic additions
+  word* out; ///< `outputs_per_item` for each item
+  shared_state* shared;
   word items;
   word a; ///< from 1 to 64
   word b; ///< a power of two, up to 64
@@ -52,18 +49,17 @@ void over_range(sycl::queue& queue, const extents& sizes, const arguments& given
 
 template <int Dimensions, class Kernel>
 void over_groups(sycl::queue& queue, const extents& sizes, const arguments& given) {
-  const sycl::range<Dimensions> local = last_of<Dimensions>(sizes.local);
+  const sycl::range<Dimensions> group = last_of<Dimensions>(sizes.local);
   queue.submit([&](sycl::handler& commands) {
-    const sycl::local_accessor<word> cells(local.size(), commands);
-    commands.parallel_for(sycl::nd_range<Dimensions>(last_of<Dimensions>(sizes.groups) * local, local),
+    const sycl::local_accessor<word> cells(group.size() + spare_cells, commands);
+    commands.parallel_for(sycl::nd_range<Dimensions>(last_of<Dimensions>(sizes.groups) * group, group),
                           [=](sycl::nd_item<Dimensions> item) { Kernel::run(item, given, &cells[0]); });
   });
 }
 
-template <sycl::access::address_space Space>
-using counter = sycl::atomic_ref<word, sycl::memory_order::relaxed, sycl::memory_scope::device, Space>;
-using global_counter = counter<sycl::access::address_space::global_space>;
-using local_counter = counter<sycl::access::address_space::local_space>;
+// These are in another file than the kernels.
+SYCL_EXTERNAL word mix_elsewhere(word value);
+SYCL_EXTERNAL word sum_elsewhere(sycl::sub_group lanes, word value);
 
 /// Barriers in a function that the compiler does not inline by itself.
 template <class Group> [[gnu::noinline]] static word from_neighbour(Group group, word* cells, word value) {

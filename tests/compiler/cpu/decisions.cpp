@@ -1,0 +1,47 @@
+// What --falx-report says of kernels that the passes must prove safe, or must not. FileCheck reads these comments.
+#include <sycl/sycl.hpp>
+
+template <class T> using atomic = sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::device>;
+
+template <class Kernel> void launch(sycl::queue& queue, Kernel kernel) {
+  queue.parallel_for(sycl::nd_range<1>(256, 64), kernel);
+}
+
+int sum(sycl::nd_item<1> item, int value) {
+  return sycl::reduce_over_group(item.get_sub_group(), value, sycl::plus<>());
+}
+
+void launch_all(sycl::queue& queue, int* numbers, float* reals, int count) {
+  // Lock-free updates wait for no one.
+  // CHECK-DAG: decisions.cpp:[[@LINE+1]]:{{.*}} 1 loop (32 lanes, by sub-group)
+  launch(queue, [=](sycl::nd_item<1> item) {
+    for (int i = static_cast<int>(item.get_global_id(0)); i < count; i += 256) {
+      atomic<float>(reals[0]) += static_cast<float>(sum(item, numbers[i]));
+      atomic<float>(reals[1]).fetch_min(reals[i]);
+      atomic<int>(numbers[0]).fetch_max(numbers[i]);
+    }
+  });
+
+  // What the atomics read does not decide when the loop ends.
+  // CHECK-DAG: decisions.cpp:[[@LINE+1]]:{{.*}} 1 loop (32 lanes, by sub-group)
+  launch(queue, [=](sycl::nd_item<1> item) {
+    for (int i = sum(item, 1); i < count; ++i)
+      if (atomic<int>(numbers[i]).exchange(1) == 0) numbers[atomic<int>(numbers[0])++] = i;
+  });
+
+  // Lanes that may skip rounds stay in vectors.
+  // CHECK-DAG: decisions.cpp:[[@LINE+1]]:{{.*}} 1 loop (32 lanes, by sub-group)
+  launch(queue, [=](sycl::nd_item<1> item) {
+    for (int i = static_cast<int>(item.get_global_id(0) / 32); i < count; i += 8)
+      if (numbers[i] != 0) reals[i] = static_cast<float>(sum(item, i));
+  });
+
+  // A lock.
+  // CHECK-DAG: decisions.cpp:[[@LINE+1]]:{{.*}} 1 loop (scalar: a loop may wait for another item)
+  launch(queue, [=](sycl::nd_item<1> item) {
+    while (atomic<int>(numbers[0]).exchange(1) != 0) {
+    }
+    reals[item.get_global_id(0)] = 1;
+    atomic<int>(numbers[0]).store(0);
+  });
+}
