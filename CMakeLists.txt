@@ -27,6 +27,7 @@ if(FALX_CLANG)
   add_subdirectory(src/compiler/shifts)
 endif()
 include(cmake/add_sycl_to_target.cmake)
+include(cmake/dpcpp.cmake)
 include(cmake/install.cmake)
 
 if(FALX_BUILD_TESTS)

@@ -1,10 +1,19 @@
-# Installs the CMake package, and describes the .deb and the tarball.
+# Puts the CMake packages in the build folder and installs them, and describes the .deb and the tarball.
 include(CMakePackageConfigHelpers)
 
-write_basic_package_version_file("${PROJECT_BINARY_DIR}/FalxConfigVersion.cmake" COMPATIBILITY SameMinorVersion)
+set(packages "${FALX_PREFIX}/lib/cmake")
+write_basic_package_version_file("${packages}/Falx/FalxConfigVersion.cmake" COMPATIBILITY SameMinorVersion)
+configure_file(cmake/add_sycl_to_target.cmake "${packages}/Falx/" COPYONLY)
+foreach(name Falx AdaptiveCpp IntelSYCL oneDPL)
+  configure_file(cmake/packages/${name}Config.cmake "${packages}/${name}/${name}Config.cmake" COPYONLY)
+  if(NOT name STREQUAL Falx)
+    configure_file(cmake/packages/any_version.cmake "${packages}/${name}/${name}ConfigVersion.cmake" COPYONLY)
+  endif()
+endforeach()
+export(EXPORT Falx NAMESPACE Falx:: FILE "${packages}/Falx/FalxTargets.cmake")
+
+install(DIRECTORY "${packages}" DESTINATION lib COMPONENT falx PATTERN FalxTargets.cmake EXCLUDE)
 install(EXPORT Falx NAMESPACE Falx:: FILE FalxTargets.cmake DESTINATION lib/cmake/Falx COMPONENT falx)
-install(FILES cmake/FalxConfig.cmake cmake/add_sycl_to_target.cmake "${PROJECT_BINARY_DIR}/FalxConfigVersion.cmake"
-        DESTINATION lib/cmake/Falx COMPONENT falx)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB TGZ)

@@ -41,6 +41,14 @@ function(falx_add_to_toolchain target folder)
   install(TARGETS ${target} ${ARGN} DESTINATION "${folder}" COMPONENT falx)
 endfunction()
 
+# Makes `link`, a path in the prefix, another name of `file` in the same folder.
+function(falx_add_link link file)
+  cmake_path(GET link PARENT_PATH folder)
+  file(MAKE_DIRECTORY "${FALX_PREFIX}/${folder}")
+  file(CREATE_LINK "${file}" "${FALX_PREFIX}/${link}" SYMBOLIC)
+  install(FILES "${FALX_PREFIX}/${link}" DESTINATION "${folder}" COMPONENT falx)
+endfunction()
+
 # falx_add_pass_plugin(name STAGES host|device... SOURCES file...)
 #
 # Builds an LLVM pass plugin as lib/falx/passes/<stages>/<name>.so. falx++ loads it into the optimiser of each of its
