@@ -15,9 +15,11 @@
 #include <falx/api/reduction.hpp>
 #include <falx/ext/accessor_properties/accessor_properties.hpp>
 #include <falx/ext/architecture/if_architecture.hpp>
+#include <falx/ext/clock/clock.hpp>
 #include <falx/ext/cuda/interop.hpp>
 #include <falx/ext/cuda/ldg.hpp>
 #include <falx/ext/current_device/current_device.hpp>
+#include <falx/ext/device_info/device_info.hpp>
 #include <falx/ext/dot_accumulate/dot_accumulate.hpp>
 #include <falx/ext/filter_selector/filter_selector.hpp>
 #include <falx/ext/groups/groups.hpp>
@@ -25,6 +27,7 @@
 #include <falx/ext/prefetch/prefetch.hpp>
 #include <falx/ext/usm_address_spaces/usm_address_spaces.hpp>
 #include <falx/ext/values.hpp>
+#include <falx/ext/weak_object/weak_object.hpp>
 #include <falx/ext/work_group_memory/work_group_memory.hpp>
 #include <falx/ext/work_group_memory/work_group_static.hpp>
 #include <falx/ext/work_item_queries/work_item_queries.hpp>

@@ -6,4 +6,3 @@ falx_add_compile_fail_test(host_sub_group_size_16 SOURCE refused.cpp DEFINE LITE
 falx_add_compile_fail_test(host_sub_group_size_of_template SOURCE refused.cpp DEFINE TEMPLATE_SIZE
                            MESSAGE "32 work-items|expected")
 falx_add_compile_fail_test(host_mutable_kernel SOURCE refused.cpp DEFINE MUTABLE_KERNEL MESSAGE "not mutable")
-falx_add_compile_fail_test(host_images SOURCE refused.cpp DEFINE IMAGE MESSAGE "no images")

@@ -14,6 +14,4 @@ template void launch<8>(sycl::queue&);
 void launch(sycl::queue& queue) {
   queue.parallel_for(1, [count = 0](sycl::id<1>) mutable { ++count; });
 }
-#elif defined(IMAGE)
-const sycl::unsampled_image<2> image(nullptr, sycl::range(4, 4));
 #endif

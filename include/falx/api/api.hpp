@@ -3,12 +3,13 @@
 
 #include <falx/api/devices/selectors.hpp>
 #include <falx/api/features.hpp>
+#include <falx/api/images/images.hpp>
+#include <falx/api/images/legacy.hpp>
 #include <falx/api/internals.hpp>
 #include <falx/api/kernel.hpp>
 #include <falx/api/memory/accessor.hpp>
 #include <falx/api/memory/buffer.hpp>
 #include <falx/api/memory/device_copyable.hpp>
-#include <falx/api/memory/images.hpp>
 #include <falx/api/memory/local_accessor.hpp>
 #include <falx/api/memory/usm.hpp>
 #include <falx/api/memory/usm_allocator.hpp>

@@ -37,6 +37,7 @@ private:
   friend with_identity;
   friend falx::detail::internals;
   event(falx::detail::command_ptr command, const falx::detail::device* where) noexcept;
+  falx::detail::command_ptr& owner() noexcept { return m_command; }
   std::uintptr_t identity() const noexcept { return m_identity; }
 
   falx::detail::command_ptr m_command;

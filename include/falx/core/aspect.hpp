@@ -28,6 +28,37 @@ enum class aspect {
   ext_oneapi_fragment,
   ext_oneapi_chunk,
   ext_oneapi_tangle,
+  ext_oneapi_native_assert,
+  ext_oneapi_bfloat16_math_functions,
+  ext_oneapi_clock_sub_group,
+  ext_oneapi_clock_work_group,
+  ext_oneapi_clock_device,
+  ext_intel_legacy_image,
+  ext_intel_device_id,
+  ext_intel_device_info_uuid,
+  ext_intel_free_memory,
+  ext_intel_max_mem_bandwidth,
+  ext_intel_memory_bus_width,
+  ext_intel_memory_clock_rate,
+  ext_intel_pci_address,
+
+  // No device has these. Programs ask for them before they use what they stand for.
+  ext_oneapi_bindless_images,
+  ext_oneapi_virtual_mem,
+  ext_intel_current_clock_throttle_reasons,
+  ext_intel_device_info_luid,
+  ext_intel_device_info_node_mask,
+  ext_intel_esimd,
+  ext_intel_fan_speed,
+  ext_intel_gpu_eu_count,
+  ext_intel_gpu_eu_count_per_subslice,
+  ext_intel_gpu_eu_simd_width,
+  ext_intel_gpu_hw_threads_per_eu,
+  ext_intel_gpu_slices,
+  ext_intel_gpu_subslices_per_slice,
+  ext_intel_matrix,
+  ext_intel_power_limits,
+  ext_intel_spill_memory_size,
 
   // Earlier names.
   int64_base_atomics = atomic64,
@@ -72,12 +103,20 @@ inline constexpr aspect_set common_aspects = [] {
   return aspect_set{fp16,
                     fp64,
                     atomic64,
+                    image,
                     queue_profiling,
                     usm_device_allocations,
                     usm_host_allocations,
                     usm_shared_allocations,
                     ext_oneapi_fragment,
-                    ext_oneapi_chunk};
+                    ext_oneapi_chunk,
+                    ext_oneapi_native_assert,
+                    ext_oneapi_bfloat16_math_functions,
+                    ext_oneapi_clock_sub_group,
+                    ext_oneapi_clock_work_group,
+                    ext_oneapi_clock_device,
+                    ext_intel_legacy_image,
+                    ext_intel_free_memory};
 }();
 
 /// What a back end may add to that.
@@ -89,7 +128,13 @@ inline constexpr aspect_set optional_aspects = [] {
                     usm_atomic_host_allocations,
                     usm_atomic_shared_allocations,
                     usm_system_allocations,
-                    ext_oneapi_tangle};
+                    ext_oneapi_tangle,
+                    ext_intel_device_id,
+                    ext_intel_device_info_uuid,
+                    ext_intel_max_mem_bandwidth,
+                    ext_intel_memory_bus_width,
+                    ext_intel_memory_clock_rate,
+                    ext_intel_pci_address};
 }();
 
 } // namespace falx::detail

@@ -36,7 +36,10 @@ struct device {
   unsigned vendor_id = 0;
   std::string version;
   std::string driver_version;
-  std::string summary; ///< for falx-info: "16 threads"
+  unsigned model_id = 0;                ///< the same for all devices of one make
+  std::string pci_address;              ///< with aspect::ext_intel_pci_address
+  std::array<unsigned char, 16> uuid{}; ///< with aspect::ext_intel_device_info_uuid
+  std::string summary;                  ///< for falx-info: "16 threads"
 
   aspect_set aspects;
   image_format format = image_format::host;
@@ -50,6 +53,9 @@ struct device {
   unsigned compute_units = 0;    ///< multiprocessors, or threads that run kernels
   unsigned threads_per_unit = 0; ///< work-items that one unit runs at a time
   unsigned clock_mhz = 0;
+  unsigned memory_clock_mhz = 0;         ///< with aspect::ext_intel_memory_clock_rate
+  unsigned memory_bus_bits = 0;          ///< with aspect::ext_intel_memory_bus_width
+  unsigned registers_per_work_group = 0; ///< 0 if there is no such limit
   unsigned timer_resolution_ns = 0;
   unsigned vector_bytes = 0; ///< what one work-item does best to compute at once; 0 for a scalar of any size
   unsigned cache_line_bytes = 0;

@@ -45,3 +45,35 @@ TEST(AccessorProperties, AreAPartOfTheType) {
   const sycl::host_accessor result(to);
   EXPECT_EQ(values(result.begin(), result.end()), (values{2, 4, 6}));
 }
+
+TEST(WeakObject, ExpiresWithTheLastCopy) {
+  int written = 1;
+  oneapi_ext::weak_object<sycl::buffer<int>> weak;
+  EXPECT_TRUE(weak.expired());
+  {
+    sycl::buffer<int> one(&written, 1);
+    weak = one;
+    EXPECT_EQ(weak.lock(), one);
+    const sycl::host_accessor element(one);
+    EXPECT_EQ(oneapi_ext::weak_object(element).lock()[0], 1);
+    element[0] = 2;
+  }
+  EXPECT_EQ(written, 2);
+  EXPECT_TRUE(weak.expired());
+  EXPECT_FALSE(weak.try_lock());
+  EXPECT_TRUE(throws(sycl::errc::invalid, {"try_lock"}, [&] { weak.lock(); }));
+}
+
+TEST(WeakObject, OrdersByOwner) {
+  const auto check = []<class T>(const T& one, const T& other) {
+    const oneapi_ext::weak_object weak(one);
+    EXPECT_EQ(weak.lock(), one);
+    EXPECT_FALSE(weak.owner_before(one) || one.ext_oneapi_owner_before(weak));
+    EXPECT_NE(oneapi_ext::owner_less<T>()(weak, other), other.ext_oneapi_owner_before(one));
+  };
+  sycl::queue queue = make_queue();
+  check(queue, make_queue());
+  check(queue.get_context(), sycl::context());
+  check(queue.single_task([] {}), sycl::event());
+  EXPECT_EQ(oneapi_ext::weak_object(queue.get_device()).lock(), queue.get_device());
+}

@@ -3,6 +3,7 @@
 
 #include <falx/api/devices/info.hpp>
 #include <falx/api/identity.hpp>
+#include <falx/core/architecture.hpp>
 #include <falx/core/config.hpp>
 #include <falx/runtime/device.hpp>
 
@@ -68,6 +69,9 @@ public:
     return falx::detail::has_aspect(*m_facts, wanted, falx::detail::file_has_tangles);
   }
   bool has_extension(const std::string& extension) const;
+
+  bool ext_oneapi_architecture_is(ext::oneapi::experimental::architecture wanted) const;
+  bool ext_oneapi_architecture_is(ext::oneapi::experimental::arch_category wanted) const;
 
   /// No device can be partitioned: these throw errc::feature_not_supported.
   template <info::partition_property Property>

@@ -156,6 +156,7 @@ FALX_DETAIL_INFO(sycl::device, partition_properties, std::vector<partition_prope
 FALX_DETAIL_INFO(sycl::device, partition_affinity_domains, std::vector<partition_affinity_domain>);
 FALX_DETAIL_INFO(sycl::device, partition_type_property, partition_property);
 FALX_DETAIL_INFO(sycl::device, partition_type_affinity_domain, partition_affinity_domain);
+FALX_DETAIL_INFO(sycl::device, reference_count, std::uint32_t);
 FALX_DETAIL_INFO(sycl::device, usm_device_allocations, bool);
 FALX_DETAIL_INFO(sycl::device, usm_host_allocations, bool);
 FALX_DETAIL_INFO(sycl::device, usm_shared_allocations, bool);

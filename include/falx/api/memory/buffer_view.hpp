@@ -135,6 +135,11 @@ private:
   friend with_identity<Derived>;
   friend with_properties<Derived>;
   std::uint64_t identity() const noexcept { return origin_of(*this).serial; }
+  std::shared_ptr<void>& owner() noexcept
+    requires for_host
+  {
+    return m_link;
+  }
   sycl::property_list properties() const noexcept {
     return origin_of(*this).is_no_init() ? sycl::property_list(sycl::no_init) : sycl::property_list();
   }

@@ -1,0 +1,56 @@
+// What the extensions tell of a device.
+#include "common.hpp"
+
+#include <optional>
+
+namespace intel_info = sycl::ext::intel::info::device;
+
+TEST(DeviceInfo, AnswersExactlyWhereTheAspectIs) {
+  const sycl::device device;
+  const auto answer = [&]<class Descriptor>(Descriptor, sycl::aspect needed) {
+    std::optional<typename Descriptor::return_type> value;
+    if (device.has(needed))
+      value = device.get_info<Descriptor>();
+    else
+      EXPECT_TRUE(
+          throws(sycl::errc::feature_not_supported, {"aspect::ext_intel"}, [&] { device.get_info<Descriptor>(); }));
+    return value;
+  };
+  using enum sycl::aspect;
+  const std::uint64_t unused = answer(intel_info::free_memory(), ext_intel_free_memory).value_or(0);
+  EXPECT_GT(unused, 0U);
+  EXPECT_LE(unused, device.get_info<sycl::info::device::global_mem_size>());
+  EXPECT_FALSE(answer(intel_info::gpu_eu_count(), ext_intel_gpu_eu_count));
+  EXPECT_NE(answer(intel_info::device_id(), ext_intel_device_id), 0U);
+  EXPECT_NE(answer(intel_info::uuid(), ext_intel_device_info_uuid), intel_info::uuid::return_type{});
+  EXPECT_GT(answer(intel_info::max_mem_bandwidth(), ext_intel_max_mem_bandwidth).value_or(UINT64_MAX), 1e10);
+  if (const auto address = answer(intel_info::pci_address(), ext_intel_pci_address)) {
+    EXPECT_EQ(address->size(), std::string("0000:00:00.0").size()) << *address;
+  }
+  EXPECT_EQ(device.get_info<oneapi_ext::info::device::num_compute_units>(),
+            device.get_info<sycl::info::device::max_compute_units>());
+  EXPECT_EQ(device.get_info<experimental::info::device::max_work_groups<2>>(), sycl::id(INT_MAX, INT_MAX));
+}
+
+TEST(DeviceInfo, NamesTheArchitecture) {
+  sycl::queue queue = make_queue();
+  const sycl::device device = queue.get_device();
+  const auto actual = device.get_info<experimental::info::device::architecture>();
+  EXPECT_TRUE(device.ext_oneapi_architecture_is(actual));
+  EXPECT_EQ(device.ext_oneapi_architecture_is(experimental::arch_category::nvidia_gpu), device.is_gpu());
+  EXPECT_GE(actual,
+            device.is_gpu() ? experimental::architecture::nvidia_gpu_sm_70 : experimental::architecture::unknown);
+}
+
+TEST(Clock, RisesDuringAKernel) {
+  sycl::queue queue = make_queue();
+  const device_array<int> rose(queue, 2, 0);
+  queue.single_task([p = rose.data()] {
+    using experimental::clock, experimental::clock_scope;
+    const std::uint64_t fine = clock<clock_scope::sub_group>();
+    const std::uint64_t wide = clock<clock_scope::device>();
+    for (int i = 0; i < 10'000'000 && p[0] == 0; ++i) p[0] = clock<clock_scope::device>() > wide;
+    p[1] = clock<clock_scope::sub_group>() > fine;
+  });
+  EXPECT_EQ(rose.read(), (values{1, 1}));
+}
