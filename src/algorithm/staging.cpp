@@ -58,6 +58,12 @@ void* call::place(const void* edge, std::size_t element_bytes, use how, const ch
   return copy_edge;
 }
 
+std::size_t call::room_at(const void* first, std::size_t element_bytes) const {
+  const std::optional<allocation> memory = m_state && m_state->context ? find_allocation(first) : std::nullopt;
+  if (!memory) return SIZE_MAX;
+  return static_cast<std::size_t>(memory->base + memory->bytes - static_cast<const std::byte*>(first)) / element_bytes;
+}
+
 void* call::stage(std::size_t element_bytes, use how, const char* type, element_copier gather, element_copier scatter) {
   if (how.count == 0) return nullptr;
   if (how.unbounded)

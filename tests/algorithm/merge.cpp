@@ -92,5 +92,14 @@ TYPED_TEST(algorithms, SetOperations) {
   });
 }
 
+TEST(SetOperations, AnOutputThatIsTooShortIsRefused) {
+  const device_array<int> a(on_device().queue(), {1, 2, 3});
+  const device_array<int> b(on_device().queue(), {3, 4});
+  const device_array<int> out(on_device().queue(), 4);
+  expect_same(dpl::set_union(on_device(), a.begin(), a.end(), b.begin(), b.end(), out.begin()) - out.begin(), 4);
+  EXPECT_TRUE(throws(sycl::errc::invalid, {"dpl::set_union", "4 elements", "room for 3"},
+                     [&] { dpl::set_union(on_device(), a.begin(), a.end(), b.begin(), b.end(), out.begin() + 1); }));
+}
+
 } // namespace
 } // namespace falx::test

@@ -72,6 +72,9 @@ public:
   /// What the device should use for the array at `edge`: `edge` itself if it can reach that, and a copy if not.
   void* place(const void* edge, std::size_t element_bytes, use how, const char* type);
 
+  /// How many elements lie between `first` and the end of its USM allocation, if a device policy knows of one.
+  [[nodiscard]] std::size_t room_at(const void* first, std::size_t element_bytes) const;
+
   /// Copies `count` elements between a sequence and an array, on the host.
   using element_copier = std::function<void(void* array, std::size_t count)>;
 

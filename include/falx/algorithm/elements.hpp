@@ -56,6 +56,17 @@ template <class It> struct construct_sink {
   }
 };
 
+/// Drops what would lie beyond `room` elements.
+template <class It> struct bounded_sink {
+  It first;
+  std::size_t room;
+
+  template <class T> FALX_DETAIL_INLINE void operator()(std::size_t index, T&& value) const {
+    if (index < room) algo::at(first, index) = std::forward<T>(value);
+  }
+};
+template <class It> bounded_sink(It, std::size_t) -> bounded_sink<It>;
+
 /// The source whose element i is `f(inputs[i]...)`. It gives a reference only if no input is made on the fly.
 template <class F, class... Inputs> auto mapped(const F& f, const Inputs&... inputs) {
   using result = decltype(f(algo::at(inputs, 0)...));

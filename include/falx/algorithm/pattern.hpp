@@ -12,6 +12,14 @@
 //   void merge<T>(context, left_count, left, right_count, right, out, less)
 //     Of equivalent elements those of `left` come first. `out` overlaps neither input.
 //
+//   const std::size_t* set_operation<T, Kind>(context, left_count, left, right_count, right, out, less)
+//     As the standard's algorithm of that kind. `less` gets one element of each input. The number of outputs is for
+//     context.fetch().
+//
+//   stretch select<T>(context, count, data, place, less, sort)
+//     Reorders `data`, and returns a short part of it. Once that is sorted, data[place] is as in a whole sort, and the
+//     other elements are on the right side of it. Unlike the others it waits, and takes temporaries as it goes.
+//
 //   void merge_sort<T>(context, count, in, out, less)
 //   void radix_sort<Key>(context, count, in, out, sort_order)
 //   void radix_sort<Key, Value>(context, count, keys_in, keys_out, values_in, values_out, sort_order)
@@ -144,6 +152,19 @@ template <class T, Sink<T> Out> FALX_DETAIL_INLINE void store_at(const Out& out,
 }
 
 enum class scan_kind : std::uint8_t { inclusive, exclusive };
+
+/// A union, an intersection, a difference and a symmetric difference.
+enum class set_kind : std::uint8_t { either, both, first_only, one_only };
+
+constexpr bool takes_from_both(set_kind kind) { return kind == set_kind::either || kind == set_kind::one_only; }
+
+/// The places [begin, end) of a sequence.
+struct stretch {
+  std::size_t begin;
+  std::size_t end;
+
+  [[nodiscard]] constexpr std::size_t size() const { return end - begin; }
+};
 
 enum class sort_order : std::uint8_t { ascending, descending };
 

@@ -7,11 +7,13 @@
 #include <falx/algorithm/cpu/loops.hpp>
 #include <falx/algorithm/cpu/merge.hpp>
 #include <falx/algorithm/cpu/scan.hpp>
+#include <falx/algorithm/cpu/set_operation.hpp>
 #include <falx/algorithm/functions.hpp>
 #include <falx/algorithm/gpu/compact.hpp>
 #include <falx/algorithm/gpu/loops.hpp>
 #include <falx/algorithm/gpu/merge.hpp>
 #include <falx/algorithm/gpu/scan.hpp>
+#include <falx/algorithm/gpu/set_operation.hpp>
 #include <falx/algorithm/staging.hpp>
 #include <falx/reduction/pattern.hpp>
 #include <falx/target/host_work.hpp>
@@ -187,6 +189,17 @@ public:
           gpu::merge<T, decltype(tuning)>(chain, left_count, left, right_count, right, out, less);
         },
         [=](auto team) { cpu::merge<T>(team, {0, left_count, 0, right_count, 0}, left, right, out, less); });
+  }
+
+  template <class T, set_kind Kind, class Left, class Right, class Out, class Less>
+  std::size_t set_operation(std::size_t left_count, const Left& left, std::size_t right_count, const Right& right,
+                            const Out& out, const Less& less) {
+    return dispatch<std::size_t>(
+        [&](auto& chain, auto tuning) {
+          return chain.fetch(
+              gpu::set_operation<T, Kind, decltype(tuning)>(chain, left_count, left, right_count, right, out, less));
+        },
+        [&](auto team) { return cpu::set_operation<Kind>(team, left_count, left, right_count, right, out, less); });
   }
 
   template <class BinOf>

@@ -34,6 +34,11 @@ struct tiny_tiles : real_tiles {
   static constexpr tile_shape compact(std::size_t) { return {64, 3, 1, 2}; }
   static constexpr tile_shape merge(std::size_t) { return {64, 3, 2, 2}; }
   static constexpr tile_shape tile_sort(std::size_t) { return {128, 3, 1, 2}; }
+  static constexpr tile_shape short_merge(std::size_t bytes) { return merge(bytes); }
+  static constexpr tile_shape short_tile_sort(std::size_t bytes) { return tile_sort(bytes); }
+  static constexpr tile_shape set_operation(std::size_t) { return {64, 3, 2, 2}; }
+  static constexpr std::size_t selection_samples = 256;
+  static constexpr std::size_t largest_selection_by_sort = 300;
   static constexpr tile_shape digit_count(std::size_t) { return {64, 3, 1, 2}; }
   static constexpr tile_shape radix_pass(std::size_t) { return {256, 2, 1, 2}; }
   static constexpr tile_shape short_radix_pass(std::size_t registers) { return radix_pass(registers); }

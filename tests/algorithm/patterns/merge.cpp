@@ -2,6 +2,7 @@
 
 #include <falx/algorithm/gpu/merge.hpp>
 #include <falx/algorithm/gpu/merge_sort.hpp>
+#include <falx/algorithm/gpu/select.hpp>
 #include <falx/algorithm/gpu/tile_chain.hpp>
 
 #include <cstdint>
@@ -81,6 +82,30 @@ TEST_F(gpu_merge, sorts_arrays_in_place_and_elsewhere) {
     detail::gpu::merge_sort<float, real_tiles>(context, count, in, out, std::greater<>{});
     std::ranges::sort(values, std::greater<>{});
     ASSERT_TRUE(holds(out, values));
+  }
+}
+
+TEST_F(gpu_merge, selects_a_short_part_around_a_place) {
+  for (const std::uint32_t keys : {1U, 3U, 40U, 100'000U}) {
+    for (const std::size_t place : {std::size_t{0}, random() % 9000, std::size_t{8999}}) {
+      std::vector values = entries(9000, keys);
+      const indirect<entry> data{upload(values)};
+      const auto sort = [&](std::size_t count, entry* first) {
+        const indirect<entry> part{first};
+        detail::gpu::merge_sort<entry, tiny_tiles>(context, count, part, part, less);
+      };
+      const detail::stretch part =
+          detail::gpu::select<entry, tiny_tiles>(context, values.size(), data.first, place, less, sort);
+      ASSERT_LE(part.size(), tiny_tiles::largest_selection_by_sort);
+      sort(part.size(), data.first + part.begin);
+
+      std::vector found = download(data.first, values.size());
+      for (std::size_t i = 0; i < found.size(); ++i)
+        ASSERT_FALSE(i < place ? key_less{}(found[place], found[i]) : key_less{}(found[i], found[place])) << i;
+      std::ranges::sort(found);
+      std::ranges::sort(values);
+      ASSERT_TRUE(found == values);
+    }
   }
 }
 

@@ -38,24 +38,26 @@ struct compact_body : tiled_body<Shape> {
   Kept kept;
   Rejected rejected;
 
-  FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory) const {
+  FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory scratch) const {
     auto& local = local_storage<storage>();
     const thread_place me(here);
-    const auto [tile, first, size] = chain.take_turn(me, local.chain, in);
+    const chain_type links = chain.with(scratch);
+    const auto [tile, first, size] = links.take_turn(me, local.chain, in);
     cell<T>* slice = local.items + me.warp * Shape.slice();
 
     const unsigned kept_here = pack(me, first, size, slice);
     if (me.lane == 0) local.chain.warp_totals[me.warp] = cell<std::size_t>::of(kept_here);
 
     running_fold<std::size_t> prefix{{}, true};
-    chain.look_back(me, local.chain, tile, true, std::plus<>{}, prefix);
+    const bool tidies = links.look_back(me, local.chain, tile, true, std::plus<>{}, prefix);
     target::failure::leave_if_failed(); // the counts would then be wrong, and the stores out of bounds
     const std::size_t kept_before = prefix.value.get();
-    if (chain.is_last(tile) && me.thread == Shape.threads - 1) *result = kept_before + kept_here;
-    write(me.lane, kept, kept_before, kept_here, [&](unsigned i) { return slice[i]; });
+    if (links.is_last(tile) && me.thread == Shape.threads - 1) *result = kept_before + kept_here;
+    gpu::store_packed<T>(me.lane, kept, kept_before, kept_here, [&](unsigned i) { return slice[i]; });
     if constexpr (stores_rejected)
-      write(me.lane, rejected, first - kept_before, size - kept_here,
-            [&](unsigned i) { return slice[Shape.slice() - 1 - i]; });
+      gpu::store_packed<T>(me.lane, rejected, first - kept_before, size - kept_here,
+                           [&](unsigned i) { return slice[Shape.slice() - 1 - i]; });
+    links.tidy(me, tidies);
   }
 
   /// Puts the kept elements at the front of `slice` and the rejected ones backwards from its end. Counts the kept.
@@ -74,15 +76,6 @@ struct compact_body : tiled_body<Shape> {
     });
     return total;
   }
-
-  /// Rows start at multiples of 32 in the output, so that they fill whole cache lines.
-  template <class Out, class Item>
-  FALX_DETAIL_INLINE static void write(unsigned lane, const Out& out, std::size_t first, unsigned size, Item item) {
-    const unsigned skew = static_cast<unsigned>(first % sub_group_size);
-    if (lane >= skew && lane - skew < size) detail::store_at<T>(out, first + (lane - skew), item(lane - skew).get());
-    for (unsigned i = lane + sub_group_size - skew; i < size; i += sub_group_size)
-      detail::store_at<T>(out, first + i, item(i).get());
-  }
 };
 
 /// See pattern.hpp. Here `kept` may also be the input itself, if `keep` reads nothing but its arguments.
@@ -94,7 +87,7 @@ const std::size_t* compact(pattern_context& context, std::size_t count, In in, K
   const unsigned lead = gpu::prefetch_lead<Tuning>(context, shape.size() * sizeof(T));
   using body_type = compact_body<T, shape, In, Keep, Kept, Rejected>;
   const body_type body{{}, {context, count, lead}, result, in, keep, kept, rejected};
-  gpu::submit_groups<Tuning>(context, body.chain.tiles(), body);
+  gpu::submit_chain<Tuning>(context, body);
   return result;
 }
 

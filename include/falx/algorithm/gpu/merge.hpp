@@ -29,6 +29,33 @@ FALX_DETAIL_INLINE Index merge_path(Index left_count, Index right_count, Index o
   return low;
 }
 
+/// The same by a whole warp, whose lanes probe 32 places at once. It waits for memory a fifth as often.
+template <class RightFirst>
+FALX_DETAIL_INLINE std::size_t warp_merge_path(unsigned lane, std::size_t left_count, std::size_t right_count,
+                                               std::size_t outputs, RightFirst right_first) {
+  std::size_t low = outputs > right_count ? outputs - right_count : 0;
+  std::size_t high = outputs < left_count ? outputs : left_count;
+  while (low < high) {
+    const std::size_t step = (high - low + sub_group_size - 1) / sub_group_size;
+    const std::size_t probe = low + lane * step;
+    const bool is_before = probe < high && !right_first(probe, outputs - 1 - probe);
+    const std::size_t before = target::lanes::ballot(sub_group_team{}, is_before).count();
+    if (before == 0) break;
+    high = std::min(high, low + before * step);
+    low += (before - 1) * step + 1;
+  }
+  return low;
+}
+
+struct by_thread {
+  FALX_DETAIL_INLINE std::size_t operator()(auto... all) const { return gpu::merge_path(all...); }
+};
+
+struct by_warp {
+  unsigned lane;
+  FALX_DETAIL_INLINE std::size_t operator()(auto... all) const { return gpu::warp_merge_path(lane, all...); }
+};
+
 /// Merges the sorted ranges items[0, middle) and items[middle, end) of local memory, and leaves in `run` the outputs
 /// from `first` < `end` on. A side that has run out goes on with some other element, so that nothing branches.
 template <class T, unsigned Items, class Less>
@@ -68,6 +95,29 @@ template <class T, class In> FALX_DETAIL_INLINE auto advanced(const In& in, std:
     return [&in, first](std::size_t i) { return detail::load_at<T>(in, first + i); };
 }
 
+/// Fills items[0, middle) from left[left_first] on, and items[middle, size) from right[right_first] on. It is a
+/// barrier.
+template <tile_shape Shape, class T, class Left, class Right>
+FALX_DETAIL_INLINE void load_runs(const thread_place& me, const Left& left, std::size_t left_first, unsigned middle,
+                                  const Right& right, std::size_t right_first, unsigned size, cell<T>* items) {
+  const unsigned start = me.warp * Shape.slice();
+  cell<T>* slice = items + start;
+  const auto my_left = gpu::advanced<T>(left, left_first + start + me.lane);
+  const auto my_right = gpu::advanced<T>(right, right_first - middle + start + me.lane);
+  const int left_rest = static_cast<int>(middle - start - me.lane);
+  gpu::for_each_row<Shape>(
+      me.lane, count_within(start, Shape.slice(), size),
+      [&](unsigned i) {
+        const unsigned step = i - me.lane;
+        return static_cast<int>(step) < left_rest ? cell<T>::of(detail::load_at<T>(my_left, step))
+                                                  : cell<T>::of(detail::load_at<T>(my_right, step));
+      },
+      [&](unsigned i, cell<T> value, bool present) {
+        if (present) slice[i] = value;
+      });
+  sync_group();
+}
+
 /// Pairs of sorted runs. Pair p has its output and both its inputs from index p * (left_run + right_run) on, and
 /// 2^tile_bits tiles. The pairs end after `count` outputs.
 template <class T, tile_shape Shape, class Left, class Right, class Less> struct run_pairs {
@@ -104,27 +154,28 @@ template <class T, tile_shape Shape, class Left, class Right, class Less> struct
     return std::max(std::min({split, outputs, runs.left_count}), outputs - std::min(outputs, runs.right_count));
   }
 
-  /// How many outputs of its pair, up to the end of `tile`, come from the left.
-  [[nodiscard]] FALX_DETAIL_INLINE std::size_t split_after(std::size_t tile) const {
+  /// How many outputs of its pair, up to the end of `tile`, come from the left. `find_path` is by_thread or by_warp.
+  template <class FindPath>
+  [[nodiscard]] FALX_DETAIL_INLINE std::size_t split_after(std::size_t tile, FindPath find_path) const {
     const pair runs = pair_of(tile);
     const std::size_t outputs = outputs_through(tile, runs);
-    return gpu::merge_path(runs.left_count, runs.right_count, outputs, [&](std::size_t l, std::size_t r) {
+    return find_path(runs.left_count, runs.right_count, outputs, [&](std::size_t l, std::size_t r) {
       return gpu::precedes(less, cell<T>::of(detail::load_at<T>(right, runs.first + r)),
                            cell<T>::of(detail::load_at<T>(left, runs.first + l)));
     });
   }
 };
 
-template <class Pairs> struct merge_split_body {
+template <class Pairs, class Split> struct merge_split_body {
   static constexpr unsigned max_threads = 128;
 
   Pairs pairs;
   std::size_t tiles;
-  std::size_t* splits;
+  Split* splits;
 
   FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory) const {
     const std::size_t tile = here.group[0] * max_threads + here.local[0];
-    if (tile < tiles) splits[tile] = pairs.split_after(tile);
+    if (tile < tiles) splits[tile] = pairs.split_after(tile, by_thread{});
   }
 };
 
@@ -145,61 +196,49 @@ template <class T, tile_shape Shape, class Pairs, class Out> struct merge_body :
     const std::size_t first = tile * Shape.size();
     const unsigned size = count_within(first, Shape.size(), pairs.count);
     const std::size_t origin = pairs.pair_of(tile).first;
-    if (me.thread < 2) {
-      const std::size_t before = tile + me.thread - 1;
-      if (me.thread == 0 && first == origin)
-        local.splits[0] = 0;
-      else
-        local.splits[me.thread] =
-            splits != nullptr ? pairs.possible_split(before, splits[before]) : pairs.split_after(before);
+    for (unsigned side = me.warp; side < 2; side += Shape.warps()) {
+      const std::size_t before = tile + side - 1;
+      std::size_t split = 0;
+      if (side == 1 || first != origin)
+        split = splits != nullptr ? pairs.possible_split(before, splits[before])
+                                  : pairs.split_after(before, by_warp{me.lane});
+      if (me.lane == 0) local.splits[side] = split;
     }
     sync_group();
     target::failure::leave_if_failed();
     // An inconsistent order, as of NaNs, may give splits that cross. Clamping keeps the tile within its inputs.
     const unsigned middle = count_within(local.splits[0], size, local.splits[1]);
-    const std::size_t left_first = origin + local.splits[0];
-    const std::size_t right_first = first - local.splits[0] - middle;
-
-    const unsigned start = me.warp * Shape.slice();
-    const unsigned slice_size = count_within(start, Shape.slice(), size);
-    cell<T>* slice = local.items + start;
-    const auto left = gpu::advanced<T>(pairs.left, left_first + start + me.lane);
-    const auto right = gpu::advanced<T>(pairs.right, right_first + start + me.lane);
-    const int left_rest = static_cast<int>(middle - start - me.lane);
-    gpu::for_each_row<Shape>(
-        me.lane, slice_size,
-        [&](unsigned i) {
-          const unsigned step = i - me.lane;
-          return static_cast<int>(step) < left_rest ? cell<T>::of(detail::load_at<T>(left, step))
-                                                    : cell<T>::of(detail::load_at<T>(right, step));
-        },
-        [&](unsigned i, cell<T> value, bool present) {
-          if (present) slice[i] = value;
-        });
-    sync_group();
+    gpu::load_runs<Shape>(me, pairs.left, origin + local.splits[0], middle, pairs.right, first - local.splits[0], size,
+                          local.items);
     cell<T> run[Shape.items];
     const unsigned mine = me.thread * Shape.items;
     if (mine < size) gpu::merge_run(pairs.less, local.items, middle, size, mine, run);
     sync_group();
     if (mine < size) gpu::put_run(run, local.items + mine);
-    gpu::store_slice<Shape>(me.lane, out, first + start, slice_size, slice);
+    const unsigned start = me.warp * Shape.slice();
+    gpu::store_slice<Shape>(me.lane, out, first + start, count_within(start, Shape.slice(), size), local.items + start);
   }
 };
 
 /// Room for the splits of `tiles` tiles. Null if they all run at once, when a kernel for the splits saves nothing.
-template <tile_shape Shape> std::size_t* split_array(pattern_context& context, std::size_t tiles) {
+template <tile_shape Shape, class Split = std::size_t> Split* split_array(pattern_context& context, std::size_t tiles) {
   const std::size_t at_once = std::size_t{context.where().compute_units} * Shape.groups_per_unit;
-  return tiles > at_once ? context.temporary<std::size_t>(tiles) : nullptr;
+  return tiles > at_once ? context.temporary<Split>(tiles) : nullptr;
+}
+
+template <class Tuning, class Pairs, class Split>
+void submit_splits(pattern_context& context, const Pairs& pairs, std::size_t tiles, Split* splits) {
+  using body = merge_split_body<Pairs, Split>;
+  if (splits != nullptr)
+    gpu::submit_groups<Tuning>(context, ceil_div(tiles, body::max_threads), body{pairs, tiles, splits});
 }
 
 template <class Tuning, class T, tile_shape Shape, class Left, class Right, class Less, class Out>
 void submit_merges(pattern_context& context, const run_pairs<T, Shape, Left, Right, Less>& pairs, std::size_t* splits,
                    const Out& out) {
   using pairs_type = run_pairs<T, Shape, Left, Right, Less>;
-  using split_body = merge_split_body<pairs_type>;
   const std::size_t tiles = Shape.tiles(pairs.count);
-  if (splits != nullptr)
-    gpu::submit_groups<Tuning>(context, ceil_div(tiles, split_body::max_threads), split_body{pairs, tiles, splits});
+  gpu::submit_splits<Tuning>(context, pairs, tiles, splits);
   gpu::submit_groups<Tuning>(context, tiles, merge_body<T, Shape, pairs_type, Out>{{}, pairs, splits, out});
 }
 

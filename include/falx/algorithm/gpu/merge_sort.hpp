@@ -99,31 +99,39 @@ template <class T, tile_shape Shape, class In, class Less> struct tile_sort_body
   }
 };
 
-/// See pattern.hpp.
-template <class T, class Tuning, Source In, Sink<T> Out, class Less>
-void merge_sort(pattern_context& context, std::size_t count, In in, Out out, Less less) {
-  if (count == 0) return;
-  constexpr tile_shape sort_shape = Tuning::tile_sort(sizeof(T));
-  constexpr tile_shape merge_shape = Tuning::merge(sizeof(T));
-  constexpr unsigned tiles_per_pair = 2 * sort_shape.size() / merge_shape.size();
-  static_assert(std::has_single_bit(tiles_per_pair) && tiles_per_pair * merge_shape.size() == 2 * sort_shape.size());
+template <class T, class Tuning, tile_shape SortShape, tile_shape MergeShape, class In, class Out, class Less>
+void merge_sort_in_tiles(pattern_context& context, std::size_t count, In in, Out out, Less less) {
+  constexpr unsigned tiles_per_pair = 2 * SortShape.size() / MergeShape.size();
+  static_assert(std::has_single_bit(tiles_per_pair) && tiles_per_pair * MergeShape.size() == 2 * SortShape.size());
 
-  const std::size_t runs = sort_shape.tiles(count);
+  const std::size_t runs = SortShape.tiles(count);
   const auto rounds = static_cast<unsigned>(std::bit_width(runs - 1));
   T* from = gpu::result_array<T>(context, count, out);
   T* to = rounds > 0 ? context.temporary<T>(count) : nullptr;
-  std::size_t* splits = gpu::split_array<merge_shape>(context, merge_shape.tiles(count));
+  std::size_t* splits = gpu::split_array<MergeShape>(context, MergeShape.tiles(count));
   if (rounds % 2 == 1) std::swap(from, to);
 
-  gpu::submit_groups<Tuning>(context, runs, tile_sort_body<T, sort_shape, In, Less>{{}, count, in, from, less});
+  gpu::submit_groups<Tuning>(context, runs, tile_sort_body<T, SortShape, In, Less>{{}, count, in, from, less});
   for (unsigned round = 0; round < rounds; ++round) {
-    const std::size_t run = std::size_t{sort_shape.size()} << round;
+    const std::size_t run = std::size_t{SortShape.size()} << round;
     const unsigned tile_bits = static_cast<unsigned>(std::countr_zero(tiles_per_pair)) + round;
-    using pairs = run_pairs<T, merge_shape, const T*, const T*, Less>;
+    using pairs = run_pairs<T, MergeShape, const T*, const T*, Less>;
     gpu::submit_merges<Tuning>(context, pairs{count, run, run, tile_bits, from, from + run, less}, splits, to);
     std::swap(from, to);
   }
   gpu::submit_copy<T, Tuning>(context, count, from, out);
+}
+
+/// See pattern.hpp.
+template <class T, class Tuning, Source In, Sink<T> Out, class Less>
+void merge_sort(pattern_context& context, std::size_t count, In in, Out out, Less less) {
+  constexpr std::size_t bytes = sizeof(T);
+  if (count == 0) return;
+  if (Tuning::tile_sort(bytes).tiles(count) < Tuning::fewest_large_sort_tiles(context.where()))
+    gpu::merge_sort_in_tiles<T, Tuning, Tuning::short_tile_sort(bytes), Tuning::short_merge(bytes)>(context, count, in,
+                                                                                                    out, less);
+  else
+    gpu::merge_sort_in_tiles<T, Tuning, Tuning::tile_sort(bytes), Tuning::merge(bytes)>(context, count, in, out, less);
 }
 
 } // namespace falx::detail::gpu

@@ -28,10 +28,11 @@ struct scan_body : tiled_body<Shape> {
   Out out;
   Op op;
 
-  FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory) const {
+  FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory scratch) const {
     auto& local = local_storage<storage>();
     const thread_place me(here);
-    const auto [tile, first, size] = chain.take_turn(me, local.chain, in);
+    const chain_type links = chain.with(scratch);
+    const auto [tile, first, size] = links.take_turn(me, local.chain, in);
     cell<T>* slice = local.items + me.warp * Shape.slice();
     gpu::load_slice<Shape>(me.lane, in, first, size, slice);
 
@@ -46,12 +47,13 @@ struct scan_body : tiled_body<Shape> {
     const cell<T> earlier_lanes = target::lanes::shuffle_up(sub_group_team{}, total, 1);
 
     running_fold<T> prefix = init;
-    chain.look_back(me, local.chain, tile, size > 0, op, prefix);
+    const bool tidies = links.look_back(me, local.chain, tile, size > 0, op, prefix);
     if (length > 0) {
       if (me.lane > 0) prefix.append(op, earlier_lanes);
       scan_run(run, length, prefix);
     }
     gpu::store_slice<Shape>(me.lane, out, first, size, slice);
+    links.tidy(me, tidies);
   }
 
   FALX_DETAIL_INLINE void scan_run(cell<T>* run, unsigned length, running_fold<T> prefix) const {
@@ -76,7 +78,7 @@ void scan(pattern_context& context, std::size_t count, In in, Out out, Op op, co
   const running_fold<T> start = init ? running_fold<T>{cell<T>::of(*init), true} : running_fold<T>{};
   const unsigned lead = gpu::prefetch_lead<Tuning>(context, shape.size() * sizeof(T));
   const scan_body<T, Kind, shape, In, Out, Op> body{{}, {context, count, lead}, start, in, out, op};
-  gpu::submit_groups<Tuning>(context, body.chain.tiles(), body);
+  gpu::submit_chain<Tuning>(context, body);
 }
 
 } // namespace falx::detail::gpu

@@ -24,8 +24,9 @@ template <tile_shape Shape> struct tiled_body {
 };
 
 /// Submits `groups` work-groups of `body`, each with a Body::storage in local memory if there is such a type.
-template <class Tuning, class Body> void submit_groups(pattern_context& context, std::size_t groups, const Body& body) {
-  grid<1> shape{groups, Body::max_threads};
+template <class Tuning, class Body>
+void submit_groups(pattern_context& context, std::size_t groups, const Body& body, scratch_size scratch = {}) {
+  grid<1> shape{groups, Body::max_threads, {}, 0, scratch};
   if constexpr (requires { typename Body::storage; }) shape.local_bytes = sizeof(typename Body::storage);
   context.submit(Tuning::make_launch(context.where(), shape, body));
 }
@@ -194,6 +195,16 @@ FALX_DETAIL_INLINE void store_slice(unsigned lane, const Out& out, std::size_t f
     if (stored) return;
   }
   for (unsigned i = lane; i < size; i += sub_group_size) detail::store_at<T>(out, first + i, slice[i].get());
+}
+
+/// Stores `item(0)` to `item(size - 1)` from out[first] on. Rows start at multiples of 32, so that they fill whole
+/// cache lines.
+template <class T, class Out, class Item>
+FALX_DETAIL_INLINE void store_packed(unsigned lane, const Out& out, std::size_t first, unsigned size, Item item) {
+  const unsigned skew = static_cast<unsigned>(first % sub_group_size);
+  if (lane >= skew && lane - skew < size) detail::store_at<T>(out, first + (lane - skew), item(lane - skew).get());
+  for (unsigned i = lane + sub_group_size - skew; i < size; i += sub_group_size)
+    detail::store_at<T>(out, first + i, item(i).get());
 }
 
 } // namespace falx::detail::gpu

@@ -67,6 +67,9 @@ template <class T, tile_shape Shape> class tile_chain {
   /// longer on an H200.
   static constexpr std::size_t line_words = 16;
   static constexpr std::size_t node_words = ceil_div(words, line_words) * line_words;
+  /// A short chain lives in zeroed scratch memory, which spares the launch that would clear it. The tile that is the
+  /// last to have looked back makes it zero again, which one warp does in good time for this many.
+  static constexpr std::size_t most_tidy_tiles = 1024;
 
 public:
   struct storage {
@@ -75,21 +78,33 @@ public:
     std::size_t ticket;
   };
 
-  /// Takes a temporary and submits a command, unless there is only one tile. `lead` is from prefetch_lead().
+  /// For a long chain it takes a temporary and submits a command. `lead` is from prefetch_lead().
   tile_chain(pattern_context& context, std::size_t count, unsigned lead)
       : m_count(count), m_tiles(count == 0 ? 1 : Shape.tiles(count)), m_lead(lead) {
-    if (m_tiles == 1) return;
-    const std::size_t size = level_start(static_cast<unsigned>(std::bit_width(m_tiles) - 1) / level_bits + 1);
-    m_state = context.temporary<std::uint64_t>(size);
-    submit_clear(context, m_state, size);
+    if (m_tiles <= most_tidy_tiles) return;
+    m_state = context.temporary<std::uint64_t>(state_words());
+    submit_clear(context, m_state, state_words());
   }
 
   [[nodiscard]] std::size_t tiles() const { return m_tiles; }
+  [[nodiscard]] scratch_size scratch() const { return {0, is_tidy() ? state_words() * sizeof(std::uint64_t) : 0}; }
 
-  /// Takes the next tile of `in`, and prefetches a later one. The whole group calls it first.
+  /// The chain as a kernel uses it.
+  [[nodiscard]] FALX_DETAIL_INLINE tile_chain with(scratch_memory scratch) const {
+    tile_chain bound = *this;
+    if (m_state == nullptr) bound.m_state = reinterpret_cast<std::uint64_t*>(scratch.zeroed);
+    return bound;
+  }
+
+  /// The whole group calls this or take_turn() first.
+  FALX_DETAIL_INLINE std::size_t take_tile(const thread_place& me, storage& local) const {
+    return m_tiles == 1 ? 0 : take_ticket(me, m_state, local.ticket);
+  }
+
+  /// Takes the next tile of `in`, and prefetches a later one.
   template <class In>
   FALX_DETAIL_INLINE warp_turn take_turn(const thread_place& me, storage& local, const In& in) const {
-    const std::size_t tile = m_tiles == 1 ? 0 : take_ticket(me, m_state, local.ticket);
+    const std::size_t tile = take_tile(me, local);
     gpu::prefetch_tile<Shape>(me, in, tile + m_lead, m_count);
     const std::size_t first = tile * Shape.size() + me.warp * Shape.slice();
     return {tile, first, count_within(first, Shape.slice(), m_count)};
@@ -98,10 +113,11 @@ public:
   [[nodiscard]] FALX_DETAIL_INLINE bool is_last(std::size_t tile) const { return tile + 1 == m_tiles; }
 
   /// Appends to `prefix` all that comes before the caller's warp. The whole group calls it, once each warp that has
-  /// elements has stored its total. Only the last tile may have a warp without, and that gets nothing.
+  /// elements has stored its total. Only the last tile may have a warp without, and that gets nothing. The result is
+  /// for tidy().
   template <class Op>
-  FALX_DETAIL_INLINE void look_back(const thread_place& me, storage& local, std::size_t tile, bool warp_has_elements,
-                                    const Op& op, running_fold<T>& prefix) const {
+  [[nodiscard]] FALX_DETAIL_INLINE bool look_back(const thread_place& me, storage& local, std::size_t tile,
+                                                  bool warp_has_elements, const Op& op, running_fold<T>& prefix) const {
     sync_group();
     // The first warp climbs through the nodes that this tile completes, since each needs the level below.
     const unsigned published = is_last(tile) ? 0 : 1 + static_cast<unsigned>(std::countr_one(tile)) / level_bits;
@@ -125,15 +141,42 @@ public:
       if (completes_parent) total = target::lanes::shuffle(sub_group_team{}, folded, sub_group_size - 1);
     }
     sync_group();
-    if (!warp_has_elements) return;
+    // The first warp has had most to do.
+    const bool tidies = is_tidy() && me.thread == Shape.threads - 1 && check_out();
+    if (!warp_has_elements) return tidies;
     FALX_DETAIL_GPU_ROLLED
     while (levels-- > 0)
       if ((tile >> (levels * level_bits)) % sub_group_size != 0) prefix.append(op, local.siblings[levels]);
     FALX_DETAIL_GPU_ROLLED
     for (unsigned warp = 0; warp < me.warp; ++warp) prefix.append(op, local.warp_totals[warp]);
+    return tidies;
+  }
+
+  /// The whole group calls it last, so that no store waits to learn the result of look_back().
+  FALX_DETAIL_INLINE void tidy(const thread_place& me, bool tidies) const {
+    if (me.warp != Shape.warps() - 1 || !target::lanes::any(sub_group_team{}, tidies)) return;
+    atomics::fence(sycl::memory_order::acquire, sycl::memory_scope::device);
+    sync_warp();
+    if (me.lane < 2) m_state[me.lane] = 0;
+    const std::size_t end = state_words();
+    FALX_DETAIL_GPU_ROLLED
+    for (std::size_t node = line_words + me.lane * node_words; node < end; node += sub_group_size * node_words)
+      for (std::size_t i = 0; i < words; ++i) m_state[node + i] = 0;
   }
 
 private:
+  [[nodiscard]] FALX_DETAIL_INLINE bool is_tidy() const { return m_tiles > 1 && m_tiles <= most_tidy_tiles; }
+
+  /// Counts the tiles that have done with the state, beside the ticket counter. True for the last of them.
+  [[nodiscard]] FALX_DETAIL_INLINE bool check_out() const {
+    return atomics::modify<atomics::op::add, sycl::access::address_space::global_space>(
+               m_state + 1, std::uint64_t{1}, sycl::memory_order::release, sycl::memory_scope::device) == m_tiles - 1;
+  }
+
+  [[nodiscard]] FALX_DETAIL_INLINE std::size_t state_words() const {
+    return level_start(static_cast<unsigned>(std::bit_width(m_tiles) - 1) / level_bits + 1);
+  }
+
   [[nodiscard]] FALX_DETAIL_INLINE std::size_t level_start(unsigned level) const {
     std::size_t start = line_words;
     FALX_DETAIL_GPU_ROLLED
@@ -168,5 +211,10 @@ private:
   std::size_t m_tiles;
   unsigned m_lead;
 };
+
+/// Submits a work-group for each tile of `body.chain`.
+template <class Tuning, class Body> void submit_chain(pattern_context& context, const Body& body) {
+  gpu::submit_groups<Tuning>(context, body.chain.tiles(), body, body.chain.scratch());
+}
 
 } // namespace falx::detail::gpu

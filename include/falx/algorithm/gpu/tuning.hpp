@@ -25,7 +25,13 @@ struct architecture_tuning {
   tile_rules scan;
   tile_rules compact;
   tile_rules merge;
-  tile_rules tile_sort; ///< as many bytes to a thread as `merge`
+  tile_rules tile_sort;   ///< as many bytes to a thread as `merge`
+  tile_rules short_merge; ///< for a sort too short to fill the GPU, whose time is that of one thread
+  tile_rules short_tile_sort;
+  unsigned units_per_sort_tile; ///< a sort is short if it has fewer large tiles than one for so many units
+  tile_rules set_operation;
+  std::size_t selection_samples;
+  std::size_t largest_selection_by_sort;
   tile_rules copy;
   radix_rule digit_count;
   radix_rule radix_pass;
@@ -58,6 +64,18 @@ inline constexpr architecture_tuning tunings[] = {{
     .tile_sort = {{.up_to_bytes = 8, .threads = 512, .bytes_per_thread = 92, .groups_per_unit = 3},
                   {.up_to_bytes = 16, .threads = 512, .bytes_per_thread = 92, .groups_per_unit = 2},
                   {.threads = 512, .bytes_per_thread = 92, .groups_per_unit = 1}},
+    .short_merge = {{.up_to_bytes = 4, .threads = 256, .bytes_per_thread = 44, .groups_per_unit = 6},
+                    {.up_to_bytes = 16, .threads = 256, .bytes_per_thread = 92, .groups_per_unit = 5},
+                    {.threads = 256, .bytes_per_thread = 92, .groups_per_unit = 2}},
+    .short_tile_sort = {{.up_to_bytes = 4, .threads = 512, .bytes_per_thread = 44, .groups_per_unit = 3},
+                        {.up_to_bytes = 8, .threads = 512, .bytes_per_thread = 92, .groups_per_unit = 3},
+                        {.up_to_bytes = 16, .threads = 512, .bytes_per_thread = 92, .groups_per_unit = 2},
+                        {.threads = 512, .bytes_per_thread = 92, .groups_per_unit = 1}},
+    .units_per_sort_tile = 2,
+    .set_operation = {{.up_to_bytes = 16, .threads = 256, .bytes_per_thread = 76, .groups_per_unit = 5},
+                      {.threads = 256, .bytes_per_thread = 76, .groups_per_unit = 2}},
+    .selection_samples = 8192,
+    .largest_selection_by_sort = std::size_t{1} << 22U,
     .copy = {{.threads = 256, .bytes_per_thread = 32, .groups_per_unit = 2}},
     .digit_count = {.threads = 1024, .registers_per_thread = 24, .most_items = 24, .groups_per_unit = 1},
     // A whole sort: 384x48x2: 3.6 ms. 256x48x3: 3.6. 512x32x2: 3.7. Half as many pairs: 384x24x2: 3.6. 256x24x3: 4.2.
@@ -82,6 +100,20 @@ template <std::size_t Row> struct tuning {
   static constexpr tile_shape compact(std::size_t bytes) { return shape_for(row.compact, bytes); }
   static constexpr tile_shape merge(std::size_t bytes) { return shape_for(row.merge, bytes, run_length::odd); }
   static constexpr tile_shape tile_sort(std::size_t bytes) { return shape_for(row.tile_sort, bytes, run_length::odd); }
+  static constexpr tile_shape short_merge(std::size_t bytes) {
+    return shape_for(row.short_merge, bytes, run_length::odd);
+  }
+  static constexpr tile_shape short_tile_sort(std::size_t bytes) {
+    return shape_for(row.short_tile_sort, bytes, run_length::odd);
+  }
+  static std::size_t fewest_large_sort_tiles(const device& where) {
+    return where.compute_units / row.units_per_sort_tile;
+  }
+  static constexpr tile_shape set_operation(std::size_t bytes) {
+    return shape_for(row.set_operation, bytes, run_length::odd);
+  }
+  static constexpr std::size_t selection_samples = row.selection_samples;
+  static constexpr std::size_t largest_selection_by_sort = row.largest_selection_by_sort;
   static constexpr tile_shape copy(std::size_t bytes) { return shape_for(row.copy, bytes); }
 
   static constexpr tile_shape digit_count(std::size_t bytes) {

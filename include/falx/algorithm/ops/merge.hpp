@@ -1,14 +1,14 @@
 // The algorithms on two sorted sequences.
 //
-// The k-th of the equivalent elements in one sequence is the partner of the k-th in the other. A set operation picks
-// elements by whether they have a partner, merges their indices, and copies what those name.
+// The patterns take two sequences of one type. For any others they work on indices, and the elements that those name
+// are then copied. balanced_path.hpp says what the partner of an element is.
 #pragma once
 
 #include <falx/algorithm/run.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <type_traits>
 
@@ -66,24 +66,29 @@ struct index_list {
   std::size_t count;
 };
 
-/// `offset + i` for each i of `x` whose having a partner in `y` is `wanted`.
-template <class Side, class Order, class X, class Y>
-index_list pick(run<Side>& r, const Order& order, const X& x, const Y& y, bool wanted, std::size_t offset) {
-  auto* const indices = r.template temporary<std::size_t>(x.count);
-  const auto keep = [=](std::size_t i, std::size_t) { return order.has_partner(x, i, y) == wanted; };
-  return {indices, r.template compact<std::size_t>(x.count, index_source{offset}, keep, indices)};
+template <class Side, class Order, class A, class B>
+index_list merge_indices(run<Side>& r, const Order& order, const A& a, const B& b) {
+  auto* const indices = r.template temporary<std::size_t>(a.count + b.count);
+  r.template merge<std::size_t>(
+      a.count, index_source{}, b.count, index_source{a.count}, indices, [=](std::size_t x, std::size_t y) {
+        // The merged order itself, which has no ties.
+        if ((x < a.count) == (y < a.count)) return x < y;
+        return x < a.count ? !order.precedes(b, y - a.count, a, x) : order.precedes(b, x - a.count, a, y);
+      });
+  return {indices, a.count + b.count};
 }
 
-template <class Side, class Order, class A, class B, class Left, class Right>
-index_list merge_indices(run<Side>& r, const Order& order, const A& a, const B& b, std::size_t left_count,
-                         const Left& left, std::size_t right_count, const Right& right) {
-  auto* const indices = r.template temporary<std::size_t>(left_count + right_count);
-  r.template merge<std::size_t>(left_count, left, right_count, right, indices, [=](std::size_t x, std::size_t y) {
-    // The merged order itself, which has no ties.
-    if ((x < a.count) == (y < a.count)) return x < y;
-    return x < a.count ? !order.precedes(b, y - a.count, a, x) : order.precedes(b, x - a.count, a, y);
-  });
-  return {indices, left_count + right_count};
+/// Whether a pattern can hold the elements of both sequences as one type, and compare them alike.
+template <class A, class B>
+concept Alike =
+    std::is_same_v<value_of<decltype(A::first)>, value_of<decltype(B::first)>> &&
+    std::is_same_v<decltype(A::project), decltype(B::project)> && std::is_empty_v<decltype(A::project.target)>;
+
+/// The order of elements that are Alike.
+template <class Order, class A> auto order_of_elements(const Order& order, const A& a) {
+  return [less = order.less, project = a.project](auto&& x, auto&& y) {
+    return static_cast<bool>(less(project(x), project(y)));
+  };
 }
 
 /// Copies the first `count` elements that `list` names. With `FromBoth` false they are all of `a`.
@@ -100,41 +105,36 @@ void gather(run<Side>& r, const A& a, const B& b, index_list list, std::size_t c
 
 template <class Side, class Order, class A, class B, class Out>
 void merge_sequences(run<Side>& r, const Order& order, const A& a, const B& b, Out result) {
-  using T = value_of<decltype(a.first)>;
   const std::size_t n = a.count + b.count;
-  if constexpr (std::is_same_v<T, value_of<decltype(b.first)>> &&
-                std::is_same_v<decltype(a.project), decltype(b.project)> &&
-                std::is_empty_v<decltype(a.project.target)>) {
-    r.template merge<T>(a.count, a.first, b.count, b.first, r.write(result, n),
-                        [less = order.less, project = a.project](auto&& x, auto&& y) {
-                          return static_cast<bool>(less(project(x), project(y)));
-                        });
+  if constexpr (Alike<A, B>) {
+    r.template merge<value_of<decltype(a.first)>>(a.count, a.first, b.count, b.first, r.write(result, n),
+                                                  algo::order_of_elements(order, a));
   } else {
     r.announce(result);
-    const index_list all = algo::merge_indices(r, order, a, b, a.count, index_source{}, b.count, index_source{a.count});
-    algo::gather<true>(r, a, b, all, n, result);
+    algo::gather<true>(r, a, b, algo::merge_indices(r, order, a, b), n, result);
   }
 }
 
-enum class set_kind : std::uint8_t { either, both, first_only, one_only };
+constexpr std::size_t most_outputs(set_kind kind, std::size_t first_count, std::size_t second_count) {
+  if (takes_from_both(kind)) return first_count + second_count;
+  return kind == set_kind::both ? std::min(first_count, second_count) : first_count;
+}
 
-/// The elements of a union, an intersection, a difference or a symmetric difference.
+/// Gives `out` the indices of the outputs, and says how many they are.
+template <set_kind Kind, class Side, class Order, class A, class B, class Out>
+std::size_t set_indices(run<Side>& r, const Order& order, const A& a, const B& b, const Out& out) {
+  return r.template set_operation<std::size_t, Kind>(
+      a.count, index_source{}, b.count, index_source{a.count}, out, [=](std::size_t x, std::size_t y) {
+        return x < a.count ? order.precedes(a, x, b, y - a.count) : order.precedes(b, x - a.count, a, y);
+      });
+}
+
 template <set_kind Kind, class Side, class Order, class A, class B>
 index_list set_indices(run<Side>& r, const Order& order, const A& a, const B& b) {
-  if constexpr (Kind == set_kind::both || Kind == set_kind::first_only) {
-    return algo::pick(r, order, a, b, Kind == set_kind::both, 0);
-  } else {
-    const index_list right = algo::pick(r, order, b, a, false, a.count);
-    if constexpr (Kind == set_kind::either) {
-      return algo::merge_indices(r, order, a, b, a.count, index_source{}, right.count, right.indices);
-    } else {
-      const index_list left = algo::pick(r, order, a, b, false, 0);
-      return algo::merge_indices(r, order, a, b, left.count, left.indices, right.count, right.indices);
-    }
-  }
+  const std::size_t most = most_outputs(Kind, a.count, b.count);
+  auto* const indices = r.template temporary<std::size_t>(most);
+  return {indices, std::min(most, algo::set_indices<Kind>(r, order, a, b, bounded_sink<std::size_t*>{indices, most}))};
 }
-
-constexpr bool takes_from_both(set_kind kind) { return kind == set_kind::either || kind == set_kind::one_only; }
 
 template <set_kind Kind, class Side, class In1, class In2, class Out, class Compare>
 Out set_operation(const policy<Side>& exec, In1 first1, In1 last1, In2 first2, In2 last2, Out result, Compare& compare,
@@ -142,15 +142,33 @@ Out set_operation(const policy<Side>& exec, In1 first1, In1 last1, In2 first2, I
   run r(exec, name);
   const auto a = algo::read_sorted(r, exec, first1, last1);
   const auto b = algo::read_sorted(r, exec, first2, last2);
-  r.announce(result);
-  const index_list list = algo::set_indices<Kind>(r, algo::order_by(exec, compare), a, b);
-  algo::gather<takes_from_both(Kind)>(r, a, b, list, list.count, result);
-  return algo::advanced(result, list.count);
+  const auto order = algo::order_by(exec, compare);
+  if constexpr (Alike<decltype(a), decltype(b)> && std::contiguous_iterator<Out> && Plain<value_of<Out>>) {
+    const std::size_t room =
+        std::min(most_outputs(Kind, a.count, b.count), r.room_at(std::to_address(result), sizeof(*result)));
+    const std::size_t count = r.template set_operation<value_of<decltype(a.first)>, Kind>(
+        a.count, a.first, b.count, b.first, bounded_sink{r.append(result, room), room},
+        algo::order_of_elements(order, a));
+    if (count > room)
+      r.refuse("it has %zu elements to write, but room for %zu. Check that the inputs are sorted, and the length of "
+               "the output.",
+               count, room);
+    return r.close(result, count);
+  } else {
+    r.announce(result);
+    const index_list list = algo::set_indices<Kind>(r, order, a, b);
+    algo::gather<takes_from_both(Kind)>(r, a, b, list, list.count, result);
+    return algo::advanced(result, list.count);
+  }
 }
 
 template <class Side, class Order, class A, class B>
 bool includes_all(run<Side>& r, const Order& order, const A& a, const B& b) {
-  return r.find(b.count, [=](std::size_t j) { return !order.has_partner(b, j, a); }) == b.count;
+  if (b.count > a.count) return false;
+  // A search for each element is less work than a walk if they are few.
+  if (b.count <= a.count / std::bit_width(a.count | 1U))
+    return r.find(b.count, [=](std::size_t j) { return !order.has_partner(b, j, a); }) == b.count;
+  return algo::set_indices<set_kind::first_only>(r, order, b, a, discard_sink{}) == 0;
 }
 
 } // namespace falx::detail::algo
@@ -192,27 +210,28 @@ bool includes(const falx_detail::policy<Side>& exec, In1 first1, In1 last1, In2 
 template <class Side, class In1, class In2, class Out, class Compare = std::less<>>
 Out set_union(const falx_detail::policy<Side>& exec, In1 first1, In1 last1, In2 first2, In2 last2, Out result,
               Compare compare = {}) {
-  return falx_detail::set_operation<falx_detail::set_kind::either>(exec, first1, last1, first2, last2, result, compare);
+  return falx_detail::set_operation<falx::detail::set_kind::either>(exec, first1, last1, first2, last2, result,
+                                                                    compare);
 }
 
 template <class Side, class In1, class In2, class Out, class Compare = std::less<>>
 Out set_intersection(const falx_detail::policy<Side>& exec, In1 first1, In1 last1, In2 first2, In2 last2, Out result,
                      Compare compare = {}) {
-  return falx_detail::set_operation<falx_detail::set_kind::both>(exec, first1, last1, first2, last2, result, compare);
+  return falx_detail::set_operation<falx::detail::set_kind::both>(exec, first1, last1, first2, last2, result, compare);
 }
 
 template <class Side, class In1, class In2, class Out, class Compare = std::less<>>
 Out set_difference(const falx_detail::policy<Side>& exec, In1 first1, In1 last1, In2 first2, In2 last2, Out result,
                    Compare compare = {}) {
-  return falx_detail::set_operation<falx_detail::set_kind::first_only>(exec, first1, last1, first2, last2, result,
-                                                                       compare);
+  return falx_detail::set_operation<falx::detail::set_kind::first_only>(exec, first1, last1, first2, last2, result,
+                                                                        compare);
 }
 
 template <class Side, class In1, class In2, class Out, class Compare = std::less<>>
 Out set_symmetric_difference(const falx_detail::policy<Side>& exec, In1 first1, In1 last1, In2 first2, In2 last2,
                              Out result, Compare compare = {}) {
-  return falx_detail::set_operation<falx_detail::set_kind::one_only>(exec, first1, last1, first2, last2, result,
-                                                                     compare);
+  return falx_detail::set_operation<falx::detail::set_kind::one_only>(exec, first1, last1, first2, last2, result,
+                                                                      compare);
 }
 
 } // namespace oneapi::dpl

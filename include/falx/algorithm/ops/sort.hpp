@@ -5,6 +5,7 @@
 #include <falx/algorithm/cpu/quick_sort.hpp>
 #include <falx/algorithm/gpu/merge_sort.hpp>
 #include <falx/algorithm/gpu/radix_sort.hpp>
+#include <falx/algorithm/gpu/select.hpp>
 #include <falx/algorithm/run.hpp>
 
 #include <algorithm>
@@ -58,22 +59,35 @@ void dispatch_sort(run<Side>& r, std::size_t n, const It& data, const Less& less
 template <class Compare, class Key>
 concept RadixOrder = RadixKey<Key> && order_of<Compare, Key>.has_value();
 
-template <bool Stable, class Side, class It, class Compare>
+/// What a sort must put in order: all, or a cpu::sort_focus that is one place or starts with the first.
+struct everything {};
+
+template <bool Stable, class Side, class It, class Compare, class Focus = everything>
 void sort_staged(run<Side>& r, const policy<Side>& exec, std::size_t n, const It& data, Compare& compare,
-                 cpu::sort_focus focus = {}) {
+                 Focus wanted = {}) {
   using T = value_of<It>;
+  constexpr bool in_part = !std::is_same_v<Focus, everything>;
+  cpu::sort_focus focus;
+  if constexpr (in_part) focus = wanted;
   const auto less = algo::callable(exec, compare);
   algo::dispatch_sort<Stable, Compare>(r, n, data, less, focus, [&]<class Tuning>(pattern_context& chain, Tuning) {
-    if constexpr (RadixOrder<Compare, T>)
-      gpu::radix_sort<T, Tuning>(chain, n, data, data, *order_of<Compare, T>);
-    else
-      gpu::merge_sort<T, Tuning>(chain, n, data, data, less);
+    const auto sort = [&](std::size_t count, const auto& first) {
+      if constexpr (RadixOrder<Compare, T>)
+        gpu::radix_sort<T, Tuning>(chain, count, first, first, *order_of<Compare, T>);
+      else
+        gpu::merge_sort<T, Tuning>(chain, count, first, first, less);
+    };
+    stretch part{0, n};
+    if constexpr (in_part) {
+      if (focus.end - focus.begin <= n / 2) part = gpu::select<T, Tuning>(chain, n, data, focus.end - 1, less, sort);
+      part.begin = std::min(part.begin, focus.begin);
+    }
+    sort(part.size(), algo::advanced(data, part.begin));
   });
 }
 
-template <bool Stable, class Side, class It, class Compare>
-void sort_sequence(const policy<Side>& exec, const char* name, It first, It last, Compare& compare,
-                   cpu::sort_focus focus = {}) {
+template <bool Stable, class Side, class It, class Compare, class Focus = everything>
+void sort_sequence(const policy<Side>& exec, const char* name, It first, It last, Compare& compare, Focus focus = {}) {
   static_assert(std::is_assignable_v<reference_of<It>, value_of<It>>, "a sequence that is sorted must be writable");
   run r(exec, name);
   const std::size_t n = r.length(first, last);
@@ -116,14 +130,17 @@ void stable_sort(const falx_detail::policy<Side>& exec, It first, It last, Compa
 template <class Side, class It, class Compare = std::less<>>
 void partial_sort(const falx_detail::policy<Side>& exec, It first, It middle, It last, Compare compare = {}) {
   const std::size_t wanted = falx_detail::length("partial_sort", first, middle);
-  if (wanted != 0) falx_detail::sort_sequence<false>(exec, "partial_sort", first, last, compare, {0, wanted});
+  if (wanted != 0)
+    falx_detail::sort_sequence<false>(exec, "partial_sort", first, last, compare,
+                                      falx::detail::cpu::sort_focus{0, wanted});
 }
 
 template <class Side, class It, class Compare = std::less<>>
 void nth_element(const falx_detail::policy<Side>& exec, It first, It nth, It last, Compare compare = {}) {
   const std::size_t index = falx_detail::length("nth_element", first, nth);
   if (falx_detail::length("nth_element", nth, last) != 0)
-    falx_detail::sort_sequence<false>(exec, "nth_element", first, last, compare, {index, index + 1});
+    falx_detail::sort_sequence<false>(exec, "nth_element", first, last, compare,
+                                      falx::detail::cpu::sort_focus{index, index + 1});
 }
 
 template <class Side, class In, class Out, class Compare = std::less<>>
@@ -135,7 +152,7 @@ Out partial_sort_copy(const falx_detail::policy<Side>& exec, In first, In last, 
   if (wanted == 0) return result;
   const auto out = r.write(result, wanted);
   auto* const all = r.template stash<falx_detail::value_of<Out>>(n, r.read(first, n));
-  falx_detail::sort_staged<false>(r, exec, n, all, compare, {0, wanted});
+  falx_detail::sort_staged<false>(r, exec, n, all, compare, falx::detail::cpu::sort_focus{0, wanted});
   r.assign(wanted, falx_detail::moving(all), out);
   return falx_detail::advanced(result, wanted);
 }

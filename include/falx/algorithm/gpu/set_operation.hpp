@@ -1,0 +1,159 @@
+// The set_operation pattern in one pass. Balanced paths give each tile, and then each thread, its share of the two
+// inputs; a thread walks its share as the serial algorithm would; and the tiles pack their outputs as compact's do.
+#pragma once
+
+#include <falx/algorithm/balanced_path.hpp>
+#include <falx/algorithm/gpu/cell.hpp>
+#include <falx/algorithm/gpu/merge.hpp>
+#include <falx/algorithm/gpu/tile.hpp>
+#include <falx/algorithm/gpu/tile_chain.hpp>
+#include <falx/algorithm/pattern.hpp>
+#include <falx/target/failure.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+
+namespace falx::detail::gpu {
+
+template <class T, tile_shape Shape, class Left, class Right, class Less> struct set_inputs {
+  /// A tile may take one element more, so as not to part it from its partner.
+  static constexpr unsigned share = Shape.size() - 1;
+
+  std::size_t left_count;
+  std::size_t right_count;
+  Left left;
+  Right right;
+  Less less;
+
+  /// Where the share of `tile` ends. `find_path` is by_thread or by_warp.
+  template <class FindPath>
+  [[nodiscard]] FALX_DETAIL_INLINE set_cut<std::size_t> split_after(std::size_t tile, FindPath find_path) const {
+    const auto left_at = [&](std::size_t l) { return cell<T>::of(detail::load_at<T>(left, l)); };
+    const auto right_at = [&](std::size_t r) { return cell<T>::of(detail::load_at<T>(right, r)); };
+    const auto left_first = [&](std::size_t l, std::size_t r) { return gpu::precedes(less, left_at(l), right_at(r)); };
+    const auto right_first = [&](std::size_t l, std::size_t r) { return gpu::precedes(less, right_at(r), left_at(l)); };
+    const std::size_t taken = std::min((tile + 1) * share, left_count + right_count);
+    const std::size_t from_left = find_path(left_count, right_count, taken, right_first);
+    return detail::balance<std::size_t>({from_left, taken - from_left}, right_count, left_first, right_first);
+  }
+};
+
+template <class T, set_kind Kind, tile_shape Shape, class Inputs, class Out> struct set_body : tiled_body<Shape> {
+  static_assert(Shape.items <= 32, "a word has a bit for each step of a thread");
+  using chain_type = tile_chain<std::size_t, Shape>;
+  using cut = set_cut<std::size_t>;
+
+  struct storage {
+    cell<T> items[Shape.size()];
+    cut cuts[2];
+    typename chain_type::storage chain;
+  };
+
+  chain_type chain;
+  Inputs inputs;
+  const cut* cuts; ///< split_after() of each tile, or null if each is to find its own
+  std::size_t* result;
+  Out out;
+
+  FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory scratch) const {
+    auto& local = local_storage<storage>();
+    const thread_place me(here);
+    const chain_type links = chain.with(scratch);
+    const std::size_t tile = links.take_tile(me, local.chain);
+    for (unsigned side = me.warp; side < 2; side += Shape.warps()) {
+      const cut found = tile + side == 0 ? cut{} : find_cut(me.lane, tile + side - 1);
+      if (me.lane == 0) local.cuts[side] = found;
+    }
+    sync_group();
+    target::failure::leave_if_failed();
+    // An inconsistent order, as of NaNs, may give cuts that cross. Clamping keeps the tile within its inputs.
+    const cut first = local.cuts[0];
+    const unsigned middle = count_within(first.left, Shape.size(), local.cuts[1].left);
+    const unsigned size = middle + count_within(first.right, Shape.size() - middle, local.cuts[1].right);
+    gpu::load_runs<Shape>(me, inputs.left, first.left, middle, inputs.right, first.right, size, local.items);
+
+    cell<T> run[Shape.items];
+    const unsigned mine = me.thread * Shape.items;
+    const std::uint32_t kept = mine < size ? walk(local.items, middle, size, mine, run) : 0;
+    const auto count = static_cast<unsigned>(__builtin_popcount(kept));
+    const unsigned through_mine = gpu::scan_lanes(std::plus<>{}, cell<unsigned>::of(count), me.lane).get();
+    const unsigned in_warp = target::lanes::shuffle(sub_group_team{}, through_mine, sub_group_size - 1);
+    if (me.lane == 0) local.chain.warp_totals[me.warp] = cell<std::size_t>::of(in_warp);
+
+    sync_group(); // the outputs take the place of the inputs
+    cell<T>* const slice = local.items + me.warp * Shape.slice();
+    unsigned place = through_mine - count;
+    FALX_DETAIL_GPU_UNROLLED
+    for (unsigned i = 0; i < Shape.items; ++i)
+      if (((kept >> i) & 1U) != 0) slice[place++] = run[i];
+
+    running_fold<std::size_t> prefix{{}, true};
+    const bool tidies = links.look_back(me, local.chain, tile, true, std::plus<>{}, prefix);
+    target::failure::leave_if_failed();
+    const std::size_t before = prefix.value.get();
+    if (links.is_last(tile) && me.thread == Shape.threads - 1) *result = before + in_warp;
+    gpu::store_packed<T>(me.lane, out, before, in_warp, [&](unsigned i) { return slice[i]; });
+    links.tidy(me, tidies);
+  }
+
+  /// The whole warp calls it.
+  FALX_DETAIL_INLINE cut find_cut(unsigned lane, std::size_t tile) const {
+    if (cuts == nullptr) return inputs.split_after(tile, by_warp{lane});
+    // A comparator that fails leaves cuts unwritten.
+    return {std::min(cuts[tile].left, inputs.left_count), std::min(cuts[tile].right, inputs.right_count)};
+  }
+
+  /// Takes the caller's share of the sorted ranges items[0, middle) and items[middle, end), which starts after `first`
+  /// elements. Step i leaves an element in run[i], and sets bit i of the result if that is an output.
+  FALX_DETAIL_INLINE std::uint32_t walk(const cell<T>* items, unsigned middle, unsigned end, unsigned first,
+                                        cell<T> (&run)[Shape.items]) const {
+    const auto& less = inputs.less;
+    const auto left_first = [&](unsigned l, unsigned r) { return gpu::precedes(less, items[l], items[middle + r]); };
+    const auto right_first = [&](unsigned l, unsigned r) { return gpu::precedes(less, items[middle + r], items[l]); };
+    const unsigned from_left = gpu::merge_path(middle, end - middle, first, right_first);
+    const auto start = detail::balance<unsigned>({from_left, first - from_left}, end - middle, left_first, right_first);
+
+    const auto item = [items, last = end - 1](unsigned i) { return items[i < last ? i : last]; };
+    const unsigned stop = middle + std::min(first + Shape.items, end);
+    unsigned l = start.left;
+    unsigned r = middle + start.right;
+    cell<T> left = item(l);
+    cell<T> right = item(r);
+    std::uint32_t kept = 0;
+    FALX_DETAIL_GPU_UNROLLED
+    for (unsigned i = 0; i < Shape.items; ++i) {
+      bool takes_left = l < middle;
+      bool takes_right = r < end;
+      if (takes_left && takes_right) {
+        takes_left = !gpu::precedes(less, right, left);
+        takes_right = !takes_left | !gpu::precedes(less, left, right);
+      }
+      run[i] = gpu::choose(takes_left, left, right);
+      if (l + r < stop && keeps(Kind, takes_left, takes_right)) kept |= 1U << i;
+      if (takes_left) left = item(++l);
+      if (takes_right) right = item(++r);
+    }
+    return kept;
+  }
+};
+
+/// See pattern.hpp.
+template <class T, set_kind Kind, class Tuning, Source Left, Source Right, Sink<T> Out, class Less>
+const std::size_t* set_operation(pattern_context& context, std::size_t left_count, Left left, std::size_t right_count,
+                                 Right right, Out out, Less less) {
+  constexpr tile_shape shape = Tuning::set_operation(sizeof(T));
+  using inputs_type = set_inputs<T, shape, Left, Right, Less>;
+  const inputs_type inputs{left_count, right_count, left, right, less};
+  const std::size_t tiles = std::max<std::size_t>(1, ceil_div(left_count + right_count, inputs_type::share));
+  auto* const result = context.result<std::size_t>();
+  auto* const cuts = gpu::split_array<shape, set_cut<std::size_t>>(context, tiles);
+  const set_body<T, Kind, shape, inputs_type, Out> body{{}, {context, tiles * shape.size(), 0}, inputs, cuts, result,
+                                                        out};
+  gpu::submit_splits<Tuning>(context, inputs, tiles, cuts);
+  gpu::submit_chain<Tuning>(context, body);
+  return result;
+}
+
+} // namespace falx::detail::gpu
