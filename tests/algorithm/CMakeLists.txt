@@ -2,6 +2,7 @@ falx_add_test(test_algorithms OPTIONS -O1 SOURCES
   transform.cpp find.cpp reduce.cpp scan.cpp filter.cpp sort.cpp merge.cpp
   iterators.cpp views.cpp buffers.cpp async.cpp host.cpp)
 falx_add_test(test_algorithm_limits SOURCES limits.cpp)
+falx_add_test(test_random SOURCES random.cpp OPTIONS -O1)
 
 # In a checked program the CPU device stages host memory as a GPU does.
 falx_add_test(test_algorithm_staging SOURCES staging.cpp view_iterators.cpp OPTIONS -O1 --falx-check)
