@@ -2,6 +2,7 @@
 #include "../support/bench.hpp"
 #include "peers.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -12,6 +13,8 @@ namespace falx::bench::groups {
 namespace {
 
 namespace ex = sycl::ext::oneapi::experimental;
+
+constexpr unsigned max_span = 1024;
 
 // A kind of group holds the items with the same label among `span` consecutive ones. There are `labels` labels.
 
@@ -42,10 +45,13 @@ struct chunks {
 /// In a loop that is not unrolled, so that no two calls share the test of whether the lanes are together.
 struct rolled_chunks : chunks {};
 
+/// Of any size. The kernel does not know it, while CUB's do.
 struct work_groups {
-  static constexpr unsigned span = work_group_size, labels = 1;
+  static constexpr unsigned span = max_span, labels = 1;
   static auto make(sycl::nd_item<1> item, std::uint32_t) { return item.get_group(); }
 };
+
+constexpr std::size_t items = std::size_t{1} << 24U;
 
 enum class collective : std::uint8_t { reduce, scan };
 
@@ -58,7 +64,7 @@ template <class Kind, collective What> bool writes(bool leader) {
 }
 
 template <class Kind, collective What, class T> void run_falx(sycl::queue& queue, arrays<T> data) {
-  queue.parallel_for(sycl::nd_range<1>(data.size, work_group_size), [=](sycl::nd_item<1> item) {
+  queue.parallel_for(sycl::nd_range<1>(data.size, data.threads), [=](sycl::nd_item<1> item) {
     const std::size_t i = item.get_global_id(0);
     const auto group = Kind::make(item, data.labels[i]);
     const T x = data.in[i];
@@ -80,12 +86,13 @@ template <class Kind, collective What, class T> void run_falx(sycl::queue& queue
 }
 
 /// Checks a sample that takes in every place of a work-group. All sums are exact in a float.
-template <class Kind, collective What, class T> bool is_right(const std::vector<T>& out) {
+template <class Kind, collective What, class T> bool is_right(const std::vector<T>& out, unsigned threads) {
+  const unsigned span = std::min(Kind::span, threads);
   for (std::size_t i = 0; i < out.size(); i += 257) {
-    const std::size_t first = i - (i % Kind::span);
+    const std::size_t first = i - (i % span);
     if (!writes<Kind, What>(i == first)) continue;
     std::uint32_t expected = 0;
-    for (std::size_t j = first; j < (What == collective::scan ? i + 1 : first + Kind::span); ++j)
+    for (std::size_t j = first; j < (What == collective::scan ? i + 1 : first + span); ++j)
       if (label_at<Kind>(j) == label_at<Kind>(i)) expected += (rounds * input_at(j)) + (rounds * (rounds - 1) / 2);
     if (out[i] != static_cast<T>(expected)) return false;
   }
@@ -99,11 +106,12 @@ struct rival {
 };
 
 template <class Kind, collective What, class T>
-void compare(contest& c, [[maybe_unused]] std::initializer_list<rival> rivals) {
-  const arrays<T> data{c.array(c.size, [](std::size_t i) { return static_cast<T>(input_at(i)); }),
-                       c.array(c.size, label_at<Kind>), c.allocate<T>(c.size), c.size};
-  const auto check = [&] { return is_right<Kind, What>(c.read(data.out, c.size)); };
-  const auto spoil = [&] { c.queue.memset(data.out, 0, c.size * sizeof(T)).wait(); };
+void compare(contest& c, [[maybe_unused]] std::initializer_list<rival> rivals, unsigned threads = work_group_size) {
+  const std::size_t size = items / threads * threads;
+  const arrays<T> data{c.array(size, [](std::size_t i) { return static_cast<T>(input_at(i)); }),
+                       c.array(size, label_at<Kind>), c.allocate<T>(size), size, threads};
+  const auto check = [&] { return is_right<Kind, What>(c.read(data.out, size), threads); };
+  const auto spoil = [&] { c.queue.memset(data.out, 0, size * sizeof(T)).wait(); };
   std::vector<contender> contenders{{"falx", [&] { run_falx<Kind, What>(c.queue, data); }, check, spoil}};
 #ifdef FALX_BENCH_CUDA
   for (const rival& other : rivals) {
@@ -115,12 +123,12 @@ void compare(contest& c, [[maybe_unused]] std::initializer_list<rival> rivals) {
 }
 
 template <class T> void binary_reduce(contest& c) {
-  compare<binary_fragments, collective::reduce, T>(c,
-                                                   {{"CG", peer::binary_partition, std::is_integral_v<T> ? 0 : 0.2}});
+  compare<binary_fragments, collective::reduce, T>(
+      c, {{"CG", peer::binary_partition, std::is_integral_v<T> ? 1.05 : 0.2}});
 }
 template <class T> void labeled_reduce(contest& c) {
   compare<labeled_fragments, collective::reduce, T>(
-      c, {{"CG", peer::labeled_partition, std::is_integral_v<T> ? 0 : 0.25}});
+      c, {{"CG", peer::labeled_partition, std::is_integral_v<T> ? 1.05 : 0.25}});
 }
 template <class T> void sub_group_reduce(contest& c) {
   compare<sub_groups, collective::reduce, T>(c, {{"CUB", peer::warp_reduce, 1.05}});
@@ -137,16 +145,20 @@ void chunk_reduce_rolled(contest& c) {
 template <class T> void chunk_scan(contest& c) {
   compare<chunks, collective::scan, T>(c, {{"CUB", peer::chunk_scan, 1.05}});
 }
+/// The size of this contest is that of a work-group.
 template <class T> void work_group_reduce(contest& c) {
-  compare<work_groups, collective::reduce, T>(
-      c, {{"CUB", peer::block_reduce, 1.05}, {"CUB raking", peer::block_reduce_raking, 0}});
+  compare<work_groups, collective::reduce, T>(c,
+                                              {{"CUB", peer::block_reduce, 1.05},
+                                               {"CUB raking", peer::block_reduce_raking, 1.05},
+                                               {"CUB raking to all", peer::block_reduce_raking_to_all, 1.05}},
+                                              static_cast<unsigned>(c.size));
 }
 template <class T> void work_group_scan(contest& c) {
   compare<work_groups, collective::scan, T>(
       c, {{"CUB", peer::block_scan, 1.05}, {"CUB warp scans", peer::block_scan_warps, 1.05}});
 }
 
-constexpr std::size_t items = std::size_t{1} << 24U;
+constexpr std::initializer_list<std::size_t> work_group_sizes{64, 96, 128, 192, 256, 384, 512, 768, 1024};
 
 const workload workloads[] = {
     {"binary_partition_reduce_float", gpu, {items}, binary_reduce<float>},
@@ -162,8 +174,8 @@ const workload workloads[] = {
     {"chunk_reduce_int", gpu, {items}, chunk_reduce<int>},
     {"chunk_scan_float", gpu, {items}, chunk_scan<float>},
     {"chunk_scan_int", gpu, {items}, chunk_scan<int>},
-    {"work_group_reduce_float", gpu, {items}, work_group_reduce<float>},
-    {"work_group_reduce_int", gpu, {items}, work_group_reduce<int>},
+    {"work_group_reduce_float", gpu, work_group_sizes, work_group_reduce<float>},
+    {"work_group_reduce_int", gpu, work_group_sizes, work_group_reduce<int>},
     {"work_group_scan_float", gpu, {items}, work_group_scan<float>},
     {"work_group_scan_int", gpu, {items}, work_group_scan<int>},
 };

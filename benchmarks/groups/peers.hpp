@@ -15,6 +15,7 @@ template <class T> struct arrays {
   const std::uint32_t* labels;
   T* out;
   std::size_t size;
+  unsigned threads; ///< of a work-group: work_group_size, or for a block_reduce one of those in peers.cu
 };
 
 enum class peer : std::uint8_t {
@@ -27,6 +28,7 @@ enum class peer : std::uint8_t {
   chunk_scan,
   block_reduce,
   block_reduce_raking,
+  block_reduce_raking_to_all, ///< then gives every thread the result, as SYCL does
   block_scan,
   block_scan_warps
 };

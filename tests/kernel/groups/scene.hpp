@@ -26,7 +26,7 @@ struct scene {
 /// Sizes that are multiples of `unit`, with from one label for all items to a label for almost each.
 inline std::vector<scene> random_scenes(std::mt19937& random, std::size_t unit) {
   std::vector<scene> scenes;
-  for (const std::size_t wanted : {1, 2, 7, 16, 31, 32, 33, 40, 64, 96, 100, 128, 250, 256, 1000, 1024}) {
+  for (const std::size_t wanted : {1, 2, 7, 16, 31, 32, 33, 40, 64, 96, 100, 128, 250, 256, 384, 1000, 1024}) {
     const std::size_t width = (wanted + unit - 1) / unit * unit;
     const std::uint32_t distinct = 1U << ((scenes.size() + 1) % 7);
     const auto offset = static_cast<std::uint32_t>(random());

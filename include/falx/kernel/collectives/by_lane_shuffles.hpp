@@ -50,7 +50,17 @@ struct by_lane_shuffles {
   }
 
   template <class T, class Op> FALX_DETAIL_INLINE static T reduce(masked_members members, const T& x, Op op) {
-    return among_siblings(members, [&](auto team) {
+    return among_siblings(members, [&]<class Siblings>(Siblings team) {
+      if constexpr (std::same_as<Siblings, sub_group_team> && ReducesDirectly<lanes, sub_group_members, T, Op> &&
+                    AnyOrderWithIdentity<Op, T>) {
+        // The instruction is quick only on a whole sub-group. Two groups take one each, with the other's lanes blank.
+        if (lanes::ballot(team, members.lane == members.mask().lowest()).count() <= 2) {
+          const bool is_first = members.mask().contains(0);
+          const T first = reduce_directly<lanes>(team, is_first ? x : neutral<Op, T>(), op);
+          const T second = reduce_directly<lanes>(team, is_first ? neutral<Op, T>() : x, op);
+          return is_first ? first : second;
+        }
+      }
       return lanes::shuffle(team, follow_links(team, members, x, op), members.mask().highest());
     });
   }
