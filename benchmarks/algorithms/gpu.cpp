@@ -20,8 +20,9 @@ using complex = std::complex<double>;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 
-/// Targets are for inputs of this many bytes.
+/// The stricter targets are for inputs of this many bytes.
 constexpr std::size_t full_bytes = std::size_t{1} << 30;
+constexpr double at_any_size = 1.05;
 
 auto policy(const contest& c) { return dpl::execution::make_device_policy(c.queue); }
 
@@ -62,7 +63,7 @@ bool same_bytes(contest& c, const void* a, const void* b, std::size_t bytes) {
 /// Times two ways to make the same array of `count` elements. Each starts from an array that holds the input.
 template <class T>
 void race(contest& c, const T* in, std::size_t count, double limit, const std::function<void(T*)>& falx,
-          const std::function<void(T*)>& cub) {
+          const std::function<void(T*)>& cub, const char* peer = "CUB") {
   const std::size_t bytes = count * sizeof(T);
   T* expected = c.allocate<T>(count);
   T* out = c.allocate<T>(count);
@@ -72,9 +73,9 @@ void race(contest& c, const T* in, std::size_t count, double limit, const std::f
   const auto right = [&] { return same_bytes(c, out, expected, bytes); };
   c.time(
       {{"falx", [&] { falx(out); }, right, reset},
-       {"CUB", [&] { cub(out); }, right, reset},
+       {peer, [&] { cub(out); }, right, reset},
        {"copy", reset, [&] { return same_bytes(c, out, in, bytes); }, [&] { with_cub::copy(expected, out, bytes); }}});
-  c.target("falx", "CUB", bytes == full_bytes ? limit : 0);
+  c.target("falx", peer, bytes == full_bytes ? limit : at_any_size);
   c.target("falx", "copy");
 }
 
@@ -90,9 +91,15 @@ template <class T> void reduce(contest& c) {
   c.time({{"falx", [&] { got = dpl::reduce(policy(c), in, in + c.size, T{}); }, gives(expected), forget},
           {"falx view", [&] { got = dpl::ranges::reduce(policy(c), scaled, T{}); }, gives(scale * expected), forget},
           {"falx direct", [&] { got = dpl::reduce(policy(c), direct, direct + c.size, T{}); }, gives(expected), forget},
+          {"falx view iterators",
+           [&] {
+             got = dpl::reduce(policy(c), dpl::make_direct_iterator(scaled.begin()),
+                               dpl::make_direct_iterator(scaled.end()), T{});
+           },
+           gives(scale * expected), forget},
           {"CUB", [&] { got = with_cub::sum(in, c.size); }, gives(expected), forget}});
-  for (const char* subject : {"falx", "falx view", "falx direct"})
-    c.target(subject, "CUB", sizeof(T) == 4 && c.size * sizeof(T) == full_bytes ? 1.02 : 0);
+  for (const char* subject : {"falx", "falx view", "falx direct", "falx view iterators"})
+    c.target(subject, "CUB", sizeof(T) == 4 && c.size * sizeof(T) == full_bytes ? 1.02 : at_any_size);
 }
 
 template <class T> void scan(contest& c) {
@@ -104,28 +111,27 @@ template <class T> void scan(contest& c) {
     else
       with_cub::inclusive_sum(in, out, c.size);
   };
-  const double limit = is_complex ? 0.6 : (sizeof(T) == 4 ? 1.0 : 0);
+  const double limit = is_complex ? 0.6 : (sizeof(T) == 4 ? 1.0 : at_any_size);
   race<T>(c, in, c.size, limit, [&](T* out) { dpl::inclusive_scan(policy(c), in, in + c.size, out); }, cub);
 }
 
 template <class T> void copy_if(contest& c) {
   const T* in = generate<T, key<T>>(c, c.size);
   race<T>(
-      c, in, c.size, sizeof(T) == 4 ? 1.05 : 0,
-      [&](T* out) { dpl::copy_if(policy(c), in, in + c.size, out, is_odd{}); },
+      c, in, c.size, at_any_size, [&](T* out) { dpl::copy_if(policy(c), in, in + c.size, out, is_odd{}); },
       [&](T* out) { with_cub::copy_odd(in, out, c.size); });
 }
 
 template <class T> void sort_with_comparator(contest& c) {
   race<T>(
-      c, generate<T, key<T>>(c, c.size), c.size, sizeof(T) == 4 ? 1.05 : 0,
+      c, generate<T, key<T>>(c, c.size), c.size, at_any_size,
       [&](T* keys) { dpl::sort(policy(c), keys, keys + c.size, scrambled_less{}); },
       [&](T* keys) { with_cub::sort_scrambled(keys, c.size); });
 }
 
 template <class T> void radix_sort(contest& c) {
   race<T>(
-      c, generate<T, key<T>>(c, c.size), c.size, sizeof(T) == 4 ? 1.0 : 0,
+      c, generate<T, key<T>>(c, c.size), c.size, sizeof(T) == 4 ? 1.0 : at_any_size,
       [&](T* keys) { dpl::sort(policy(c), keys, keys + c.size); },
       [&](T* keys) { with_cub::radix_sort(keys, c.size); });
 }
@@ -133,12 +139,56 @@ template <class T> void radix_sort(contest& c) {
 /// The values follow the keys in one array.
 void radix_sort_pairs(contest& c) {
   race<u32>(
-      c, generate<u32, key<u32>>(c, 2 * c.size), 2 * c.size, 0,
+      c, generate<u32, key<u32>>(c, 2 * c.size), 2 * c.size, at_any_size,
       [&](u32* keys) { dpl::stable_sort_by_key(policy(c), keys, keys + c.size, keys + c.size); },
       [&](u32* keys) { with_cub::radix_sort_pairs(keys, keys + c.size, c.size); });
 }
 
-constexpr std::initializer_list<std::size_t> sizes_4{1 << 10, 1 << 14, 1 << 18, 1 << 22, 1 << 25, 1 << 28};
+/// The two inputs are the halves of one array. About half of the elements have a partner, and many repeat.
+template <set_operation Which> void combine_sets(contest& c) {
+  const std::size_t half = c.size / 2;
+  u32* const in = c.allocate<u32>(c.size);
+  c.queue.parallel_for(c.size, [=](std::size_t i) { in[i] = static_cast<u32>(mix(i) % half); });
+  u32* const middle = in + half;
+  u32* const end = in + c.size;
+  dpl::sort(policy(c), in, middle);
+  dpl::sort(policy(c), middle, end);
+  const auto falx = [&](u32* out) {
+    using enum set_operation;
+    if constexpr (Which == set_union) dpl::set_union(policy(c), in, middle, middle, end, out);
+    if constexpr (Which == intersection) dpl::set_intersection(policy(c), in, middle, middle, end, out);
+    if constexpr (Which == difference) dpl::set_difference(policy(c), in, middle, middle, end, out);
+    if constexpr (Which == symmetric_difference) dpl::set_symmetric_difference(policy(c), in, middle, middle, end, out);
+  };
+  race<u32>(
+      c, in, c.size, at_any_size, falx, [&](u32* out) { with_thrust::combine_sets(Which, in, half, out); }, "Thrust");
+}
+
+/// The median, and the least hundredth in order, beside a whole sort.
+template <class Less> void select(contest& c) {
+  const u32* in = generate<u32, key<u32>>(c, c.size);
+  u32* const sorted = c.allocate<u32>(c.size);
+  u32* const keys = c.allocate<u32>(c.size);
+  u32* const end = keys + c.size;
+  const std::size_t middle = c.size / 2;
+  const std::size_t few = c.size / 100;
+  c.queue.copy(in, sorted, c.size);
+  dpl::sort(policy(c), sorted, sorted + c.size, Less{});
+  const auto reset = [&] { c.queue.copy(in, keys, c.size); };
+  const auto sorted_in = [&](std::size_t first, std::size_t count) {
+    return [=, &c] { return same_bytes(c, keys + first, sorted + first, count * sizeof(u32)); };
+  };
+  c.time({{"falx nth_element", [&] { dpl::nth_element(policy(c), keys, keys + middle, end, Less{}); },
+           sorted_in(middle, 1), reset},
+          {"falx partial_sort", [&] { dpl::partial_sort(policy(c), keys, keys + few, end, Less{}); }, sorted_in(0, few),
+           reset},
+          {"falx sort", [&] { dpl::sort(policy(c), keys, end, Less{}); }, sorted_in(0, c.size), reset}});
+  c.target("falx nth_element", "falx sort");
+  c.target("falx partial_sort", "falx sort");
+}
+
+constexpr std::initializer_list<std::size_t> sizes_4{1 << 10, 1 << 12, 1 << 14, 1 << 16, 1 << 18,
+                                                     1 << 20, 1 << 22, 1 << 25, 1 << 28};
 constexpr std::initializer_list<std::size_t> sizes_8{1 << 10, 1 << 20, 1 << 27};
 constexpr std::initializer_list<std::size_t> sizes_16{1 << 10, 1 << 20, 1 << 26};
 
@@ -160,6 +210,12 @@ const workload workloads[]{
     {"sort_radix_float", gpu, {1 << 28}, radix_sort<float>},
     {"sort_radix_u64", gpu, sizes_8, radix_sort<u64>},
     {"sort_radix_pairs", gpu, sizes_8, radix_sort_pairs},
+    {"set_union_u32", gpu, sizes_4, combine_sets<set_operation::set_union>},
+    {"set_intersection_u32", gpu, sizes_4, combine_sets<set_operation::intersection>},
+    {"set_difference_u32", gpu, sizes_4, combine_sets<set_operation::difference>},
+    {"set_symmetric_difference_u32", gpu, sizes_4, combine_sets<set_operation::symmetric_difference>},
+    {"select_radix_u32", gpu, {1 << 23, 1 << 25, 1 << 28}, select<std::less<>>},
+    {"select_comparator_u32", gpu, {1 << 23, 1 << 25, 1 << 28}, select<scrambled_less>},
 };
 
 } // namespace

@@ -6,6 +6,8 @@
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
 #include <cuda/std/complex>
+#include <thrust/execution_policy.h>
+#include <thrust/set_operations.h>
 
 #include <stdexcept>
 
@@ -132,3 +134,31 @@ template void radix_sort(std::uint64_t*, std::size_t);
 template void radix_sort(float*, std::size_t);
 
 } // namespace falx::bench::with_cub
+
+namespace falx::bench::with_thrust {
+namespace {
+
+/// Thrust takes one block for each call, and would otherwise allocate it within the timing.
+struct kept_memory {
+  using value_type = char;
+  char* allocate(std::ptrdiff_t bytes) { return with_cub::workspace.get<char>(static_cast<std::size_t>(bytes)); }
+  void deallocate(char*, std::size_t) {}
+};
+
+} // namespace
+
+std::size_t combine_sets(set_operation which, const std::uint32_t* in, std::size_t count, std::uint32_t* out) {
+  kept_memory memory;
+  const auto policy = thrust::cuda::par(memory);
+  const std::uint32_t* const middle = in + count;
+  const std::uint32_t* const end = middle + count;
+  switch (which) {
+  case set_operation::set_union: return thrust::set_union(policy, in, middle, middle, end, out) - out;
+  case set_operation::intersection: return thrust::set_intersection(policy, in, middle, middle, end, out) - out;
+  case set_operation::difference: return thrust::set_difference(policy, in, middle, middle, end, out) - out;
+  case set_operation::symmetric_difference: break;
+  }
+  return thrust::set_symmetric_difference(policy, in, middle, middle, end, out) - out;
+}
+
+} // namespace falx::bench::with_thrust

@@ -1,5 +1,5 @@
-// CUB's algorithms as plain functions on device memory. Each returns when its work is done. They keep their temporary
-// memory from call to call, and write what they return straight to the host.
+// CUB's and Thrust's algorithms as plain functions on device memory. Each returns when its work is done. They keep
+// their temporary memory from call to call, and write what they return straight to the host.
 #pragma once
 
 #include <cstddef>
@@ -51,4 +51,12 @@ template <class T> void radix_sort(T* keys, std::size_t count);
 void radix_sort_pairs(std::uint32_t* keys, std::uint32_t* values, std::size_t count);
 
 } // namespace with_cub
+
+enum class set_operation : std::uint8_t { set_union, intersection, difference, symmetric_difference };
+
+namespace with_thrust {
+/// `in` holds two sorted sequences of `count` elements. Returns the number of outputs.
+std::size_t combine_sets(set_operation which, const std::uint32_t* in, std::size_t count, std::uint32_t* out);
+} // namespace with_thrust
+
 } // namespace falx::bench

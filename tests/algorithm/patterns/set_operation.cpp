@@ -11,7 +11,7 @@ namespace {
 using detail::set_kind;
 
 /// The key is the upper half. The lower tells equivalent elements apart.
-struct key_less {
+struct upper_half_less {
   bool operator()(std::uint64_t a, std::uint64_t b) const { return a >> 32U < b >> 32U; }
 };
 
@@ -30,11 +30,11 @@ protected:
         const std::vector left = sorted(random() % (count + 1), keys);
         const std::vector right = sorted(count - left.size(), keys);
         std::vector<std::uint64_t> expected;
-        standard(left, right, std::back_inserter(expected), key_less{});
+        standard(left, right, std::back_inserter(expected), upper_half_less{});
 
         auto* out = blank<std::uint64_t>(expected.size());
         const std::size_t* found = detail::gpu::set_operation<std::uint64_t, Kind, Tuning>(
-            context, left.size(), upload(left), right.size(), upload(right), out, key_less{});
+            context, left.size(), upload(left), right.size(), upload(right), out, upper_half_less{});
         ASSERT_EQ(context.fetch(found), expected.size()) << left.size() << " and " << right.size();
         ASSERT_TRUE(holds(out, expected));
       }
@@ -56,7 +56,7 @@ TEST_F(gpu_set_operation, stays_within_its_inputs_when_they_are_not_sorted) {
   const std::vector values = generate(20'000, [](std::uint64_t bits) { return (bits % 5) << 32U; });
   auto* out = upload(std::vector<std::uint64_t>(100'000));
   const std::size_t count = context.fetch(detail::gpu::set_operation<std::uint64_t, set_kind::one_only, tiny_tiles>(
-      context, values.size(), upload(values), values.size() / 2, upload(values), out, key_less{}));
+      context, values.size(), upload(values), values.size() / 2, upload(values), out, upper_half_less{}));
   EXPECT_LE(count, 2 * values.size());
   EXPECT_TRUE(std::ranges::all_of(download(out, 100'000), [](std::uint64_t x) { return x >> 32U < 5; }));
 }

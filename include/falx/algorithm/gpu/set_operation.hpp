@@ -14,6 +14,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <type_traits>
 
 namespace falx::detail::gpu {
 
@@ -54,6 +55,7 @@ template <class T, set_kind Kind, tile_shape Shape, class Inputs, class Out> str
   chain_type chain;
   Inputs inputs;
   const cut* cuts; ///< split_after() of each tile, or null if each is to find its own
+  unsigned lead;   ///< see prefetch_lead()
   std::size_t* result;
   Out out;
 
@@ -65,6 +67,14 @@ template <class T, set_kind Kind, tile_shape Shape, class Inputs, class Out> str
     for (unsigned side = me.warp; side < 2; side += Shape.warps()) {
       const cut found = tile + side == 0 ? cut{} : find_cut(me.lane, tile + side - 1);
       if (me.lane == 0) local.cuts[side] = found;
+    }
+    if (cuts != nullptr && me.warp + 2 >= Shape.warps() && tile + lead < links.tiles()) {
+      const cut from = cuts[tile + lead - 1];
+      const cut to = cuts[tile + lead];
+      if (me.warp % 2 == 0)
+        prefetch(me.lane, inputs.left, from.left, std::min(to.left, inputs.left_count));
+      else
+        prefetch(me.lane, inputs.right, from.right, std::min(to.right, inputs.right_count));
     }
     sync_group();
     target::failure::leave_if_failed();
@@ -96,6 +106,17 @@ template <class T, set_kind Kind, tile_shape Shape, class Inputs, class Out> str
     if (links.is_last(tile) && me.thread == Shape.threads - 1) *result = before + in_warp;
     gpu::store_packed<T>(me.lane, out, before, in_warp, [&](unsigned i) { return slice[i]; });
     links.tidy(me, tidies);
+  }
+
+  template <class In>
+  FALX_DETAIL_INLINE static void prefetch([[maybe_unused]] unsigned lane, [[maybe_unused]] const In& in,
+                                          [[maybe_unused]] std::size_t first, [[maybe_unused]] std::size_t end) {
+    if constexpr (std::is_pointer_v<In>) {
+      constexpr unsigned step = fitting(sizeof(*in), line_bytes, line_bytes);
+      const unsigned size = count_within(first, Shape.size(), end);
+      FALX_DETAIL_GPU_ROLLED
+      for (unsigned i = lane * step; i < size; i += sub_group_size * step) target::tile_ops::prefetch(in + first + i);
+    }
   }
 
   /// The whole warp calls it.
@@ -147,10 +168,11 @@ const std::size_t* set_operation(pattern_context& context, std::size_t left_coun
   using inputs_type = set_inputs<T, shape, Left, Right, Less>;
   const inputs_type inputs{left_count, right_count, left, right, less};
   const std::size_t tiles = std::max<std::size_t>(1, ceil_div(left_count + right_count, inputs_type::share));
+  const unsigned lead = std::max(1U, gpu::prefetch_lead<Tuning>(context, shape.size() * sizeof(T)));
   auto* const result = context.result<std::size_t>();
   auto* const cuts = gpu::split_array<shape, set_cut<std::size_t>>(context, tiles);
-  const set_body<T, Kind, shape, inputs_type, Out> body{{}, {context, tiles * shape.size(), 0}, inputs, cuts, result,
-                                                        out};
+  const set_body<T, Kind, shape, inputs_type, Out> body{
+      {}, {context, tiles * shape.size(), 0}, inputs, cuts, lead, result, out};
   gpu::submit_splits<Tuning>(context, inputs, tiles, cuts);
   gpu::submit_chain<Tuning>(context, body);
   return result;

@@ -109,6 +109,8 @@ FALX_DETAIL_INLINE void for_each_row(unsigned lane, unsigned size, Load load, Us
   }
 }
 
+inline constexpr unsigned line_bytes = 128; ///< of the cache
+
 /// How many tiles ahead of its own a work-group prefetches, if each reads `tile_bytes`.
 template <class Tuning> unsigned prefetch_lead(const pattern_context& context, std::size_t tile_bytes) {
   return static_cast<unsigned>(ceil_div(Tuning::prefetch_bytes(context.where()), tile_bytes));
@@ -120,7 +122,6 @@ template <tile_shape Shape, class In>
 FALX_DETAIL_INLINE void prefetch_tile([[maybe_unused]] const thread_place& me, [[maybe_unused]] const In& in,
                                       [[maybe_unused]] std::size_t tile, [[maybe_unused]] std::size_t count) {
   if constexpr (std::is_pointer_v<In>) {
-    constexpr unsigned line_bytes = 128;
     constexpr unsigned step = fitting(sizeof(*in), line_bytes, line_bytes);
     const unsigned size = count_within(tile * Shape.size(), Shape.size(), count);
     FALX_DETAIL_GPU_UNROLLED

@@ -64,6 +64,7 @@ inline constexpr architecture_tuning tunings[] = {{
     .tile_sort = {{.up_to_bytes = 8, .threads = 512, .bytes_per_thread = 92, .groups_per_unit = 3},
                   {.up_to_bytes = 16, .threads = 512, .bytes_per_thread = 92, .groups_per_unit = 2},
                   {.threads = 512, .bytes_per_thread = 92, .groups_per_unit = 1}},
+    // A sort of 2^14 and of 2^22 on an H100: 512x11: 0.033 and 0.28 ms. 512x7: 0.032 and 0.31. 512x23: 0.042 and 0.20.
     .short_merge = {{.up_to_bytes = 4, .threads = 256, .bytes_per_thread = 44, .groups_per_unit = 6},
                     {.up_to_bytes = 16, .threads = 256, .bytes_per_thread = 92, .groups_per_unit = 5},
                     {.threads = 256, .bytes_per_thread = 92, .groups_per_unit = 2}},
