@@ -15,7 +15,8 @@ if(FALX_WITH_LLVM AND FALX_LLVM_CONFIG)
     execute_process(COMMAND "${FALX_LLVM_CONFIG}" --${query} OUTPUT_VARIABLE llvm_${query}
                     OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
   endforeach()
-  if(EXISTS "${llvm_bindir}/clang++" AND EXISTS "${llvm_includedir}/llvm/IR/Module.h")
+  if(EXISTS "${llvm_bindir}/clang++" AND EXISTS "${llvm_includedir}/llvm/IR/Module.h"
+     AND EXISTS "${llvm_includedir}/clang/Sema/Sema.h")
     set(FALX_CLANG "${llvm_bindir}/clang++")
     add_library(falx_llvm INTERFACE IMPORTED)
     target_include_directories(falx_llvm SYSTEM INTERFACE "${llvm_includedir}")
@@ -27,7 +28,7 @@ endif()
 if(FALX_CLANG)
   message(STATUS "Falx: GPU code and compiler passes with ${FALX_CLANG}")
 else()
-  message(STATUS "Falx: CPU device only (GPUs and the compiler passes need clang-22 and llvm-22-dev)")
+  message(STATUS "Falx: CPU device only (GPUs and the compiler passes need clang-22, libclang-22-dev and llvm-22-dev)")
 endif()
 
 # Builds `target` into `folder` of the prefix, as a part of falx_toolchain, and installs it there.

@@ -87,9 +87,10 @@ buffer_origin bind_host_accessor(const buffer_ptr& buffer, const access_request&
   return {address, next_serial(serial_kind::buffer) | flags_of(request)};
 }
 
-void bind_placeholders(void* object, std::size_t bytes, std::span<const requirement> bound) {
+void bind_placeholders(void* object, std::size_t bytes, const object_places& places,
+                       std::span<const requirement> bound) {
   if (!program_has_placeholders.load(std::memory_order_relaxed)) return;
-  for_each_serial(object, bytes, serial_kind::buffer, [&](std::byte* address, std::uint64_t serial) {
+  for_each_serial(object, bytes, places, serial_kind::buffer, [&](std::byte* address, std::uint64_t serial) {
     if (std::memcmp(address, &unbound_address, sizeof unbound_address) != 0) return;
     const auto found = std::ranges::find(bound, serial, &requirement::serial);
     if (found == bound.end())
@@ -100,7 +101,7 @@ void bind_placeholders(void* object, std::size_t bytes, std::span<const requirem
 }
 
 void bind_host_task(const host_task_object& task, std::span<requirement> requirements) {
-  bind_placeholders(task.object, task.bytes, requirements);
+  bind_placeholders(task.object, task.bytes, *task.places, requirements);
   for (requirement& needed : requirements) {
     if (task.interop) {
       const std::size_t offset = needed.use.touched.begin - needed.buffer->region.begin;
@@ -109,11 +110,12 @@ void bind_host_task(const host_task_object& task, std::span<requirement> require
       // Without an interop_handle the task can only mean the host's copy, whatever the accessor's target.
       needed.use.where = &cpu_device();
       void* const on_host = needed.buffer->address_for(needed.use);
-      for_each_serial(task.object, task.bytes, serial_kind::buffer, [&](std::byte* address, std::uint64_t serial) {
-        if (serial == needed.serial &&
-            std::memcmp(address, static_cast<const void*>(&needed.address), sizeof on_host) == 0)
-          std::memcpy(address, static_cast<const void*>(&on_host), sizeof on_host);
-      });
+      for_each_serial(task.object, task.bytes, *task.places, serial_kind::buffer,
+                      [&](std::byte* address, std::uint64_t serial) {
+                        if (serial == needed.serial &&
+                            std::memcmp(address, static_cast<const void*>(&needed.address), sizeof on_host) == 0)
+                          std::memcpy(address, static_cast<const void*>(&on_host), sizeof on_host);
+                      });
     }
   }
 }

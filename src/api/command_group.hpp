@@ -25,6 +25,7 @@ struct interop_state {
 struct host_task_object {
   void* object;
   std::size_t bytes;
+  const object_places* places;
   std::shared_ptr<interop_state> state;
   bool interop;
 };
@@ -45,7 +46,8 @@ struct group_extras {
 buffer_origin make_unbound_origin(std::uint64_t flags);
 
 /// Writes the addresses of `bound` into the placeholders in `object`. Throws errc::kernel_argument for any other one.
-void bind_placeholders(void* object, std::size_t bytes, std::span<const requirement> bound);
+void bind_placeholders(void* object, std::size_t bytes, const object_places& places,
+                       std::span<const requirement> bound);
 
 /// Makes the accessors in a host task's object point to the host's copies, or gives its interop_handle the device's.
 void bind_host_task(const host_task_object& task, std::span<requirement> requirements);

@@ -20,7 +20,7 @@ namespace {
 
 void bind_kernel(action& work, std::span<const requirement> requirements) {
   for (kernel_launch* launch = std::get_if<kernel_launch>(&work); launch != nullptr; launch = launch->follow_up.get())
-    bind_placeholders(launch->object.get(), launch->object_bytes, requirements);
+    bind_placeholders(launch->object.get(), launch->object_bytes, *launch->places, requirements);
 }
 
 command_ptr submit_group(const queue_state& queue, action& work, std::vector<command_ptr>& after,
@@ -69,7 +69,7 @@ void handler::fail_kernel_object() {
 
 void handler::set_flat_kernel(falx::detail::kernel_launch&& launch) {
   if (m_first_local_serial != 0)
-    for_each_serial(launch.object.get(), launch.object_bytes, falx::detail::serial_kind::local,
+    for_each_serial(launch.object.get(), launch.object_bytes, *launch.places, falx::detail::serial_kind::local,
                     [&](std::byte*, std::uint64_t serial) {
                       if (serial >= m_first_local_serial)
                         fail(errc::kernel_argument,
@@ -81,14 +81,14 @@ void handler::set_flat_kernel(falx::detail::kernel_launch&& launch) {
 
 void handler::set_kernel(falx::detail::kernel_launch&& launch) { set_action(std::move(launch)); }
 
-void handler::set_host_task(std::shared_ptr<void> object, std::size_t bytes, bool interop,
-                            void (*call)(void*, interop_handle)) {
+void handler::set_host_task(std::shared_ptr<void> object, std::size_t bytes, const falx::detail::object_places& places,
+                            bool interop, void (*call)(void*, interop_handle)) {
   void* const closure = object.get();
   auto state =
       std::make_shared<falx::detail::interop_state>(falx::detail::interop_state{m_device, m_queue->commands.get(), {}});
   set_action(falx::detail::host_action{
       [object = std::move(object), state, call] { call(object.get(), interop_handle(*state)); }, interop});
-  extras().host_task = {closure, bytes, std::move(state), interop};
+  extras().host_task = {closure, bytes, &places, std::move(state), interop};
 }
 
 void handler::set_action(falx::detail::action&& work) {

@@ -1,5 +1,6 @@
 // Kernel bundles and sycl::kernel.
 #include "api/command_group.hpp"
+#include "api/kernel_attributes.hpp"
 #include "api/kernel_id.hpp"
 
 #include <falx/api/kernel.hpp>
@@ -30,6 +31,8 @@ void check_devices(const sycl::context& owner, const std::vector<sycl::device>& 
 bool runs_in(const sycl::context& owner, const sycl::kernel_id& kernel) {
   return is_compatible({kernel}, owner.get_devices().front());
 }
+
+kernel_attributes attributes_of(const sycl::kernel& subject) { return traits_of(id_of(subject)).attributes; }
 
 } // namespace
 
@@ -92,6 +95,7 @@ void fail_online(const char* call) {
 
 namespace sycl {
 
+using falx::detail::attributes_of;
 using falx::detail::fail;
 
 #define REFUSE_ONLINE(RESULT, NAME, ...)                                                                               \
@@ -135,7 +139,7 @@ namespace info::kernel {
 std::uint32_t num_args::query(const sycl::kernel&) {
   fail(errc::invalid, "kernel::get_info<num_args>: only built-in and interop kernels have it, and Falx has none");
 }
-std::string attributes::query(const sycl::kernel&) { return {}; }
+std::string attributes::query(const sycl::kernel& subject) { return spell(attributes_of(subject)); }
 
 } // namespace info::kernel
 
@@ -145,11 +149,12 @@ range<3> global_work_size::query(const sycl::kernel&, const sycl::device&) {
   fail(errc::invalid, "kernel::get_info<global_work_size>: only built-in kernels have it, and Falx has none");
 }
 
-std::size_t work_group_size::query(const sycl::kernel&, const sycl::device& where) {
-  return where.get_info<device::max_work_group_size>();
+std::size_t work_group_size::query(const sycl::kernel& subject, const sycl::device& where) {
+  return std::min(where.get_info<device::max_work_group_size>(), max_items_of(attributes_of(subject)));
 }
 std::uint32_t max_num_sub_groups::query(const sycl::kernel& subject, const sycl::device& where) {
-  return static_cast<std::uint32_t>(work_group_size::query(subject, where) / falx::detail::sub_group_size);
+  return static_cast<std::uint32_t>(
+      falx::detail::ceil_div(work_group_size::query(subject, where), falx::detail::sub_group_size));
 }
 std::size_t preferred_work_group_size_multiple::query(const sycl::kernel&, const sycl::device&) {
   return falx::detail::sub_group_size;
@@ -161,10 +166,16 @@ std::uint32_t max_sub_group_size::query(const sycl::kernel&, const sycl::device&
 // A lower bound.
 std::size_t private_mem_size::query(const sycl::kernel&, const sycl::device&) { return 0; }
 
-// Kernel attributes leave no trace in the program.
-range<3> compile_work_group_size::query(const sycl::kernel&, const sycl::device&) { return {}; }
+range<3> compile_work_group_size::query(const sycl::kernel& subject, const sycl::device&) {
+  const auto [x, y, z] = attributes_of(subject).required_size;
+  return x == 0 ? range<3>(0, 0, 0) : range<3>(x, std::max<std::size_t>(y, 1), std::max<std::size_t>(z, 1));
+}
+std::uint32_t compile_sub_group_size::query(const sycl::kernel& subject, const sycl::device&) {
+  return static_cast<std::uint32_t>(attributes_of(subject).sub_group_size);
+}
+
+// No attribute gives it.
 std::uint32_t compile_num_sub_groups::query(const sycl::kernel&, const sycl::device&) { return 0; }
-std::uint32_t compile_sub_group_size::query(const sycl::kernel&, const sycl::device&) { return 0; }
 
 } // namespace info::kernel_device_specific
 } // namespace sycl

@@ -1,5 +1,7 @@
 #include "api/kernel_id.hpp"
 
+#include "api/kernel_attributes.hpp"
+
 #include <falx/api/internals.hpp>
 
 #include <algorithm>
@@ -23,8 +25,9 @@ kernel_list& kernels() {
 
 } // namespace
 
-kernel_definition::kernel_definition(const kernel_record& name, bool with_gpu_code, bool with_kernel_handler) noexcept
-    : record(&name), has_gpu_code(with_gpu_code), takes_kernel_handler(with_kernel_handler) {
+kernel_definition::kernel_definition(const kernel_record& name, const kernel_attributes& stated, bool with_gpu_code,
+                                     bool with_kernel_handler) noexcept
+    : record(&name), attributes(&stated), has_gpu_code(with_gpu_code), takes_kernel_handler(with_kernel_handler) {
   const std::scoped_lock lock(kernels().mutex);
   kernels().definitions.emplace(record, this);
 }
@@ -41,7 +44,7 @@ kernel_traits traits_of(const sycl::kernel_id& kernel) {
   kernel_traits traits;
   for (auto [entry, last] = kernels().definitions.equal_range(&internals::record(kernel)); entry != last; ++entry)
     traits = {true, traits.has_gpu_code || entry->second->has_gpu_code,
-              traits.takes_kernel_handler || entry->second->takes_kernel_handler};
+              traits.takes_kernel_handler || entry->second->takes_kernel_handler, *entry->second->attributes};
   return traits;
 }
 
@@ -69,7 +72,9 @@ std::vector<kernel_id> get_kernel_ids() {
 bool is_compatible(const std::vector<kernel_id>& kernels, const device& where) {
   return std::ranges::all_of(kernels, [&](const kernel_id& kernel) {
     const falx::detail::kernel_traits traits = falx::detail::traits_of(kernel);
-    return falx::detail::device_of(where).runs_host_code() ? traits.is_defined : traits.has_gpu_code;
+    const falx::detail::device& facts = falx::detail::device_of(where);
+    return (facts.runs_host_code() ? traits.is_defined : traits.has_gpu_code) &&
+           falx::detail::obstacle_to(traits.attributes, facts).empty();
   });
 }
 

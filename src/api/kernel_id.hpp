@@ -9,6 +9,7 @@ struct kernel_traits {
   bool is_defined = false;
   bool has_gpu_code = false;
   bool takes_kernel_handler = false;
+  kernel_attributes attributes{};
 };
 
 kernel_traits traits_of(const sycl::kernel_id& kernel);

@@ -1,5 +1,7 @@
-// The serial numbers of accessors. Their high bits are a mark, by which they can be found in a kernel object.
+// The serial numbers of accessors. Their high bits are a mark, which tells them from other words of a kernel object.
 #pragma once
+
+#include <falx/runtime/described.hpp>
 
 #include <atomic>
 #include <cstddef>
@@ -18,15 +20,14 @@ inline std::uint64_t next_serial(serial_kind kind) {
   return (static_cast<std::uint64_t>(kind) << serial_mark_shift) + count.fetch_add(4, std::memory_order_relaxed);
 }
 
-/// Calls `visit(std::byte* word_before, serial)` for every aligned word but the first that has the mark of `kind`.
-template <class Visit> void for_each_serial(void* object, std::size_t bytes, serial_kind kind, Visit visit) {
-  constexpr std::size_t word = sizeof(std::uint64_t);
-  for (std::size_t at = word; at + word <= bytes; at += word) {
-    std::byte* place = static_cast<std::byte*>(object) + at;
+/// Calls `visit(std::byte* word_before, serial)` for each accessor of `kind` in an object.
+void for_each_serial(void* object, std::size_t bytes, const object_places& places, serial_kind kind, auto visit) {
+  for_each_place(places.accessors, bytes, [&](std::size_t offset) {
+    std::byte* place = static_cast<std::byte*>(object) + offset;
     std::uint64_t value = 0;
-    std::memcpy(&value, place, word);
-    if (value >> serial_mark_shift == static_cast<std::uint64_t>(kind)) visit(place - word, value);
-  }
+    std::memcpy(&value, place, sizeof value);
+    if (value >> serial_mark_shift == static_cast<std::uint64_t>(kind)) visit(place - sizeof value, value);
+  });
 }
 
 } // namespace falx::detail

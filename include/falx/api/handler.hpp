@@ -5,12 +5,14 @@
 #include <falx/api/interop.hpp>
 #include <falx/api/kernel_bodies.hpp>
 #include <falx/api/kernel_id.hpp>
+#include <falx/api/kernel_properties.hpp>
 #include <falx/api/memory/buffer_state.hpp>
 #include <falx/kernel/device_global.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -26,7 +28,7 @@ struct unnamed;
 template <class Name, class Kernel> using name_or = std::conditional_t<std::is_same_v<Name, unnamed>, Kernel, Name>;
 
 /// Defined in reduction.hpp. The last of `rest` is the kernel, and `Name` may be `unnamed`.
-template <class Name> void launch_reductions() = delete;
+template <class Name, class Properties> void launch_reductions() = delete;
 
 /// A sycl::accessor that a command group can require.
 template <class T>
@@ -40,7 +42,7 @@ struct placed_box {
 
 template <class T>
 concept DeviceGlobal = requires(const T& variable) {
-  { header_of(variable) } -> std::same_as<const global_header&>;
+  { variable_of(variable) } -> std::same_as<device_variable>;
 };
 
 template <DeviceGlobal Global> using global_element = std::remove_all_extents_t<typename Global::element_type>;
@@ -49,8 +51,7 @@ template <DeviceGlobal Global>
 inline constexpr std::size_t global_count = global_bytes<Global> / sizeof(global_element<Global>);
 
 /// The address on `where` of a part of a device_global. Throws errc::invalid unless the part is within it.
-void* locate_global(const device& where, const global_header& header, const void* on_cpu, std::size_t offset,
-                    std::size_t bytes);
+void* locate_global(const device& where, const device_variable& variable, std::size_t offset, std::size_t bytes);
 
 /// Makes argument-dependent lookup search falx::detail.
 struct lookup_base {};
@@ -64,6 +65,7 @@ namespace sycl {
 
 class handler : falx::detail::lookup_base {
   using unnamed = falx::detail::unnamed;
+  using no_properties = falx::detail::no_properties;
 
 public:
   handler(const handler&) = delete;
@@ -77,8 +79,12 @@ public:
   }
 
   template <class Name = unnamed, class Kernel> void single_task(const Kernel& kernel) {
+    single_task<Name>(no_properties(), kernel);
+  }
+  template <class Name = unnamed, falx::detail::PropertyList Properties, class Kernel>
+  void single_task(Properties, const Kernel& kernel) {
     using name = falx::detail::name_or<Name, Kernel>;
-    name_kernel<name, falx::detail::WantsKernelHandler<Kernel>>();
+    name_kernel<name, Properties, Kernel>();
     set_flat_kernel(falx::detail::make_single_task<name>(*m_device, adapt<>(kernel)));
   }
 
@@ -100,13 +106,25 @@ public:
   template <class Name = unnamed, class Kernel, int Dimensions>
   void parallel_for_work_group(range<Dimensions> groups, std::type_identity_t<range<Dimensions>> local,
                                const Kernel& kernel) {
-    using name = falx::detail::name_or<Name, Kernel>;
-    set_kernel(falx::detail::make_hierarchical_launch<name>(*m_device, groups, local, m_local_bytes,
-                                                            fit<name, group<Dimensions>>(kernel)));
+    parallel_for_work_group<Name>(groups, local, no_properties(), kernel);
   }
   template <class Name = unnamed, class Kernel, int Dimensions>
   void parallel_for_work_group(range<Dimensions> groups, const Kernel& kernel) {
-    parallel_for_work_group<Name>(groups, range<Dimensions>() + 1, kernel);
+    parallel_for_work_group<Name>(groups, no_properties(), kernel);
+  }
+  template <class Name = unnamed, falx::detail::PropertyList Properties, class Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> groups, std::type_identity_t<range<Dimensions>> local, Properties,
+                               const Kernel& kernel) {
+    using name = falx::detail::name_or<Name, Kernel>;
+    launch_groups<name>(groups, local, fit<name, Properties, group<Dimensions>>(kernel));
+  }
+  template <class Name = unnamed, falx::detail::PropertyList Properties, class Kernel, int Dimensions>
+  void parallel_for_work_group(range<Dimensions> groups, Properties, const Kernel& kernel) {
+    using name = falx::detail::name_or<Name, Kernel>;
+    const auto& fitted = fit<name, Properties, group<Dimensions>>(kernel);
+    range<Dimensions> local = range<Dimensions>() + 1;
+    take_required_size(&local[0], Dimensions);
+    launch_groups<name>(groups, local, fitted);
   }
 
   // These are for built-in kernels and those of another API. Falx has neither: they throw errc::feature_not_supported.
@@ -130,7 +148,8 @@ public:
                   "a host task takes no argument, or a sycl::interop_handle");
     set_host_task(falx::detail::adopt_object(new object(std::forward<Task>(task)),
                                              [](void* copy) { delete static_cast<object*>(copy); }),
-                  sizeof(object), interop, [](void* copy, [[maybe_unused]] interop_handle handle) {
+                  sizeof(object), falx::detail::described::places_of<object>, interop,
+                  [](void* copy, [[maybe_unused]] interop_handle handle) {
                     if constexpr (interop)
                       (*static_cast<object*>(copy))(handle);
                     else
@@ -219,50 +238,66 @@ private:
 
   explicit handler(falx::detail::queue_state& owner);
 
-  template <class Name, int Dimensions, class Kernel> void launch(range<Dimensions> extent, Kernel&& kernel) {
-    launch<Name>(extent, id<Dimensions>(), kernel);
+  /// `rest` is [properties,] [offset | reduction...,] kernel.
+  template <class Name, class Space, class First, class... Rest>
+  void launch(const Space& space, First&& first, Rest&&... rest) {
+    if constexpr (falx::detail::PropertyList<First>)
+      launch_with<Name, std::remove_cvref_t<First>>(space, rest...);
+    else
+      launch_with<Name, no_properties>(space, first, rest...);
   }
-  template <class Name, int Dimensions, class Kernel>
-  void launch(range<Dimensions> extent, id<Dimensions> offset, Kernel&& kernel) {
-    using name = falx::detail::name_or<Name, std::remove_cvref_t<Kernel>>;
-    if constexpr (std::is_same_v<std::remove_cvref_t<Kernel>, sycl::kernel>)
+
+  template <class Name, class Properties, int Dimensions, class Kernel>
+  void launch_with(range<Dimensions> extent, const Kernel& kernel) {
+    launch_with<Name, Properties>(extent, id<Dimensions>(), kernel);
+  }
+  template <class Name, class Properties, int Dimensions, class Kernel>
+  void launch_with(range<Dimensions> extent, id<Dimensions> offset, const Kernel& kernel) {
+    using name = falx::detail::name_or<Name, Kernel>;
+    if constexpr (std::is_same_v<Kernel, sycl::kernel>)
       fail_kernel_object();
     else
-      set_flat_kernel(
-          falx::detail::make_range_launch<name>(*m_device, extent, offset, fit<name, item<Dimensions>>(kernel)));
+      set_flat_kernel(falx::detail::make_range_launch<name>(*m_device, extent, offset,
+                                                            fit<name, Properties, item<Dimensions>>(kernel)));
   }
-  template <class Name, int Dimensions, class Kernel> void launch(nd_range<Dimensions> space, Kernel&& kernel) {
-    using name = falx::detail::name_or<Name, std::remove_cvref_t<Kernel>>;
-    if constexpr (std::is_same_v<std::remove_cvref_t<Kernel>, sycl::kernel>)
+  template <class Name, class Properties, int Dimensions, class Kernel>
+  void launch_with(nd_range<Dimensions> space, const Kernel& kernel) {
+    using name = falx::detail::name_or<Name, Kernel>;
+    if constexpr (std::is_same_v<Kernel, sycl::kernel>) {
       fail_kernel_object();
-    else
-      set_kernel(falx::detail::make_nd_range_launch<name>(*m_device, space, m_local_bytes,
-                                                          fit<name, nd_item<Dimensions>>(kernel)));
+    } else {
+      const auto& fitted = fit<name, Properties, nd_item<Dimensions>>(kernel);
+      check_local_range(components(space.get_local_range()));
+      set_kernel(falx::detail::make_nd_range_launch<name>(*m_device, space, m_local_bytes, fitted));
+    }
   }
-  template <class Name, class Space, class First, class Second, class... Rest>
-    requires(!std::is_same_v<std::remove_cvref_t<First>, id<Space::dimensions>>)
-  void launch(Space space, First&& first, Second&& second, Rest&&... rest) {
+  template <class Name, class Properties, class Space, class First, class Second, class... Rest>
+    requires(!std::is_same_v<First, id<Space::dimensions>>)
+  void launch_with(Space space, const First& first, const Second& second, const Rest&... rest) {
     using falx::detail::launch_reductions;
-    using last = typename decltype((std::type_identity<Second>{}, ..., std::type_identity<Rest>{}))::type;
-    name_kernel<falx::detail::name_or<Name, std::remove_cvref_t<last>>, false>();
-    launch_reductions<Name>(*this, space, std::forward<First>(first), std::forward<Second>(second),
-                            std::forward<Rest>(rest)...);
+    launch_reductions<Name, Properties>(*this, space, first, second, rest...);
+  }
+
+  template <class Name, int Dimensions, class Kernel>
+  void launch_groups(range<Dimensions> groups, range<Dimensions> local, const Kernel& kernel) {
+    check_local_range(components(local));
+    set_kernel(falx::detail::make_hierarchical_launch<Name>(*m_device, groups, local, m_local_bytes, kernel));
   }
 
   /// `kernel` as something to call with an `Index` alone.
-  template <class Name, class Index, class Kernel> decltype(auto) fit(const Kernel& kernel) {
+  template <class Name, class Properties, class Index, class Kernel> decltype(auto) fit(const Kernel& kernel) {
     using namespace falx::detail;
     if constexpr (KernelFor<Kernel, Index>) {
-      name_kernel<Name, WantsKernelHandler<Kernel, Index>>();
-      return adapt<Index>(kernel);
+      name_kernel<Name, Properties, Kernel, Index>();
+      return isolate_items<Kernel>(adapt<Index>(kernel));
     } else {
       using wanted = std::conditional_t<KernelFor<Kernel, Index&>, Index, typename offsetless<Index>::type>;
       static_assert(KernelFor<Kernel, wanted&>,
                     "a kernel must be callable as const (not mutable), with an item or id for a range, an nd_item for "
                     "an nd_range or a group for parallel_for_work_group, of the same dimensions");
-      name_kernel<Name, WantsKernelHandler<Kernel, wanted&>>();
-      return with_own_index<Index, wanted, std::remove_cvref_t<decltype(adapt<wanted&>(kernel))>>{
-          adapt<wanted&>(kernel)};
+      name_kernel<Name, Properties, Kernel, wanted&>();
+      return isolate_items<Kernel>(
+          with_own_index<Index, wanted, std::remove_cvref_t<decltype(adapt<wanted&>(kernel))>>{adapt<wanted&>(kernel)});
     }
   }
   template <class... Arguments, class Kernel> decltype(auto) adapt(const Kernel& kernel) {
@@ -276,7 +311,7 @@ private:
     return {address_in(*this, elements), box_of(elements)};
   }
   template <class Global> void* locate(const Global& variable, std::size_t offset, std::size_t bytes) const {
-    return locate_global(*m_device, header_of(variable), std::addressof(variable.get()), offset, bytes);
+    return locate_global(*m_device, variable_of(variable), offset, bytes);
   }
   /// The shape of `like`, without gaps.
   static falx::detail::placed_box packed(const void* first, const falx::detail::element_box& like);
@@ -291,17 +326,32 @@ private:
   const std::byte* constants();
 
   [[noreturn]] static void fail_kernel_object();
-  /// Puts the kernel on the program's list. Throws if the command group uses a kernel bundle that lacks it.
-  template <class Name, bool TakesKernelHandler> void name_kernel() {
-    // Clang makes malformed GPU code of an inline variable that has a constructor.
-    if constexpr (!falx::detail::gpu_pass) check_bundle(falx::detail::definition_of<Name, TakesKernelHandler>);
+  /// Puts the kernel on the program's list. Throws if the device lacks what its attributes ask for, or the command
+  /// group uses a kernel bundle that lacks it.
+  template <class Name, class Properties, class Kernel, class... Arguments> void name_kernel() {
+    using namespace falx::detail;
+    if constexpr (WantsKernelHandler<Kernel, Arguments...>)
+      name_call<call_with<Name, Properties, Kernel, Arguments..., kernel_handler&>, true>();
+    else if constexpr (KernelFor<Kernel, Arguments...>) // the launch says what is wrong with any other
+      name_call<call_with<Name, Properties, Kernel, Arguments...>, false>();
   }
+  template <class Call, bool TakesKernelHandler> void name_call() {
+    use_attributes(falx::detail::described::attributes_of<Call>, falx::detail::signature_of<typename Call::name>());
+    // Clang makes malformed GPU code of an inline variable that has a constructor.
+    if constexpr (falx::detail::target::reaches_host)
+      check_bundle(falx::detail::definition_of<Call, TakesKernelHandler>);
+  }
+  void use_attributes(const falx::detail::kernel_attributes& attributes, const char* signature);
+  /// Throws errc::nd_range if the kernel's attributes rule out work-groups of this size.
+  void check_local_range(std::span<const std::size_t> local) const;
+  /// Sets `local` to the size that the kernel requires, if it does.
+  void take_required_size(std::size_t* local, std::size_t dimensions) const;
   void check_bundle(const falx::detail::kernel_definition& definition);
   /// For a kernel without work-groups, which must hold no local accessor.
   void set_flat_kernel(falx::detail::kernel_launch&& launch);
   void set_kernel(falx::detail::kernel_launch&& launch);
-  void set_host_task(std::shared_ptr<void> object, std::size_t bytes, bool interop,
-                     void (*call)(void*, interop_handle));
+  void set_host_task(std::shared_ptr<void> object, std::size_t bytes, const falx::detail::object_places& places,
+                     bool interop, void (*call)(void*, interop_handle));
   void set_action(falx::detail::action&& work);
   falx::detail::group_extras& extras();
   std::size_t reserve_local(std::size_t bytes, std::size_t alignment);
@@ -309,6 +359,8 @@ private:
 
   falx::detail::queue_state* m_queue;
   const falx::detail::device* m_device;
+  const falx::detail::kernel_attributes* m_attributes = nullptr;
+  const char* m_kernel_signature = nullptr;
   std::size_t m_local_bytes = 0;
   std::uint64_t m_first_local_serial = 0;
   bool m_has_action = false;

@@ -49,6 +49,13 @@ struct internals {
   static decltype(auto) adapt(sycl::handler& commands, const Kernel& kernel) {
     return commands.adapt<Arguments...>(kernel);
   }
+  template <class Name, class Properties, class Kernel, class... Arguments>
+  static void name_kernel(sycl::handler& commands) {
+    commands.name_kernel<Name, Properties, Kernel, Arguments...>();
+  }
+  static void check_local_range(const sycl::handler& commands, std::span<const std::size_t> local) {
+    commands.check_local_range(local);
+  }
   static void set_kernel(sycl::handler& commands, kernel_launch&& launch) { commands.set_kernel(std::move(launch)); }
 };
 

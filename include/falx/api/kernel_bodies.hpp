@@ -8,6 +8,7 @@
 
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 namespace falx::detail {
 
@@ -42,6 +43,26 @@ template <class Given, class Wanted, class Kernel> struct with_own_index {
     }
   }
 };
+
+/// SYCL forbids a kernel to change its object, but some libraries do, and expect what a GPU gives: a copy for each
+/// item.
+template <class Kernel> struct with_own_copy {
+  Kernel kernel;
+
+  template <class... Arguments> FALX_DETAIL_INLINE void operator()(Arguments&&... arguments) const {
+    Kernel own = kernel;
+    std::as_const(own)(std::forward<Arguments>(arguments)...);
+  }
+};
+
+/// `fitted` is a `Kernel`, or a wrapper of one.
+template <class Kernel, class Fitted> decltype(auto) isolate_items(Fitted&& fitted) {
+  using type = std::remove_cvref_t<Fitted>;
+  if constexpr (described::writes_itself<Kernel>::value)
+    return with_own_copy<type>{fitted};
+  else
+    return static_cast<std::conditional_t<std::is_lvalue_reference_v<Fitted>, Fitted, type>>(fitted);
+}
 
 template <class Index> struct offsetless {
   using type = Index;

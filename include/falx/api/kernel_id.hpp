@@ -19,18 +19,22 @@ template <class Name> constinit inline kernel_record record_of{signature_of<Name
 
 /// While it lives, its kernel is on the list of the program's kernels.
 struct kernel_definition {
-  kernel_definition(const kernel_record& name, bool with_gpu_code, bool with_kernel_handler) noexcept;
+  kernel_definition(const kernel_record& name, const kernel_attributes& stated, bool with_gpu_code,
+                    bool with_kernel_handler) noexcept;
   kernel_definition(const kernel_definition&) = delete;
   kernel_definition& operator=(const kernel_definition&) = delete;
   ~kernel_definition();
 
   const kernel_record* record;
+  const kernel_attributes* attributes;
   bool has_gpu_code;
   bool takes_kernel_handler;
 };
 
-template <class Name, bool TakesKernelHandler, bool HasGpuCode = has_gpu_code>
-inline const kernel_definition definition_of{record_of<Name>, HasGpuCode, TakesKernelHandler};
+/// `Call` is a kernel_call.
+template <class Call, bool TakesKernelHandler, bool HasGpuCode = has_gpu_code>
+inline const kernel_definition definition_of{record_of<typename Call::name>, described::attributes_of<Call>, HasGpuCode,
+                                             TakesKernelHandler};
 
 } // namespace falx::detail
 
@@ -55,7 +59,7 @@ template <class KernelName> kernel_id get_kernel_id() { return kernel_id(falx::d
 
 std::vector<kernel_id> get_kernel_ids();
 
-/// False for a GPU if a kernel's file was built without GPU code.
+/// False if a kernel's attributes ask for what the device lacks, and for a GPU if its file was built without GPU code.
 bool is_compatible(const std::vector<kernel_id>& kernels, const device& where);
 template <class KernelName> bool is_compatible(const device& where) {
   return is_compatible({get_kernel_id<KernelName>()}, where);

@@ -83,6 +83,15 @@ public:
     return commands.finish();
   }
 
+  template <class Name = unnamed, falx::detail::PropertyList Properties, class Kernel>
+  event single_task(Properties list, const Kernel& kernel) {
+    return single_task<Name>({}, list, kernel);
+  }
+  template <class Name = unnamed, falx::detail::PropertyList Properties, class Kernel>
+  event single_task(event_list after, Properties list, const Kernel& kernel) {
+    return submit_after(after, [&](handler& commands) { commands.single_task<Name>(list, kernel); });
+  }
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and template parameters
 #define FALX_DETAIL_PARALLEL_FOR(SPACE, ...)                                                                           \
   template <class Name = unnamed, __VA_ARGS__ class First, class... Rest>                                              \

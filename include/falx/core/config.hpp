@@ -5,12 +5,7 @@
 #error "Falx needs C++20: compile with falx++, or pass -std=c++20"
 #endif
 
-/// 1 in the pass that makes GPU code, 0 in the pass that makes host and CPU code.
-#if defined(__SYCL_DEVICE_ONLY__) && defined(__NVPTX__)
-#define FALX_DETAIL_GPU_PASS 1
-#else
-#define FALX_DETAIL_GPU_PASS 0
-#endif
+#include <falx/target/current.hpp>
 
 /// 1 in both passes of a file that gets GPU code.
 #ifndef FALX_DETAIL_HAS_GPU_CODE
@@ -25,8 +20,6 @@
 #define FALX_DETAIL_INLINE [[gnu::always_inline]] inline
 
 namespace falx::detail {
-
-inline constexpr bool gpu_pass = FALX_DETAIL_GPU_PASS;
 
 // These two may differ between the files of one program, so each file has its own.
 constexpr bool has_gpu_code = FALX_DETAIL_HAS_GPU_CODE;

@@ -9,17 +9,20 @@ namespace falx::detail {
 /// The base of every compile-time property's key.
 struct static_property_key {};
 
+template <class Key> struct property_value_base {
+  using key_t = Key;
+};
+
 } // namespace falx::detail
 
 namespace sycl::ext::oneapi::experimental {
 
-template <class Key, class... Arguments> struct property_value {
-  using key_t = Key;
+template <class Key, class... Arguments> struct property_value : falx::detail::property_value_base<Key> {};
 
-  template <class... Others> constexpr bool operator==(property_value<Key, Others...>) const {
-    return std::same_as<property_value, property_value<Key, Others...>>;
-  }
-};
+template <class Key, class... Left, class... Right>
+constexpr bool operator==(const property_value<Key, Left...>&, const property_value<Key, Right...>&) {
+  return std::same_as<property_value<Key, Left...>, property_value<Key, Right...>>;
+}
 
 template <class T> struct is_property_key : std::is_base_of<falx::detail::static_property_key, T> {};
 template <class T> inline constexpr bool is_property_key_v = is_property_key<T>::value;

@@ -1,6 +1,8 @@
-// SYCL's kernel attributes, which stock compilers do not know. They are ignored, but for a sub-group size other than
-// 32: that would change results, so it is an error. These lines act on the rest of the file that includes them.
+// SYCL's kernel attributes, for a compiler without Falx's front-end plugin. They are ignored, but for a sub-group size
+// other than 32: that would change results, so it is an error. These lines act on the rest of the file.
 #pragma once
+
+#ifndef FALX_DETAIL_FRONTEND
 
 #include <falx/core/config.hpp>
 
@@ -44,3 +46,5 @@ template <std::size_t Size> struct required_sub_group_size {
 #define reqd_sub_group_size(SIZE)                                                                                      \
   reqd_sub_group_size FALX_DETAIL_CHOOSE(FALX_DETAIL_PARENTHESISED SIZE, FALX_DETAIL_CHECK_UNLESS_32)(SIZE)
 #define intel_reqd_sub_group_size(SIZE) reqd_sub_group_size(SIZE)
+
+#endif

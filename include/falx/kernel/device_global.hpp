@@ -4,34 +4,14 @@
 #include <falx/core/config.hpp>
 #include <falx/core/multi_ptr.hpp>
 #include <falx/core/properties.hpp>
-#include <falx/target/identity.hpp>
+#include <falx/runtime/image.hpp>
+#include <falx/target/variable.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <source_location>
 #include <type_traits>
 
 #define SYCL_EXT_ONEAPI_DEVICE_GLOBAL 1
-
-namespace falx::detail {
-
-/// The start of a device_global. In GPU code the device link names the variable after `key` and `bytes`, and libfalx
-/// sets `on_gpu` when it loads that code. So all files of a program share one copy per GPU.
-struct global_header {
-  std::uint64_t key;
-  std::size_t bytes;
-  void* on_gpu;
-};
-
-/// Leaves out the file's folder, which two files may spell differently.
-constexpr std::uint64_t hash_location(const std::source_location& place, std::uint64_t seed) {
-  const char* name = place.file_name();
-  for (const char* next = name; *next != 0; ++next)
-    if (*next == '/') name = next + 1;
-  return hash_text(name, seed ^ (std::uint64_t{place.line()} << 32U) ^ (std::uint64_t{place.column()} << 16U));
-}
-
-} // namespace falx::detail
 
 namespace sycl::ext::oneapi::experimental {
 
@@ -52,15 +32,17 @@ inline constexpr auto host_access_write = host_access<host_access_enum::write>;
 inline constexpr auto host_access_read_write = host_access<host_access_enum::read_write>;
 inline constexpr auto host_access_none = host_access<host_access_enum::none>;
 
-/// It starts as all zero on every device.
+/// It starts on every device with the value that its constructor gives it.
 template <class T, class Properties = empty_properties_t> class device_global {
   static_assert(std::is_trivially_destructible_v<T>, "the type of a device_global must be trivially destructible");
 
 public:
   using element_type = std::remove_extent_t<T>;
 
-  constexpr device_global(const std::source_location& place = std::source_location::current())
-      : m_header{falx::detail::hash_location(place, sizeof(T)), sizeof(T), nullptr} {}
+  constexpr device_global() : m_storage() {}
+  template <class First, class... Rest>
+    requires(!std::is_same_v<First, device_global>)
+  constexpr explicit device_global(const First& first, const Rest&... rest) : m_storage(first, rest...) {}
   device_global(const device_global&) = delete;
   device_global& operator=(const device_global&) = delete;
   ~device_global() = default;
@@ -107,16 +89,12 @@ public:
   template <class Key> static constexpr bool has_property() { return Properties::template has_property<Key>(); }
   template <class Key> static constexpr auto get_property() { return Properties::template get_property<Key>(); }
 
-  friend const falx::detail::global_header& header_of(const device_global& variable) { return variable.m_header; }
+  friend falx::detail::device_variable variable_of(const device_global& variable) { return {&variable, sizeof(T)}; }
 
 private:
-  FALX_DETAIL_INLINE T* address() const noexcept {
-    return static_cast<T*>(falx::detail::gpu_pass ? m_header.on_gpu : static_cast<void*>(&m_on_cpu[0]));
-  }
+  FALX_DETAIL_INLINE T* address() const noexcept { return m_storage.address(); }
 
-  mutable falx::detail::global_header m_header;
-  // GPU code has only the header. With no padding after it the variable keeps its type, by which the link knows it.
-  alignas(falx::detail::gpu_pass ? 8 : alignof(T)) mutable std::byte m_on_cpu[falx::detail::gpu_pass ? 8 : sizeof(T)]{};
+  falx::detail::target::variable_storage<T> m_storage;
 };
 
 } // namespace sycl::ext::oneapi::experimental

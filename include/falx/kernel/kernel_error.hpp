@@ -23,7 +23,7 @@ template <std::invocable Function> FALX_DETAIL_INLINE void if_target_device(Func
 
 /// Calls `function` if the caller is not part of a kernel. It is never compiled for a GPU.
 template <std::invocable Function> FALX_DETAIL_INLINE void if_target_host([[maybe_unused]] Function&& function) {
-  if constexpr (!detail::gpu_pass) {
+  if constexpr (detail::target::reaches_host) {
     if (!detail::target::failure::is_in_kernel()) std::forward<Function>(function)();
   }
 }

@@ -51,6 +51,10 @@ template <auto& SpecName> struct constant_name {};
 
 template <auto& SpecName> constant_key key_of_constant() { return {&SpecName, stable_hash<constant_name<SpecName>>}; }
 
+template <auto& SpecName> bool is_key_of(const constant_key& key) {
+  return target::reaches_host ? key.address == &SpecName : key.name == stable_hash<constant_name<SpecName>>;
+}
+
 /// `table` may be null.
 template <auto& SpecName> value_of_constant<SpecName> read_constant(const std::byte* table) {
   auto value = default_of(SpecName);
@@ -58,7 +62,7 @@ template <auto& SpecName> value_of_constant<SpecName> read_constant(const std::b
     constant_entry entry{};
     __builtin_memcpy(&entry, table, sizeof entry);
     if (entry.bytes == 0) break;
-    if (gpu_pass ? entry.key.name == stable_hash<constant_name<SpecName>> : entry.key.address == &SpecName) {
+    if (is_key_of<SpecName>(entry.key)) {
       __builtin_memcpy(static_cast<void*>(&value), table + sizeof entry, sizeof value);
       break;
     }

@@ -1,10 +1,10 @@
 // A kernel launch with its types erased: what the headers hand to libfalx.
 #pragma once
 
+#include <falx/runtime/described.hpp>
 #include <falx/runtime/failure.hpp>
 
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <memory>
 #include <string>
@@ -12,30 +12,6 @@
 #include <vector>
 
 namespace falx::detail {
-
-/// The GPU code of one source file. falx++ embeds it.
-struct device_image {
-  const char* ptx;             ///< ends with a zero byte
-  const unsigned char* cubin;  ///< or null
-  unsigned cubin_architecture; ///< 90 for sm_90
-  bool exports;                ///< defines SYCL_EXTERNAL functions
-  bool imports;                ///< calls SYCL_EXTERNAL functions of other files
-};
-
-/// Offers the functions that `image` exports to the images that import them, until it is withdrawn.
-void register_image(const device_image& image);
-
-/// Forgets `image` before its shared library is unloaded.
-void withdraw_image(const device_image& image);
-
-struct loaded_kernel;
-
-/// One per kernel type and program.
-struct gpu_kernel {
-  const char* symbol;
-  const device_image* image;
-  std::atomic<const loaded_kernel*> loaded{nullptr}; ///< libfalx's cache
-};
 
 /// Device memory that one launch has to itself. Both parts are aligned to 128 bytes.
 struct scratch_memory {
@@ -66,8 +42,8 @@ struct gpu_header {
   failure_channel failure;
 };
 
-/// The most that PTX lets a kernel take as its parameter.
-inline constexpr std::size_t gpu_parameter_limit = 4096;
+/// The most that any GPU lets a kernel take as its parameter.
+inline constexpr std::size_t gpu_parameter_limit = 32764;
 
 /// A grid for a GPU. Dimensions are x, y, z: the first varies fastest.
 struct gpu_work {
@@ -83,6 +59,7 @@ struct kernel_launch {
   std::size_t object_bytes;
   scratch_size scratch;
   std::variant<cpu_work, gpu_work> work;
+  const object_places* places = &described::places_of<void>;
   /// If not null, runs next as part of the same command, even after an empty launch. It has the same scratch memory,
   /// whose zeroed part need be zero again only when the last launch ends.
   std::shared_ptr<kernel_launch> follow_up{};

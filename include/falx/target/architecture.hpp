@@ -8,7 +8,7 @@ namespace falx::detail::target {
 
 #if FALX_DETAIL_GPU_PASS
 /// 90 for sm_90.
-inline constexpr unsigned compute_capability = __CUDA_ARCH__ / 10;
+inline constexpr unsigned compute_capability = __SYCL_CUDA_ARCH__ / 10;
 inline constexpr architecture compiled_architecture = nvidia_architecture(compute_capability);
 #elif defined(__x86_64__)
 inline constexpr architecture compiled_architecture = architecture::x86_64;

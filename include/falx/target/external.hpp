@@ -3,9 +3,8 @@
 
 #include <falx/core/config.hpp>
 
-#if FALX_DETAIL_GPU_PASS
-// The section is how the device link recognises these functions, declared or defined.
-#define SYCL_EXTERNAL [[clang::sycl_external, gnu::section("falx_external")]]
+#ifdef __SYCL_DEVICE_ONLY__
+#define SYCL_EXTERNAL __attribute__((falx_external)) // the front-end plugin knows it
 #else
 #define SYCL_EXTERNAL
 #endif

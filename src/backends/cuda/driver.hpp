@@ -44,7 +44,13 @@ enum class device_attribute : int {
   has_memory_pools = 115,
 };
 
-enum class function_attribute : int { max_threads = 0, static_shared_bytes = 1, max_dynamic_shared_bytes = 8 };
+enum class limit : int { stack_bytes = 0 };
+enum class function_attribute : int {
+  max_threads = 0,
+  static_shared_bytes = 1,
+  frame_bytes = 3,
+  max_dynamic_shared_bytes = 8
+};
 enum class advice : int { prefer = 3, stop_preferring = 4, keep_mapped = 5, stop_mapping = 6 };
 enum class peer_attribute : int { access = 2, atomics = 3 };
 enum class pointer_attribute : int { memory_type = 2 };
@@ -92,6 +98,8 @@ struct copy_2d {
   X(context_retain, cuDevicePrimaryCtxRetain, context_handle*, int) \
   X(context_set, cuCtxSetCurrent, context_handle) \
   X(context_wait, cuCtxSynchronize, void) \
+  X(limit_get, cuCtxGetLimit, std::size_t*, limit) \
+  X(limit_set, cuCtxSetLimit, limit, std::size_t) \
   X(peer_value, cuDeviceGetP2PAttribute, int*, peer_attribute, int, int) \
   X(peer_enable, cuCtxEnablePeerAccess, context_handle, unsigned) \
   X(peer_disable, cuCtxDisablePeerAccess, context_handle) \

@@ -81,7 +81,7 @@ gpu::gpu(int number) {
   clock_mhz = value_of(clock_khz) / 1000;
   cache_bytes = value_of(l2_bytes);
   local_memory_bytes = value_of(shared_bytes_opt_in);
-  max_parameter_bytes = gpu_parameter_limit;
+  max_parameter_bytes = release >= 12010 ? gpu_parameter_limit : 4096;
   m_has_memory_pools = value_of(device_attribute::has_memory_pools) != 0;
   max_work_item_sizes = {value_of(max_block_z), value_of(max_block_y), value_of(max_block_x)};
 }

@@ -56,7 +56,7 @@ void capture(const gpu& where, const action& work, std::byte*& scratch, stream_h
     const scratch_memory own{scratch, scratch + padded(launch->scratch.uninitialized)};
     scratch = own.zeroed + padded(launch->scratch.zeroed);
     for (const kernel_launch* step = launch; step != nullptr; step = step->follow_up.get())
-      enqueue(find_kernel(where, *step).function, *step, {{}, own, {}}, stream);
+      enqueue(find_kernel(where, *step), *step, {{}, own, {}}, stream);
   } else if (const auto* copy = std::get_if<copy_action>(&work)) {
     enqueue(*copy, stream);
   } else if (const auto* fill = std::get_if<fill_action>(&work)) {

@@ -1,12 +1,15 @@
 #include "backends/cuda/launch.hpp"
 
 #include "backends/cuda/module.hpp"
+#include "runtime/images/kernel_table.hpp"
 
 #include <falx/core/id.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <mutex>
+#include <vector>
 
 namespace falx::detail::cuda {
 namespace {
@@ -25,24 +28,40 @@ unsigned value_of(function_handle function, function_attribute attribute) {
   return static_cast<unsigned>(value);
 }
 
+/// What the launch asks the driver for: the accessors' arrays, then the large variables of the kernel's code.
+std::size_t dynamic_local_bytes(const gpu_work& work, const kernel_entry& entry) {
+  constexpr std::size_t alignment = 128;
+  return entry.fixed_local_bytes == 0 ? work.local_bytes
+                                      : (ceil_div(work.local_bytes, alignment) * alignment) + entry.fixed_local_bytes;
+}
+
+/// The driver sizes the stack of a kernel whose calls it can count. For any other it has one limit, which the kernel's
+/// own frame may fill.
+void make_room_for_calls(function_handle function, const kernel_entry& entry) {
+  if (entry.call_stack_bytes == 0) return;
+  const std::size_t needed = value_of(function, function_attribute::frame_bytes) + entry.call_stack_bytes;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  std::size_t present = 0;
+  check(driver.limit_get(&present, limit::stack_bytes), loading);
+  if (present < needed) check(driver.limit_set(limit::stack_bytes, needed), "making room for a kernel's stack");
+}
+
 loaded_kernel load(const gpu& where, const kernel_launch& launch, unsigned max_registers) {
-  const gpu_kernel& kernel = *std::get<gpu_work>(launch.work).kernel;
-  const loaded_module code = load_module(where, *kernel.image, max_registers);
+  const gpu_kernel* kernel = std::get<gpu_work>(launch.work).kernel;
+  const device_image& image = choose_image(kernel, launch.signature, where);
+  const kernel_entry& entry = image.kernels.first[kernel->index];
+  module_handle code = load_module(where, *kernel->file, image, max_registers);
   where.activate();
   function_handle function = nullptr;
-  const result found = driver.module_function(&function, code.handle, kernel.symbol);
-  if (found == result::not_found)
-    fail(sycl::errc::kernel_not_supported,
-         "The GPU code has no kernel %s with arguments of %zu bytes. A kernel must exist, and capture the same data "
-         "with "
-         "the same layout, with and without __SYCL_DEVICE_ONLY__.",
-         kernel_name(launch.signature).c_str(), launch.object_bytes);
-  check(found, loading);
+  check(driver.module_function(&function, code, entry.symbol), loading);
+  make_room_for_calls(function, entry);
   const std::size_t fixed = value_of(function, function_attribute::static_shared_bytes);
   check(driver.function_set(function, function_attribute::max_dynamic_shared_bytes,
                             static_cast<int>(where.local_memory_bytes - fixed)),
         loading);
-  return {&where, function, value_of(function, function_attribute::max_threads), fixed, code.can_fail, nullptr};
+  return {&where, &entry,         function, value_of(function, function_attribute::max_threads),
+          fixed,  entry.can_fail, nullptr};
 }
 
 const loaded_kernel& remember(gpu_kernel& kernel, const loaded_kernel& loaded) {
@@ -77,26 +96,23 @@ const loaded_kernel& find_or_load(const gpu& where, const kernel_launch& launch,
 
 const loaded_kernel& find_kernel(const gpu& where, const kernel_launch& launch) {
   const auto& work = std::get<gpu_work>(launch.work);
-  if (work.kernel == nullptr)
-    fail(
-        sycl::errc::kernel_not_supported,
-        "The kernel %s has no code for %s. Build its file with falx++ --falx-targets=cpu,cuda, or set FALX_DEVICE=cpu.",
-        kernel_name(launch.signature).c_str(), where.name.c_str());
+  if (work.kernel == nullptr) choose_image(nullptr, launch.signature, where); // which throws
   const loaded_kernel& loaded = find_or_load(where, launch, work.threads[0] * work.threads[1] * work.threads[2]);
-  if (work.local_bytes + loaded.static_local_bytes > where.local_memory_bytes)
+  if (dynamic_local_bytes(work, *loaded.entry) + loaded.static_local_bytes > where.local_memory_bytes)
     fail(sycl::errc::memory_allocation,
          "The kernel %s needs %zu bytes of local memory for accessors and %zu for its code, and %s has %zu. "
-         "Use smaller local accessors.",
-         kernel_name(launch.signature).c_str(), work.local_bytes, loaded.static_local_bytes, where.name.c_str(),
-         where.local_memory_bytes);
+         "Use smaller local accessors or variables.",
+         kernel_name(launch.signature).c_str(), work.local_bytes,
+         loaded.static_local_bytes + loaded.entry->fixed_local_bytes, where.name.c_str(), where.local_memory_bytes);
   return loaded;
 }
 
-void enqueue(function_handle function, const kernel_launch& launch, gpu_header header, stream_handle stream) {
+void enqueue(const loaded_kernel& kernel, const kernel_launch& launch, gpu_header header, stream_handle stream) {
   const auto& work = std::get<gpu_work>(launch.work);
   if (std::ranges::count(work.groups, 0) > 0) return;
 
-  void* parameter = launch.object.get();
+  std::vector<std::byte> moved = rearrange(launch, *kernel.entry);
+  void* parameter = moved.empty() ? launch.object.get() : moved.data();
   for (std::size_t z = 0; z < work.groups[2]; z += max_groups[2]) {
     for (std::size_t y = 0; y < work.groups[1]; y += max_groups[1]) {
       for (std::size_t x = 0; x < work.groups[0]; x += max_groups[0]) {
@@ -105,8 +121,9 @@ void enqueue(function_handle function, const kernel_launch& launch, gpu_header h
         const auto part = [&](std::size_t axis) {
           return static_cast<unsigned>(std::min(max_groups[axis], work.groups[axis] - header.first_group[axis]));
         };
-        check(driver.launch(function, part(0), part(1), part(2), work.threads[0], work.threads[1], work.threads[2],
-                            static_cast<unsigned>(work.local_bytes), stream, &parameter, nullptr),
+        check(driver.launch(kernel.function, part(0), part(1), part(2), work.threads[0], work.threads[1],
+                            work.threads[2], static_cast<unsigned>(dynamic_local_bytes(work, *kernel.entry)), stream,
+                            &parameter, nullptr),
               "launching a kernel");
       }
     }

@@ -10,6 +10,7 @@ namespace falx::detail {
 /// A kernel on one GPU. Each gpu_kernel has a list of these, which only grows.
 struct loaded_kernel {
   const cuda::gpu* where;
+  const kernel_entry* entry;
   cuda::function_handle function;
   unsigned max_threads;
   std::size_t static_local_bytes;
@@ -25,6 +26,6 @@ namespace falx::detail::cuda {
 const loaded_kernel& find_kernel(const gpu& where, const kernel_launch& launch);
 
 /// Launches a grid of any size, in as many parts as the hardware needs. Writes `header` to the kernel object.
-void enqueue(function_handle function, const kernel_launch& launch, gpu_header header, stream_handle stream);
+void enqueue(const loaded_kernel& kernel, const kernel_launch& launch, gpu_header header, stream_handle stream);
 
 } // namespace falx::detail::cuda

@@ -1,30 +1,25 @@
 #include "backends/cuda/module.hpp"
 
-#include "api/device_global.hpp"
+#include "runtime/images/files.hpp"
 
 #include <array>
 #include <bit>
-#include <cstring>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <tuple>
+#include <vector>
 
-namespace falx::detail {
-namespace cuda {
+namespace falx::detail::cuda {
 namespace {
 
-struct image_table {
-  std::mutex mutex;
-  std::set<const device_image*> exporters;
-  std::map<std::tuple<const device_image*, const gpu*, unsigned>, loaded_module> modules;
-};
+using image_list = std::vector<const device_image*>;
 
-image_table& images() {
-  static auto& instance = *new image_table; // outlives the program's static objects
-  return instance;
-}
+struct module_cache {
+  std::mutex mutex;
+  /// By the file's registration, the GPU and the limit on registers.
+  std::map<std::tuple<std::uint64_t, const device_image*, const gpu*, unsigned>, module_handle> modules;
+};
 
 /// One run of the driver's PTX compiler.
 class compilation {
@@ -39,12 +34,12 @@ public:
     return loaded;
   }
 
-  module_handle link(const std::set<const device_image*>& parts) {
+  module_handle link(const image_list& parts) {
     link_handle state = nullptr;
     expect(driver.link_create(m_count, m_options.data(), m_values.data(), &state));
     const std::unique_ptr<link_tag, result (*)(link_handle)> owner(state, driver.link_destroy);
     for (const device_image* part : parts)
-      expect(driver.link_add(state, jit_input::ptx, part->ptx, std::strlen(part->ptx) + 1, "falx", m_count - 2,
+      expect(driver.link_add(state, jit_input::ptx, part->code.first, part->code.size + 1, "falx", m_count - 2,
                              &m_options[2], &m_values[2]));
     void* cubin = nullptr;
     std::size_t bytes = 0;
@@ -72,64 +67,51 @@ private:
 };
 
 /// Machine code runs on later GPUs of the same major version.
-bool has_cubin_for(const device_image& image, const gpu& where) {
-  return image.cubin != nullptr && image.cubin_architecture / 10 == where.architecture / 10 &&
-         image.cubin_architecture <= where.architecture;
+bool has_machine_code_for(const device_image& image, const gpu& where) {
+  return image.machine_code.size != 0 && image.architecture / 10 == where.architecture / 10;
 }
 
-std::set<const device_image*> parts_of(const device_image& image) {
-  std::set<const device_image*> parts{&image};
-  if (image.imports) parts.insert(images().exporters.begin(), images().exporters.end());
-  return parts;
-}
-
-module_handle compile(const gpu& where, const device_image& image, unsigned max_registers) {
+module_handle compile(const gpu& where, const image_list& parts, unsigned max_registers) {
+  const device_image& image = *parts.back();
   where.activate();
   compilation run(where, max_registers);
-  if (image.imports) return run.link(parts_of(image));
+  if (image.imports) return run.link(parts);
   // A driver older than the toolkit refuses its machine code, but may still read the PTX.
   module_handle loaded = nullptr;
-  if (max_registers == 0 && has_cubin_for(image, where) &&
-      driver.module_load(&loaded, image.cubin, 0, nullptr, nullptr) == result::success)
+  if (max_registers == 0 && has_machine_code_for(image, where) &&
+      driver.module_load(&loaded, image.machine_code.first, 0, nullptr, nullptr) == result::success)
     return loaded;
-  return run.load(image.ptx);
+  return run.load(image.code.first);
 }
 
-/// Points the module's copy of each device_global at that variable's one place on the GPU.
-void bind_globals(module_handle loaded, const gpu& where, const device_image& part) {
+/// Points the module's pointer to a device_global at that variable's one place on the GPU.
+void bind_variable(module_handle loaded, const gpu& where, const char* symbol) {
   constexpr const char* binding = "binding a device_global";
-  for (const global_binding& each : bindings_for(part.ptx, where)) {
-    where.activate();
-    std::byte* variable = nullptr;
-    if (driver.module_global(&variable, nullptr, loaded, each.symbol.c_str()) != result::success) continue;
-    check(driver.copy_now(variable + each.offset, static_cast<const void*>(&each.memory), sizeof each.memory), binding);
-    check(driver.stream_wait(nullptr), binding); // the copy may return before it lands
-  }
+  std::byte* pointer = nullptr;
+  const result found = driver.module_global(&pointer, nullptr, loaded, symbol);
+  if (found == result::not_found) return; // the driver's linker has dropped the functions that use it
+  check(found, binding);
+  const std::byte* memory = locate_variable(where, find_variable(symbol));
+  where.activate();
+  check(driver.copy_now(pointer, static_cast<const void*>(&memory), sizeof memory), binding);
+  check(driver.stream_wait(nullptr), binding); // the copy may return before it lands
 }
 
 } // namespace
 
-loaded_module load_module(const gpu& where, const device_image& image, unsigned max_registers) {
-  const std::scoped_lock lock(images().mutex);
-  loaded_module& known = images().modules[{&image, &where, max_registers}];
-  if (known.handle != nullptr) return known;
-  const loaded_module loaded{compile(where, image, max_registers),
-                             std::strstr(image.ptx, "// falx: can fail") != nullptr};
-  for (const device_image* part : parts_of(image)) bind_globals(loaded.handle, where, *part);
+module_handle load_module(const gpu& where, const device_file& file, const device_image& image,
+                          unsigned max_registers) {
+  static auto& cache = *new module_cache; // outlives the program's static objects
+  const std::scoped_lock lock(cache.mutex);
+  module_handle& known = cache.modules[{registration_of(file), &image, &where, max_registers}];
+  if (known != nullptr) return known;
+
+  image_list parts = image.imports ? exports_for(where) : image_list();
+  parts.push_back(&image);
+  module_handle loaded = compile(where, parts, max_registers);
+  for (const device_image* part : parts)
+    for (const char* symbol : part->variables) bind_variable(loaded, where, symbol);
   return known = loaded;
 }
 
-} // namespace cuda
-
-void register_image(const device_image& image) {
-  const std::scoped_lock lock(cuda::images().mutex);
-  if (image.exports) cuda::images().exporters.insert(&image);
-}
-
-void withdraw_image(const device_image& image) {
-  const std::scoped_lock lock(cuda::images().mutex);
-  cuda::images().exporters.erase(&image);
-  std::erase_if(cuda::images().modules, [&](const auto& entry) { return std::get<0>(entry.first) == &image; });
-}
-
-} // namespace falx::detail
+} // namespace falx::detail::cuda

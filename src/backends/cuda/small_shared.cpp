@@ -34,14 +34,14 @@ void small_shared_pool::place_for(const kernel_launch& launch, int device, strea
   const bool is_one_item = work.groups == decltype(work.groups){1, 1, 1} && work.threads == std::array{1U, 1U, 1U};
   if (is_one_item && launch.results.empty()) return;
 
-  // The object holds the address of each result once. Any other word that points into a page is taken for a capture.
+  // The object holds the address of each result once. Any other pointer into a page is a capture.
   std::array<int, page_count> captures{};
   const auto* object = static_cast<const std::byte*>(launch.object.get());
-  for (std::size_t at = sizeof(gpu_header); at + sizeof(void*) <= launch.object_bytes; at += sizeof(void*)) {
+  for_each_place(launch.places->pointers, launch.object_bytes, [&](std::size_t at) {
     const void* word = nullptr;
     std::memcpy(static_cast<void*>(&word), object + at, sizeof word);
     if (const auto page = page_of(word)) ++captures[*page];
-  }
+  });
   for (const void* each : launch.results)
     if (const auto page = page_of(each)) --captures[*page];
 

@@ -144,7 +144,7 @@ void gpu_stream::append(const kernel_launch& launch) {
   for (const kernel_launch* step = &launch; step != nullptr; step = step->follow_up.get()) {
     const loaded_kernel& kernel = find_kernel(m_where, *step);
     const failure_channel channel = kernel.can_fail ? m_failures.channel_for(step->signature) : failure_channel{};
-    enqueue(kernel.function, *step, {{}, scratch, channel}, m_handle);
+    enqueue(kernel, *step, {{}, scratch, channel}, m_handle);
     can_fail = can_fail || kernel.can_fail;
   }
   if (can_fail) m_may_have_report = true;

@@ -178,8 +178,7 @@ void command_line::take_architecture(const std::string& name) {
     const std::string spelling = "sm_" + std::to_string(number);
     choices += ' ' + spelling;
     if (name != spelling && name != spelling + 'a') continue;
-    // Code for the oldest of several runs on all of them.
-    architecture = architecture == 0 ? number : std::min(architecture, number);
+    architectures.insert(number);
     return;
   }
   throw std::runtime_error("unknown GPU architecture '" + name + "': give one of" + choices);

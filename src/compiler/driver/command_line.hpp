@@ -4,6 +4,7 @@
 #include "compiler/driver/process.hpp"
 
 #include <initializer_list>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,7 +47,7 @@ struct command_line {
   std::string ptx_file;
   arguments ptxas_flags;
   gpu_request gpu = gpu_request::if_possible;
-  unsigned architecture = 0; ///< 90 for sm_90; 0 if none is given
+  std::set<unsigned> architectures; ///< 90 for sm_90
   bool check = false;
   bool passes = true;
   bool report = false;

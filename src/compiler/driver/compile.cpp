@@ -1,10 +1,14 @@
 #include "compiler/driver/compile.hpp"
 
+#include "compiler/driver/device_pass.hpp"
 #include "compiler/driver/flags.hpp"
-#include "compiler/driver/link_status.hpp"
+#include "compiler/driver/messages.hpp"
 
 #include <algorithm>
 #include <fstream>
+#include <list>
+
+#include <unistd.h>
 
 namespace falx::detail::driver {
 namespace {
@@ -38,61 +42,63 @@ void merge_dependencies(const fs::path& host, const fs::path& device) {
   std::ofstream(host, std::ios::app) << rules.substr(0, rules.find(": ")) << read_file(device).substr(1);
 }
 
-/// Removes a file, unless the work that makes it was finished.
-struct unfinished_file {
-  fs::path file;
-  ~unfinished_file() {
-    std::error_code ignored;
-    if (fs::is_regular_file(file, ignored)) fs::remove(file, ignored);
-  }
-};
+/// Differs between any two files of a program, also where they have one name or one text.
+std::string file_id(const setup& job, const argument& source) {
+  return std::to_string(
+      std::hash<std::string>()(job.fingerprint + '\0' + source.name() + '\0' + read_file(source.name())));
+}
+
+void check_syntax(const setup& job, const argument& source, const arguments& more, const temporary_folder& folder) {
+  message_filter messages(folder / "log");
+  messages.run(host_command(job, source, true) + more);
+  for (const gpu_target& target : job.gpu_targets)
+    messages.run(device_command(job, source, target) + arguments{"-fsyntax-only"});
+}
 
 void compile_both(const setup& job, const argument& source, const std::string& output, const arguments& more,
                   const temporary_folder& folder) {
   const command_line& line = job.line;
-  arguments host = host_command(job, source, true) + more;
-  arguments device = device_command(job, source);
-  if (line.has({"-fsyntax-only"})) {
-    run(host);
-    run(device + arguments{"-fsyntax-only"});
-    return;
-  }
-
-  host += {"-o", output};
-  device += {"-c", "-emit-llvm", "-o", folder / "device.bc"};
   const fs::path dependencies = dependency_file(line, more, output);
-  if (!dependencies.empty()) {
-    device += {line.last({"-MD", "-MMD"})->name(), "-MF", folder / "device.d", "-MT", "x"};
-    if (line.has({"-MP"})) device.emplace_back("-MP");
-  }
-
-  // Only an ordinary object file can be given its images afterwards, so only then do the passes overlap.
-  const argument* lto = line.last({"-flto", "-flto=*", "-fno-lto"});
-  const bool overlap = !line.has({"-S", "-emit-llvm"}) && (lto == nullptr || lto->is({"-fno-lto"})) && output != "-" &&
-                       (!fs::exists(output) || fs::is_regular_file(output));
-  const fs::path images = folder / (overlap ? "images.o" : "images.bc");
+  const std::string id = file_id(job, source);
   unfinished_file result{output};
   unfinished_file rules{dependencies};
-  background_job device_pass({device, device_link_command(job, folder / "device.bc", images)}, folder / "log");
-  const auto finish_device_pass = [&] {
-    try {
-      device_pass.finish();
-    } catch (const tool_failure& failure) {
-      if (failure.status != unreadable_bitcode) throw;
-      run(device_command(job, source) + arguments{"-w", "-S", "-emit-llvm", "-o", folder / "device.ll"});
-      run(device_link_command(job, folder / "device.ll", images));
+  std::list<device_pass> passes;
+  for (const gpu_target& target : job.gpu_targets)
+    passes.emplace_back(job, source, target, id, folder, !dependencies.empty());
+
+  message_filter messages(folder / "log");
+  const fs::path described = folder / "host.json";
+  const auto embed = [&](const fs::path& images) {
+    arguments command =
+        device_link_command(job, "embed", images) + arguments{"--id=" + id, "--description=" + described.string()};
+    if (line.has({"-w"})) command.emplace_back("--quiet");
+    for (device_pass& each : passes) {
+      each.finish(messages);
+      command.push_back(each.file(".part"));
     }
+    run(command);
   };
-  if (overlap) {
-    run(host);
-    finish_device_pass();
-    run({"ld", "-r", "-o", folder / "merged.o", output, images});
-    run({"objcopy", "--localize-symbol=__falx_images", folder / "merged.o", output});
+
+  // Only an ordinary object file can be given its images afterwards. Any other output needs them in its host pass.
+  arguments host = host_command(job, source, true) + more + description_flags(described);
+  const argument* lto = line.last({"-flto", "-flto=*", "-fno-lto"});
+  if (!line.has({"-S", "-emit-llvm"}) && (lto == nullptr || lto->is({"-fno-lto"})) && output != "-" &&
+      (!fs::exists(output) || fs::is_regular_file(output))) {
+    // Until it is whole the object has another extension, which leaves the names of the files beside it as they are.
+    const unfinished_file partial{fs::path(output).replace_extension(".falx" + std::to_string(getpid()))};
+    if (!dependencies.empty() && !line.has({"-MT*", "-MQ*"}) && std::ranges::count(more, "-MQ") == 0)
+      host += {"-MQ", output};
+    messages.run(host + arguments{"-o", partial.file});
+    embed(folder / "images.o");
+    run({"ld", "-r", "-o", folder / "merged.o", partial.file, folder / "images.o"});
+    run({"objcopy", "--localize-symbol=__falx_file", folder / "merged.o", partial.file});
+    fs::rename(partial.file, output);
   } else {
-    finish_device_pass();
-    run(host + arguments{"-Xclang", "-mlink-builtin-bitcode", "-Xclang", images});
+    messages.run(parse_command(job, source) + description_flags(described));
+    embed(folder / "images.bc");
+    messages.run(host + arguments{"-o", output, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", folder / "images.bc"});
   }
-  merge_dependencies(dependencies, folder / "device.d");
+  for (const device_pass& each : passes) merge_dependencies(dependencies, each.file(".d"));
   result.file.clear();
   rules.file.clear();
 }
@@ -112,6 +118,8 @@ void compile(const setup& job, const argument& source, const std::string& output
     std::ofstream(file.name()) << read_file(source.name() == "-" ? "/dev/stdin" : source.name());
   }
   if (!uses_falx(job, file, folder)) return run(host_command(job, file, false) + more + named);
+
+  if (job.line.has({"-fsyntax-only"})) return check_syntax(job, file, more, folder);
 
   const bool text = job.line.has({"-S"});
   const char* extension = job.line.has({"-emit-llvm"}) ? (text ? ".ll" : ".bc") : (text ? ".s" : ".o");

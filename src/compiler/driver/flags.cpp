@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include <unistd.h>
+
 namespace falx::detail::driver {
 namespace {
 
@@ -96,6 +98,10 @@ arguments defaults(const setup& job, bool gpu_code) {
   const fs::path headers = job.tools.prefix / "include";
   if (headers != "/usr/include") flags += {fs::is_symlink(headers) ? "-I" : "-isystem", headers};
   if (!job.line.has({"-march=*"}) && !cpu_level().empty()) flags.push_back("-march=" + cpu_level());
+  if (!job.tools.frontend.empty())
+    flags += {"-Xclang", "-load", "-Xclang", job.tools.frontend, "-DFALX_DETAIL_FRONTEND=1"};
+  // The messages of such a file reach the terminal through falx++.
+  if (gpu_code && isatty(STDERR_FILENO) != 0) flags.emplace_back("-fcolor-diagnostics");
   if (gpu_code) flags.emplace_back("-DFALX_DETAIL_HAS_GPU_CODE=1");
   if (job.line.check) flags.emplace_back("-DFALX_DETAIL_CHECKED=1");
   for (const plugin& each : job.plugins) {
@@ -109,6 +115,13 @@ arguments defaults(const setup& job, bool gpu_code) {
 arguments input(const argument& source) {
   if (source.role == argument::kind::cxx_source) return {"-x", "c++", source.name()};
   return source.language.empty() ? source.words : arguments{"-x", source.language, source.name()};
+}
+
+/// The flags of the host pass of a file with GPU code, for a command that writes no file and says nothing.
+arguments without_output(const setup& job) {
+  return defaults(job, true) +
+         user_flags(job, true, [](const argument& flag) { return is_for_linker(flag) || is_about_output(flag); }) +
+         overrides(job.line) + arguments{"-Xclang", "-fsycl-is-host", "-w", "-Qunused-arguments"};
 }
 
 bool is_gcc(const fs::path& compiler) {
@@ -160,17 +173,17 @@ arguments host_command(const setup& job, const argument& source, bool gpu_code) 
   return command + user + overrides(job.line) + input(source);
 }
 
-arguments device_command(const setup& job, const argument& source) {
+arguments device_command(const setup& job, const argument& source, const gpu_target& target) {
   arguments command = defaults(job, true);
   command += {"-fsycl",
               "-fsycl-device-only",
               "--offload-targets=nvptx64-nvidia-cuda",
               "-nogpulib",
-              "--offload-arch=sm_" + std::to_string(job.architecture),
+              "--offload-arch=sm_" + std::to_string(target.architecture),
               "-Xclang",
               "-target-feature",
               "-Xclang",
-              job.architecture <= 90 ? "+ptx80" : "+ptx90",
+              "+ptx" + std::to_string(target.ptx_version),
               "-O3",
               "-Xclang",
               "-disable-llvm-passes",
@@ -178,6 +191,8 @@ arguments device_command(const setup& job, const argument& source) {
               "-Qunused-arguments",
               "-Wno-unknown-cuda-version",
               "-Wno-overriding-option"};
+  // A header that is shared with CUDA builds must not take this pass for nvcc's.
+  command += {"-U__CUDA_ARCH__", "-D__SYCL_CUDA_ARCH__=" + std::to_string(target.architecture * 10)};
   if (job.line.has({"-Ofast"})) command.emplace_back("-ffast-math");
   if (wants_lines(job.line)) command.emplace_back("-gline-directives-only");
   command += user_flags(job, true, [](const argument& flag) {
@@ -191,23 +206,23 @@ arguments device_command(const setup& job, const argument& source) {
   return command + overrides(job.line) + input(source);
 }
 
-arguments scan_command(const setup& job, const argument& source) {
-  return defaults(job, true) +
-         user_flags(job, true, [](const argument& flag) { return is_for_linker(flag) || is_about_output(flag); }) +
-         overrides(job.line) + arguments{"-Xclang", "-fsycl-is-host", "-M", "-w", "-Qunused-arguments"} + input(source);
+arguments parse_command(const setup& job, const argument& source) {
+  return without_output(job) + arguments{"-fsyntax-only"} + input(source);
 }
 
-arguments device_link_command(const setup& job, const fs::path& bitcode, const fs::path& images) {
+arguments scan_command(const setup& job, const argument& source) {
+  return without_output(job) + arguments{"-M"} + input(source);
+}
+
+arguments description_flags(const fs::path& file) { return {"-Xclang", "-plugin-arg-falx", "-Xclang", file}; }
+
+arguments device_link_command(const setup& job, const std::string& step, const fs::path& output) {
   arguments command{job.tools.device_link,
-                    bitcode,
-                    "--output=" + images.string(),
-                    "--architecture=" + std::to_string(job.architecture),
+                    "--step=" + step,
+                    "--output=" + output.string(),
                     "--shim=" + (job.tools.prefix / "lib/falx/shim.bc").string(),
-                    "--libdevice=" + job.tools.libdevice.string()};
-  // The ptxas of CUDA 13 knows nothing older than sm_75.
-  if (job.line.architecture >= 75 && !job.tools.ptxas.empty()) command.push_back("--ptxas=" + job.tools.ptxas.string());
-  for (const std::string& flag : job.line.ptxas_flags) command.push_back("--ptxas-flag=" + flag);
-  if (!job.line.ptx_file.empty()) command.push_back("--save-ptx=" + job.line.ptx_file);
+                    "--libdevice=" + job.tools.libdevice.string(),
+                    "--ptxas=" + job.tools.ptxas.string()};
   for (const plugin& each : job.plugins)
     if (each.device) command.push_back("--plugin=" + each.file.string());
   return command;

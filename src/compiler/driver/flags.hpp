@@ -8,14 +8,20 @@ namespace falx::detail::driver {
 /// The host pass of `source`, which is its last argument.
 arguments host_command(const setup& job, const argument& source, bool gpu_code);
 
-/// The device pass of `source`. It makes bitcode that is not optimised yet, and no dependency file.
-arguments device_command(const setup& job, const argument& source);
+/// Parses `source` as the host pass does, and writes nothing.
+arguments parse_command(const setup& job, const argument& source);
+
+/// A device pass of `source`. It makes bitcode that is not optimised yet, and no dependency file.
+arguments device_command(const setup& job, const argument& source, const gpu_target& target);
+
+/// Has a pass write its description to `file`.
+arguments description_flags(const fs::path& file);
 
 /// Lists the headers that `source` includes.
 arguments scan_command(const setup& job, const argument& source);
 
-/// Turns the device pass's bitcode into a file that defines the file's images: an object, or bitcode if named .bc.
-arguments device_link_command(const setup& job, const fs::path& bitcode, const fs::path& images);
+/// A step of falx-device-link, up to its inputs and that step's own flags.
+arguments device_link_command(const setup& job, const std::string& step, const fs::path& output);
 
 /// The final link, with `objects` in the places of the sources.
 arguments link_command(const setup& job, const arguments& objects);

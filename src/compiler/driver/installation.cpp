@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 #include <stdexcept>
 
 namespace falx::detail::driver {
@@ -63,6 +64,7 @@ installation::installation(const std::string& chosen_compiler, const std::string
   own_clang = fs::equivalent(compiler, FALX_CLANG, ignored);
   if (own_clang) {
     compiler = FALX_CLANG;
+    frontend = prefix / "lib/falx/frontend.so";
     plugins = find_plugins(prefix / "lib/falx/passes");
   }
   for (const fs::path& folder : cuda_folders) {
@@ -74,9 +76,18 @@ installation::installation(const std::string& chosen_compiler, const std::string
   }
 }
 
+unsigned installation::cuda_version() const {
+  constexpr std::string_view definition = "#define CUDA_VERSION ";
+  std::ifstream header(libdevice.parent_path() / "../../include/cuda.h");
+  for (std::string line; std::getline(header, line);)
+    if (line.starts_with(definition)) return static_cast<unsigned>(std::atoi(&line[definition.size()]));
+  return 0;
+}
+
 std::string installation::gpu_obstacle() const {
   if (device_link.empty())
-    return "this Falx was built without clang 22 and LLVM 22: install clang-22 and llvm-22-dev, and build Falx again";
+    return "this Falx was built without clang 22 and LLVM 22: install clang-22, libclang-22-dev and llvm-22-dev, and "
+           "build Falx again";
   if (!own_clang)
     return "GPU code needs clang 22 (" FALX_CLANG "), and the host compiler is " + compiler.string() +
            ": install clang-22, and name no other compiler in FALX_CXX or --falx-cxx";

@@ -24,9 +24,13 @@ struct installation {
   /// What is missing for GPU code and how to get it, or an empty string.
   std::string gpu_obstacle() const;
 
+  /// 11080 for CUDA 11.8; 0 if the toolkit has no headers.
+  unsigned cuda_version() const;
+
   fs::path prefix;
   fs::path compiler;
   bool own_clang = false; ///< `compiler` is the clang that the device link and the plugins were built for
+  fs::path frontend;      ///< the front-end plugin, if `compiler` can load it
   fs::path device_link;
   std::vector<fs::path> cuda_folders; ///< where the toolkit was looked for
   fs::path libdevice;

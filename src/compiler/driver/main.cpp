@@ -1,6 +1,6 @@
 // falx++: stands in for a C++ compiler, and gives each file its GPU code.
 #include "compiler/driver/compile.hpp"
-#include "compiler/driver/flags.hpp"
+#include "compiler/driver/link.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -13,7 +13,7 @@ constexpr const char* help = R"(usage: falx++ [flag...] file...
 
 Compiles SYCL 2020 for the CPU and for NVIDIA GPUs. It takes the flags of clang++ and g++, those of DPC++, and:
 
-  --falx-targets=LIST  cpu, cpu,cuda or cpu,cuda:sm_90; the default is both where the toolchain allows
+  --falx-targets=LIST  cpu, cpu,cuda or cpu,cuda:sm_80,cuda:sm_90; the default is cpu,cuda where the toolchain allows
   --falx-cxx=COMPILER  the host compiler, in place of FALX_CXX or clang 22
   --falx-check         check kernels for misuse as they run
   --falx-report        say which work-group kernels became loops on the CPU
@@ -57,7 +57,7 @@ void compile_and_link(const setup& job, const std::vector<argument>& sources) {
     objects.push_back(folder / (std::to_string(objects.size()) + '-' + fs::path(source.name()).stem().string() + ".o"));
     compile(job, source, objects.back(), arguments{"-c"} + side_file_names(job.line, source));
   }
-  run(link_command(job, objects));
+  link(job, objects, folder);
 }
 
 void build(const setup& job, const arguments& words) {

@@ -44,14 +44,17 @@ int wait_for(pid_t process, const std::string& name) {
   return 128 + WTERMSIG(status);
 }
 
-int execute(const arguments& command, const fs::path& log) {
+/// `log` gets the standard output and error afresh; or only the errors, at its end.
+int execute(const arguments& command, const fs::path& log, bool errors_only) {
   std::vector<char*> words;
   for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
   words.push_back(nullptr);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  if (!log.empty()) {
+  if (errors_only) {
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0600);
+  } else if (!log.empty()) {
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   }
@@ -78,14 +81,14 @@ void deliver_interrupt() {
   std::raise(interrupt);
 }
 
-background_job::background_job(const std::vector<arguments>& commands, const fs::path& log) : m_log(log) {
+background_job::background_job(const std::vector<arguments>& commands, const fs::path& log) {
   for (const arguments& command : commands) print(command);
   m_process = fork();
   if (m_process < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
   if (m_process > 0) return;
 
   for (const arguments& command : commands)
-    if (const int status = execute(command, log); status != 0) _exit(status);
+    if (const int status = execute(command, log, true); status != 0) _exit(status);
   _exit(0);
 }
 
@@ -95,16 +98,20 @@ background_job::~background_job() {
   waitpid(m_process, nullptr, 0);
 }
 
-void background_job::finish() {
+int background_job::finish() {
   const int status = wait_for(m_process, "the device pass");
   m_process = 0;
-  std::cerr << read_file(m_log);
-  if (status != 0) throw tool_failure{status};
+  return status;
+}
+
+int run_logged(const arguments& command, const fs::path& log) {
+  print(command);
+  return execute(command, log, true);
 }
 
 void run(const arguments& command, const fs::path& log) {
   print(command);
-  if (const int status = execute(command, log); status != 0) throw tool_failure{status};
+  if (const int status = execute(command, log, false); status != 0) throw tool_failure{status};
 }
 
 fs::path find_program(const std::string& name) {

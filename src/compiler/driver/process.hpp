@@ -36,27 +36,38 @@ void deliver_interrupt();
 /// Commands that run one after the other in the background, until one fails. The destructor stops them.
 class background_job {
 public:
-  /// The output of the commands goes to the file `log`.
+  /// The messages of the commands are added to the file `log`.
   background_job(const std::vector<arguments>& commands, const fs::path& log);
   background_job(const background_job&) = delete;
   background_job& operator=(const background_job&) = delete;
   ~background_job();
 
-  /// Prints the log. Throws tool_failure if a command failed.
-  void finish();
+  /// Waits, and returns the exit status of the last command that ran.
+  int finish();
 
 private:
-  fs::path m_log;
   pid_t m_process;
 };
 
 /// Runs a command to its end, with its output in the file `log` if one is given. Throws tool_failure if it fails.
 void run(const arguments& command, const fs::path& log = {});
 
+/// Runs a command to its end, adds its messages to the file `log`, and returns its exit status.
+int run_logged(const arguments& command, const fs::path& log);
+
 /// The program `name` as a shell would find it, or an empty path.
 fs::path find_program(const std::string& name);
 
 std::string read_file(const fs::path& file);
+
+/// Removes a file, unless the work that makes it was finished.
+struct unfinished_file {
+  fs::path file;
+  ~unfinished_file() {
+    std::error_code ignored;
+    if (fs::is_regular_file(file, ignored)) fs::remove(file, ignored);
+  }
+};
 
 /// A fresh folder that goes with this object.
 class temporary_folder {

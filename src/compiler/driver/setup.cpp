@@ -9,6 +9,30 @@ namespace {
 /// The oldest GPU that libfalx accepts. PTX for it runs on every later one.
 constexpr unsigned oldest_architecture = 70;
 
+/// The oldest PTX that will do asks the least of the user's driver and ptxas.
+unsigned ptx_version(unsigned architecture, const installation& tools) {
+  switch (architecture) {
+  case 90:
+    return tools.cuda_version() == 11080 ? 78 : 80; // most of its own instructions, for inline PTX, came with 8.0
+  case 100: return 86;
+  case 120: return 87;
+  case 103:
+  case 121: return 88;
+  case 110: return 90;
+  default: return 78;
+  }
+}
+
+std::vector<gpu_target> choose_gpu_targets(const command_line& line, const installation& tools) {
+  std::set<unsigned> architectures;
+  for (const unsigned each : line.architectures) architectures.insert(std::max(each, oldest_architecture));
+  if (architectures.empty()) architectures.insert(oldest_architecture);
+  std::vector<gpu_target> targets;
+  // The ptxas of CUDA 13 knows nothing older than sm_75.
+  for (const unsigned each : architectures) targets.push_back({each, ptx_version(each, tools), each >= 75});
+  return targets;
+}
+
 arguments ask_mpi(const std::string& query) {
   if (find_program("mpicxx").empty())
     throw std::runtime_error("--falx-mpi needs Open MPI's mpicxx on PATH: install libopenmpi-dev");
@@ -24,8 +48,9 @@ arguments ask_mpi(const std::string& query) {
 
 setup::setup(const arguments& words)
     : line(words), tools(line.compiler, line.cuda_path),
-      gpu(line.gpu != gpu_request::no && tools.gpu_obstacle().empty()),
-      architecture(std::max(line.architecture, oldest_architecture)), plugins(tools.plugins) {
+      gpu(line.gpu != gpu_request::no && tools.gpu_obstacle().empty()), gpu_targets(choose_gpu_targets(line, tools)),
+      fingerprint(fs::current_path()), plugins(tools.plugins) {
+  for (const std::string& word : words) fingerprint += '\0' + word;
   if (line.gpu == gpu_request::yes && !gpu)
     throw std::runtime_error("cannot make GPU code: " + tools.gpu_obstacle() +
                              ". With --falx-targets=cpu the program has the CPU device alone");

@@ -6,6 +6,13 @@
 
 namespace falx::detail::driver {
 
+/// A device pass.
+struct gpu_target {
+  unsigned architecture;
+  unsigned ptx_version; ///< 78 for 7.8
+  bool assembles;       ///< into machine code, beside the PTX
+};
+
 struct setup {
   /// Throws if the command line asks for something that this machine lacks.
   explicit setup(const arguments& words);
@@ -18,8 +25,9 @@ struct setup {
   command_line line;
   installation tools;
   bool gpu;
-  unsigned architecture;
-  std::vector<plugin> plugins; ///< those to load
+  std::vector<gpu_target> gpu_targets; ///< the oldest first
+  std::string fingerprint;             ///< of the folder and the command line
+  std::vector<plugin> plugins;         ///< those to load
   arguments mpi_compile_flags;
   arguments mpi_link_flags;
 };

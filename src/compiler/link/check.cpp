@@ -1,30 +1,16 @@
 // Finds what optimised GPU code needs from the host. Clang lets all of it pass.
-#include "compiler/link/stages.hpp"
+#include "compiler/link/diagnostics.hpp"
+#include "compiler/link/module.hpp"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/Demangle/Demangle.h>
-#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
-#include <llvm/Support/raw_ostream.h>
+#include <llvm/IR/Instructions.h>
 
 #include <optional>
 #include <set>
 
 namespace falx::detail::device_link {
 namespace {
-
-/// A kernel's symbol spells a tag whose first template argument is the kernel's name, or the type of its body.
-std::string readable_kernel(llvm::StringRef symbol) {
-  const std::string text = llvm::demangle(symbol);
-  const std::size_t open = text.find('<');
-  int depth = 0;
-  for (std::size_t i = open; i < text.size(); ++i) {
-    if (depth == 1 && (text[i] == ',' || text[i] == '>')) return text.substr(open + 1, i - open - 1);
-    if (text[i] == '<' || text[i] == '(') ++depth;
-    if (text[i] == '>' || text[i] == ')') --depth;
-  }
-  return text;
-}
 
 struct objection {
   std::string deed;
@@ -39,14 +25,24 @@ bool accesses_long_double(const llvm::Instruction& instruction) {
   return type != nullptr && type->getOperand(0).equalsStr("long double");
 }
 
-std::optional<objection> object_to(const llvm::Function& function) {
-  if (llvm::any_of(llvm::instructions(function), accesses_long_double))
+std::optional<objection> object_to(const llvm::Instruction& instruction) {
+  if (accesses_long_double(instruction))
     return objection{"reads or writes", "a GPU has no such type: use double", "long double"};
+  const auto is_wide = [](const llvm::Value* value) { return value->getType()->getScalarType()->isFP128Ty(); };
+  if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction) &&
+      (is_wide(&instruction) || llvm::any_of(instruction.operand_values(), is_wide)))
+    return objection{"computes with", "a GPU has no such type: use double", "__float128"};
+  if (llvm::isa<llvm::IndirectBrInst>(instruction))
+    return objection{"jumps to a computed label, with", "a GPU cannot: use a switch", "goto *"};
+  return {};
+}
+
+std::optional<objection> object_to(const llvm::Function& function, const target& instructions) {
   const llvm::StringRef name = function.getName();
   const auto begins = [&](auto... prefixes) { return (name.starts_with(prefixes) || ...); };
   if (begins("llvm.x86.")) return objection{"uses the x86 instruction", "keep it under #ifndef __SYCL_DEVICE_ONLY__"};
   if (!function.isDeclaration() || function.isIntrinsic() || is_external(function)) return {};
-  if (name == "vprintf" || name == "__assertfail") return {}; // the GPU's driver has these
+  if (instructions.provides(name)) return {};
   if (begins("__cxa_throw", "__cxa_rethrow", "__cxa_allocate_exception"))
     return objection{"throws an exception, through",
                      "a GPU has no exceptions: use assert, or write a status to memory"};
@@ -67,52 +63,37 @@ std::optional<objection> object_to(const llvm::GlobalVariable& variable) {
                    "the GPU cannot see the host's variables: make it constexpr, capture a copy, or use device_global"};
 }
 
-/// Everything that `entry` refers to, directly or not.
-llvm::SetVector<const llvm::Constant*> reachable_from(const llvm::Function& entry) {
-  llvm::SetVector<const llvm::Constant*> found;
-  const auto visit = [&](const llvm::User& user) {
-    for (const llvm::Value* operand : user.operands())
-      if (llvm::isa<llvm::Constant>(operand) && !llvm::isa<llvm::ConstantData>(operand))
-        found.insert(llvm::cast<llvm::Constant>(operand));
-  };
-  found.insert(&entry);
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    if (const auto* function = llvm::dyn_cast<llvm::Function>(found[next]))
-      for (const llvm::Instruction& instruction : llvm::instructions(function)) visit(instruction);
-    else
-      visit(*found[next]);
-  }
-  return found;
-}
-
-bool check_entry(const llvm::Function& entry, const std::string& title) {
-  std::set<std::string> deeds;
-  for (const llvm::Constant* used : reachable_from(entry)) {
-    std::optional<objection> fault;
-    if (const auto* function = llvm::dyn_cast<llvm::Function>(used)) fault = object_to(*function);
-    if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(used)) fault = object_to(*variable);
-    if (!fault) continue;
+bool check_entry(const llvm::Function& entry, const target& instructions) {
+  const reach reached = reachable_from(entry);
+  std::set<std::string> said;
+  const auto report = [&](const std::optional<objection>& fault, llvm::StringRef symbol,
+                          const llvm::Instruction* place) {
+    if (!fault) return;
+    const std::string subject = fault->subject != nullptr ? fault->subject : llvm::demangle(symbol);
     // One throw or one allocation brings several symbols, and the first says it all.
-    const bool first = deeds.insert(fault->deed).second;
-    if (!first && fault->deed.ends_with("through")) continue;
-    llvm::errs() << entry.getParent()->getSourceFileName() << ": error: " << title << ' ' << fault->deed << " '"
-                 << (fault->subject != nullptr ? fault->subject : llvm::demangle(used->getName())) << "'; "
-                 << fault->remedy << '\n';
+    if (!said.insert(fault->deed.ends_with("through") ? fault->deed : subject).second) return;
+    require_lines(*entry.getParent());
+    llvm::errs() << position_of(place, entry, reached) << ": error: " << title_of(entry) << ' ' << fault->deed << " '"
+                 << subject << "'; " << fault->remedy << '\n';
+  };
+  for (const auto& [used, through] : reached) {
+    if (const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(used))
+      report(object_to(*variable), variable->getName(), through);
+    if (const auto* function = llvm::dyn_cast<llvm::Function>(used)) {
+      report(object_to(*function, instructions), function->getName(), through);
+      for (const llvm::Instruction& each : llvm::instructions(function)) report(object_to(each), "", &each);
+    }
   }
-  return deeds.empty();
+  return said.empty();
 }
 
 } // namespace
 
-bool check(const llvm::Module& module, image_kind kind) {
+void check(const llvm::Module& module, image_kind kind, const target& instructions) {
   bool sound = true;
-  for (const llvm::Function& entry : module) {
-    if (!is_entry(entry, kind)) continue;
-    sound &= check_entry(entry, kind == image_kind::kernels
-                                    ? "kernel '" + readable_kernel(entry.getName()) + "'"
-                                    : "SYCL_EXTERNAL function '" + llvm::demangle(entry.getName()) + "'");
-  }
-  return sound;
+  for (const llvm::Function& entry : module)
+    if (is_entry(entry, kind)) sound &= check_entry(entry, instructions);
+  if (!sound) std::_Exit(1);
 }
 
 } // namespace falx::detail::device_link

@@ -1,13 +1,12 @@
-// falx-device-link: turns the bitcode of one file's device pass into that file's images. falx++ runs it.
+// falx-device-link: the device link's steps, as falx++ runs them. See link.hpp.
 #include "compiler/driver/link_status.hpp"
-#include "compiler/link/stages.hpp"
+#include "compiler/link/diagnostics.hpp"
+#include "compiler/link/llvm_tools.hpp"
 
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/CommandLine.h>
-#include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Program.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/SourceMgr.h>
-#include <llvm/Support/raw_ostream.h>
 
 #include <cstdlib>
 
@@ -15,105 +14,88 @@ namespace falx::detail::device_link {
 namespace {
 
 namespace cl = llvm::cl;
-cl::opt<std::string> input_file(cl::Positional, cl::Required);
+enum class step { compile, embed, program };
+cl::opt<step>
+    chosen_step("step", cl::Required,
+                cl::values(clEnumValN(step::compile, "compile", "a device pass's bitcode becomes a part"),
+                           clEnumValN(step::embed, "embed", "a file's parts become an object"),
+                           clEnumValN(step::program, "program", "an object for a second link, if that pays")));
+cl::list<std::string> input_files(cl::Positional, cl::OneOrMore);
 cl::opt<std::string> output_file("output", cl::Required);
-cl::opt<unsigned> gpu_architecture("architecture", cl::Required);
-cl::opt<std::string> shim_file("shim", cl::Required);
-cl::opt<std::string> libdevice_file("libdevice", cl::Required);
+cl::opt<std::string> description_file("description");
+cl::opt<std::string> file_id("id");
+cl::opt<unsigned> gpu_architecture("architecture");
+cl::opt<unsigned> isa_version("isa-version");
+cl::opt<bool> assembles("assemble");
+cl::opt<bool> is_quiet("quiet");
+cl::opt<std::string> shim_file("shim");
+cl::opt<std::string> libdevice_file("libdevice");
 cl::opt<std::string> ptxas_file("ptxas");
 cl::list<std::string> ptxas_flags("ptxas-flag");
 cl::opt<std::string> saved_ptx_file("save-ptx");
 cl::list<std::string> plugin_files("plugin");
+cl::opt<bool> can_retry("can-retry");
 
-void write_file(const std::string& name, llvm::StringRef contents) {
-  std::error_code error;
-  llvm::raw_fd_ostream file(name, error);
-  if (error) fail("cannot write " + name + ": " + error.message());
-  file << contents;
+template <class T> T read_json(const std::string& file) {
+  llvm::Expected<T> value = llvm::json::parse<T>(read_file(file));
+  if (!value) fail("cannot read " + file + ": " + llvm::toString(value.takeError()));
+  return std::move(*value);
 }
 
-/// Runs ptxas in the folder of the output, which falx++ removes.
-std::string assemble(const image& code) {
-  const std::string ptx = output_file + ".ptx";
-  const std::string cubin = output_file + ".cubin";
-  const std::string architecture = "-arch=sm_" + std::to_string(gpu_architecture);
-  write_file(ptx, code.ptx);
-  std::vector<llvm::StringRef> command{ptxas_file, architecture, ptx, "-o", cubin};
-  command.insert(command.end(), ptxas_flags.begin(), ptxas_flags.end());
-  if (llvm::sys::ExecuteAndWait(ptxas_file, command) != 0)
-    fail("ptxas rejects the GPU code; --falx-ptx=FILE saves it, for the line numbers above");
-  return llvm::cantFail(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(cubin)))->getBuffer().str();
-}
-
-std::unique_ptr<llvm::Module> read_input(llvm::LLVMContext& context) {
+std::unique_ptr<llvm::Module> read_module(const std::string& file, llvm::LLVMContext& context) {
   llvm::SMDiagnostic error;
-  if (input_file.ends_with(".bc")) {
-    std::unique_ptr<llvm::Module> module = llvm::parseIRFile(input_file, error, context);
+  if (file.ends_with(".bc")) {
+    std::unique_ptr<llvm::Module> module = llvm::parseIRFile(file, error, context);
     if (!module) std::exit(driver::unreadable_bitcode);
     return module;
   }
-  std::string text =
-      llvm::cantFail(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(input_file)))->getBuffer().str();
+  std::string text = read_file(file);
   if (const std::size_t list = text.find("\n@llvm.global_ctors ="); list != std::string::npos) text[list + 1] = ';';
-  std::unique_ptr<llvm::Module> module = llvm::parseIR(llvm::MemoryBufferRef(text, input_file), error, context);
+  std::unique_ptr<llvm::Module> module = llvm::parseIR(llvm::MemoryBufferRef(text, file), error, context);
   if (!module) fail(error.getMessage());
   return module;
 }
 
-bool has_entries(const llvm::Module& module, image_kind kind) {
-  return llvm::any_of(module, [&](const llvm::Function& function) { return is_entry(function, kind); });
+toolchain given_tools() {
+  return {shim_file, libdevice_file, ptxas_file, plugin_files, llvm::sys::path::parent_path(output_file).str()};
 }
 
-image make_image(llvm::Module& module, image_kind kind) {
-  if (!has_entries(module, kind)) return {};
-  const std::unique_ptr<llvm::TargetMachine> machine = make_gpu_machine(gpu_architecture);
-  module.setDataLayout(machine->createDataLayout());
-  link_libraries(module, shim_file, libdevice_file);
-  prepare_symbols(module, kind);
-  optimise(module, *machine, plugin_files);
-  apply_launch_bounds(module);
-  adapt_formats(module);
-  if (!check(module, kind)) std::exit(1);
-
-  image result;
-  result.exports = kind == image_kind::exports;
-  for (llvm::Function& function : module) {
-    result.imports |= function.isDeclaration() && is_external(function) && !function.use_empty();
-    function.setSection("");
-  }
-  result.ptx = emit(module, *machine, llvm::CodeGenFileType::AssemblyFile);
-  return result;
-}
-
-void link() {
+void compile_part() {
+  if (can_retry) ask_for_lines_on_error();
   llvm::LLVMContext context;
-  const std::unique_ptr<llvm::Module> module = read_input(context);
-  const image exports =
-      has_entries(*module, image_kind::exports) ? make_image(*read_input(context), image_kind::exports) : image{};
-  image kernels = make_image(*module, image_kind::kernels);
-  if (!saved_ptx_file.empty()) write_file(saved_ptx_file, kernels.ptx + exports.ptx);
+  device_part part = compile(*read_module(input_files[0], context), read_json<description>(description_file), file_id,
+                             {gpu_architecture, isa_version, assembles, ptxas_flags}, given_tools(), saved_ptx_file);
+  write_file(output_file, llvm::formatv("{0}", toJSON(std::move(part))).str());
+}
 
-  // Code that imports is linked, and so assembled, when the program runs.
-  if (!ptxas_file.empty() && !kernels.ptx.empty() && !kernels.imports) {
-    kernels.cubin = assemble(kernels);
-    kernels.cubin_architecture = gpu_architecture;
-  }
-  write_file(output_file, define_images(kernels, exports, output_file.ends_with(".bc")));
+void embed_parts() {
+  source_file file{file_id, read_json<description>(description_file), {}};
+  for (const std::string& input : input_files) file.parts.push_back(read_json<device_part>(input));
+  if (!is_quiet) report_disagreements(file);
+  write_file(output_file, embed(file, output_file.ends_with(".bc")));
+}
+
+void link_program() {
+  auto program = llvm::object::ObjectFile::createObjectFile(input_files[0]);
+  if (!program) fail("cannot read " + input_files[0] + ": " + llvm::toString(program.takeError()));
+  const std::vector<source_file> linked = link_across_files(*program->getBinary(), given_tools());
+  if (!linked.empty()) write_file(output_file, embed_linked(linked));
 }
 
 } // namespace
-
-void fail(const llvm::Twine& message) {
-  llvm::errs() << "falx++: error: " << message << '\n';
-  std::exit(1);
-}
-
 } // namespace falx::detail::device_link
 
 int main(int argc, char** argv) {
+  using namespace falx::detail::device_link;
   std::vector<const char*> words(argv, argv + argc);
   // Correctly rounded roots and quotients inside libdevice, as nvcc has them.
   words.insert(words.end(), {"--nvvm-reflect-add=__CUDA_PREC_SQRT=1", "--nvvm-reflect-add=__CUDA_PREC_DIV=1"});
+  // A GPU has no library for converting __int128 to and from floating point, so the back end must write that out.
+  words.push_back("--expand-fp-convert-bits=64");
   llvm::cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data());
-  falx::detail::device_link::link();
+  switch (chosen_step) {
+  case step::compile: compile_part(); break;
+  case step::embed: embed_parts(); break;
+  case step::program: link_program(); break;
+  }
 }

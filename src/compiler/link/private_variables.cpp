@@ -1,5 +1,5 @@
 // Gives each work-item its own copy of the variables that Falx's headers use as a GPU's thread_local.
-#include "compiler/link/stages.hpp"
+#include "compiler/link/module.hpp"
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
@@ -15,12 +15,15 @@ using function_set = llvm::SetVector<llvm::Function*>;
 /// The functions that use one of `values`, and those that use one of them in turn.
 function_set functions_above(llvm::ArrayRef<llvm::Constant*> values) {
   function_set found;
-  const auto add_users = [&](llvm::Value* value) {
-    for (llvm::User* user : value->users())
-      if (auto* instruction = llvm::dyn_cast<llvm::Instruction>(user)) found.insert(instruction->getFunction());
-  };
-  llvm::for_each(values, add_users);
-  for (std::size_t next = 0; next < found.size(); ++next) add_users(found[next]);
+  llvm::SetVector<llvm::Constant*> pending(values.begin(), values.end());
+  for (std::size_t next = 0; next < pending.size(); ++next) {
+    for (llvm::User* user : pending[next]->users()) {
+      auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+      if (instruction != nullptr) found.insert(instruction->getFunction());
+      // A table of function pointers is a step on the way.
+      pending.insert(instruction != nullptr ? instruction->getFunction() : llvm::cast<llvm::Constant>(user));
+    }
+  }
   return found;
 }
 
@@ -36,11 +39,38 @@ void inline_calls(llvm::Function& kernel, const function_set& callees) {
   }
 }
 
-void move_to_stack(llvm::GlobalVariable& variable) {
+/// The functions from which a use of `variable` outside a kernel can be reached, or code that this module lacks.
+function_set functions_that_share(llvm::GlobalVariable& variable) {
+  llvm::SmallVector<llvm::Constant*> readers;
+  for (llvm::Function& function : llvm::make_filter_range(*variable.getParent(), is_import))
+    readers.push_back(&function);
+  for (llvm::User* user : variable.users())
+    if (auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+        instruction && !is_kernel(*instruction->getFunction()))
+      readers.push_back(instruction->getFunction());
+  return functions_above(readers);
+}
+
+/// All items write the same value before they read it, so they need no barrier.
+void move_to_local_memory(llvm::GlobalVariable& variable) {
+  auto* shared =
+      new llvm::GlobalVariable(*variable.getParent(), variable.getValueType(), false,
+                               llvm::GlobalValue::LinkOnceAnyLinkage, llvm::UndefValue::get(variable.getValueType()),
+                               "", nullptr, llvm::GlobalValue::NotThreadLocal, local_memory_space);
+  shared->takeName(&variable);
+  shared->setAlignment(variable.getAlign());
+  // Every use is a cast to a generic pointer, which takes either address space.
+  for (llvm::User* user : llvm::make_early_inc_range(variable.users()))
+    if (auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastInst>(user)) cast->setOperand(0, shared);
+  variable.replaceAllUsesWith(llvm::ConstantExpr::getPointerBitCastOrAddrSpaceCast(shared, variable.getType()));
+  variable.eraseFromParent();
+}
+
+void move_to_stack(llvm::GlobalVariable& variable, const function_set& except) {
   llvm::DenseMap<llvm::Function*, llvm::Value*> copies;
   for (llvm::Use& use : llvm::make_early_inc_range(variable.uses())) {
     auto* user = llvm::dyn_cast<llvm::Instruction>(use.getUser());
-    if (user == nullptr || !is_entry(*user->getFunction(), image_kind::kernels)) continue;
+    if (user == nullptr || !is_kernel(*user->getFunction()) || except.contains(user->getFunction())) continue;
     llvm::Value*& copy = copies[user->getFunction()];
     if (copy == nullptr) {
       llvm::IRBuilder<> builder(&*user->getFunction()->front().getFirstNonPHIOrDbgOrAlloca());
@@ -67,9 +97,14 @@ void localise_private_variables(llvm::Module& module) {
   function_set inlinable = users;
   inlinable.remove_if([](llvm::Function* function) { return functions_above({function}).contains(function); });
   for (llvm::Function* function : users)
-    if (is_entry(*function, image_kind::kernels)) inline_calls(*function, inlinable);
+    if (is_kernel(*function)) inline_calls(*function, inlinable);
   llvm::convertUsersOfConstantsToInstructions(variables); // inlining folds them again
-  for (llvm::Constant* variable : variables) move_to_stack(*llvm::cast<llvm::GlobalVariable>(variable));
+  for (llvm::Constant* each : variables) {
+    auto& variable = *llvm::cast<llvm::GlobalVariable>(each);
+    const bool is_uniform = variable.getName().contains("__falx_private_uniform_");
+    move_to_stack(variable, is_uniform ? functions_that_share(variable) : function_set());
+    if (is_uniform) move_to_local_memory(variable);
+  }
 }
 
 } // namespace falx::detail::device_link

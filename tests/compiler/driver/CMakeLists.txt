@@ -1,10 +1,17 @@
 # Kernels across files and libraries, and what they may use of the C and C++ libraries.
 falx_add_library(driver_external SOURCES external.cpp OPTIONS ${falx_test_flags})
 falx_add_test(driver_files SEPARATE SOURCES files_test.cpp other_file.cpp LIBRARIES driver_external)
+# The same objects with no device link across files, as another linker leaves them: the GPU's driver links them.
+falx_add_program(driver_files_unlinked OPTIONS ${falx_test_flags} --falx-targets=cpu
+  OBJECTS "${CMAKE_CURRENT_BINARY_DIR}/driver_files.files_test.cpp.o" "${CMAKE_CURRENT_BINARY_DIR}/driver_files.other_file.cpp.o"
+  LIBRARIES driver_external GTest::gtest_main GTest::gtest)
+add_dependencies(driver_files_unlinked driver_files)
+falx_run_on_devices(driver_files_unlinked)
+falx_add_test(driver_passes SOURCES passes_test.cpp OPTIONS -w) # it draws a warning on purpose
 falx_add_test(driver_shim SOURCES shim_test.cpp local_rows_test.cpp lockstep_test.cpp)
 
 # These try the toolchain with compilers of their own choice, so FALX_TEST_CXX means nothing to them.
-add_executable(driver_commands commands_test.cpp device_link_test.cpp)
+add_executable(driver_commands commands_test.cpp device_link_test.cpp frontend_test.cpp)
 target_link_libraries(driver_commands PRIVATE falx_installation GTest::gmock_main)
 target_compile_definitions(driver_commands PRIVATE FALX_PREFIX="${FALX_PREFIX}"
                                                    FALX_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")

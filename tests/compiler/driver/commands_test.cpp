@@ -99,6 +99,27 @@ TEST_F(Command, AnInterruptedBuildLeavesNothing) {
   fail({"timeout", "--foreground", "0.1", falx, "slow.cpp"});
 }
 
+TEST_F(GpuCommand, AKilledBuildLeavesNoHalfMadeObject) {
+  write("a.cpp", printing);
+  write("ld", "#!/bin/sh\nkill -KILL $PPID\n"); // the step after the host pass
+  fs::permissions("ld", fs::perms::owner_all);
+  fs::create_directory("left");
+  EXPECT_NE(attempt({"sh", "-c", "TMPDIR=left PATH=.:$PATH \"$0\" -c a.cpp", falx}).status, 0);
+  EXPECT_FALSE(fs::exists("a.o"));
+}
+
+TEST_F(GpuCommand, EachWarningOfEitherPassIsShownOnce) {
+  write("a.cpp",
+        printing + "#warning both\n#ifdef __SYCL_DEVICE_ONLY__\n#warning device\n#else\n#warning host\n#endif");
+  for (const char* mode : {"-c", "-S", "-fsyntax-only"}) {
+    const std::string text = succeed({falx, "--falx-targets=cuda:sm_80,cuda:sm_90", mode, "a.cpp"});
+    for (const char* warning : {"warning: both", "warning: device", "warning: host"}) {
+      EXPECT_THAT(text, HasSubstr(warning)) << mode;
+      EXPECT_EQ(text.find(warning), text.rfind(warning)) << text;
+    }
+  }
+}
+
 TEST_F(Command, GxxGivesTheCpuAlone) {
   write("a.cpp", printing);
   EXPECT_THAT(succeed({"FALX_CXX=g++", falx, "-O2", "-fsycl", "--falx-report", "a.cpp"}), HasSubstr("use fibers"));

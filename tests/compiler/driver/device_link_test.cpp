@@ -15,7 +15,7 @@ protected:
 
   std::string error(const std::string& declarations, const std::string& body) const {
     std::string text = fail(build(declarations, body) + arguments{"-MD"});
-    EXPECT_THAT(text, HasSubstr("a.cpp: error: kernel 'my_kernel'"));
+    EXPECT_THAT(text, ::testing::ContainsRegex("a.cpp:[45]:[0-9]+: error: kernel 'my_kernel'"));
     return text;
   }
 
@@ -41,6 +41,48 @@ TEST_F(DeviceLink, RefusesEveryKindOfMutableGlobal) {
     EXPECT_THAT(error(declaration, "*p = scale;"), HasSubstr("mutable global 'scale'")) << declaration;
   EXPECT_THAT(error("", "static int calls; *p = ++calls;"), HasSubstr("calls'"));
   EXPECT_THAT(error("float a, b; float* const both[] = {&a, &b};", "*p = *both[int(*p)];"), HasSubstr("global 'b'"));
+}
+
+TEST_F(DeviceLink, NamesTheLineOfWhatLlvmCannotCompile) {
+  EXPECT_THAT(error("", "*(__float128*)p *= p[9];"), HasSubstr("'__float128'"));
+  EXPECT_THAT(error("", "void* to[] = {&&a, &&b, &&c}; goto *to[int(*p)]; a: p[1] = 1; b: p[2] = 2; c: p[3] = 3;"),
+              HasSubstr("computed label"));
+}
+
+TEST_F(DeviceLink, CompilesWhatOnceStoppedLlvm) {
+  EXPECT_THAT(ptx("", "*p = float(*(__int128*)p); ((__int128*)p)[1] = __int128(p[9]);"), Not(HasSubstr("call")));
+  EXPECT_THAT(ptx("struct table { mutable float at[8]; };",
+                  "}); table t{}; kernel<class b>([=] { t.at[int(*p)] = 1; *p = t.at[int(p[1])];"),
+              HasSubstr(".local"));
+}
+
+TEST_F(DeviceLink, ChoosesTheOldestPtxThatKnowsTheGpu) {
+  write("a.cpp", "#include \"kernel.hpp\"\nvoid go(int* p) { kernel<class k>([=] { *p = __SYCL_CUDA_ARCH__; }); }");
+  write("a.cpp",
+        "#ifndef __SYCL_DEVICE_ONLY__\n#define __SYCL_CUDA_ARCH__ 0\n#elif defined(__CUDA_ARCH__)\n#error\n#endif\n" +
+            read_file("a.cpp"));
+  succeed({falx, "--falx-targets=cuda:sm_70,cuda:sm_89,cuda:sm_100,cuda:sm_120", "-c", "a.cpp", "--falx-ptx=a.ptx"});
+  EXPECT_THAT(read_file("a.ptx"), AllOf(HasSubstr(".version 7.8"), HasSubstr(", 700;")));
+  EXPECT_THAT(read_file("a.sm_89.ptx"), AllOf(HasSubstr(".version 7.8"), HasSubstr(", 890;")));
+  EXPECT_THAT(read_file("a.sm_100.ptx"), HasSubstr(".version 8.6"));
+  EXPECT_THAT(read_file("a.sm_120.ptx"), HasSubstr(".version 8.7"));
+}
+
+TEST_F(DeviceLink, InlinesAcrossObjectsAndArchives) {
+  const std::string start = "#include \"kernel.hpp\"\nSYCL_EXTERNAL int twice(int), sum(int, int);\n";
+  write("a.cpp",
+        start + "int main() { int* p = 0; kernel<class k>([=] { *p = twice(1111111); }); return twice(!*own_ptx()); }");
+  write("b.cpp", start + "int twice(int x) { return sum(x, x); }");
+  write("c.cpp", start + "int sum(int x, int y) { return x + y; }");
+  succeed({falx, "-c", "a.cpp", "b.cpp"});
+  succeed({falx, "-c", "c.cpp", "-flto", "-ffat-lto-objects", "-g"});
+  succeed({"ar", "rc", "libbc.a", "b.o", "c.o"});
+  succeed({falx, "a.o", "-L.", "-lbc", "-s", "-Wl,--gc-sections"});
+  EXPECT_THAT(read_file("a.out"), AllOf(HasSubstr("2222222"), Not(HasSubstr(".falx.link"))));
+  succeed({"./a.out"});
+  succeed({"g++", "a.o", "-L.", "-lbc", "-L" FALX_PREFIX "/lib", "-Wl,-rpath," FALX_PREFIX "/lib", "-lfalx"});
+  EXPECT_THAT(read_file("a.out"), AllOf(HasSubstr("1111111"), Not(HasSubstr("2222222"))));
+  succeed({"./a.out"});
 }
 
 TEST_F(DeviceLink, ChecksExternalFunctionsToo) {

@@ -99,39 +99,30 @@ TEST(Layout, BothPassesAgreeOnCaptures) {
   EXPECT_EQ(out.read(), (std::vector<std::int64_t>{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14}));
 }
 
-/// Runs `launch`, whose kernel the two passes see differently. It must write 1 or be refused, and never misread.
-template <class Launch> void expect_right_or_refused(Launch launch) {
+TEST(Files, AnExternalFunctionKnowsItsLaunch) {
   sycl::queue queue = make_queue();
-  device_array<int> out(queue, 1, 0);
-  if (queue.get_device().is_gpu()) {
-    EXPECT_TRUE(falx::test::throws(sycl::errc::kernel_not_supported, {"__SYCL_DEVICE_ONLY__"},
-                                   [&] { launch(queue, out.data()); }));
-  } else {
-    launch(queue, out.data());
-    EXPECT_EQ(out.read(), std::vector{1});
-  }
+  device_array<int> out(queue, 2, 0);
+  queue.parallel_for(sycl::nd_range<1>(256, 64), [out = out.data()](sycl::nd_item<1>) { external_record_ranges(out); });
+  EXPECT_EQ(out.read(), (std::vector{256, 4}));
 }
 
-TEST(Layout, ACaptureOfOnePassAloneIsRefused) {
-  expect_right_or_refused([](sycl::queue& queue, int* out) {
-    [[maybe_unused]] std::array<int, 8> more{1};
-    queue.single_task([=] {
-#ifdef __SYCL_DEVICE_ONLY__
-      *out = more[0];
-#else
-      *out = 1;
-#endif
-    });
-  });
+TEST(Files, DeviceGlobalsOfOneNameAndPlaceStayApart) {
+  sycl::queue queue = make_queue();
+  device_array<int> out(queue, 3, 0);
+  EXPECT_EQ(add_to_private_global(queue, 10), 11);
+  EXPECT_EQ(add_to_other_private_global(queue, 20), 22);
+  queue.single_task([out = out.data()] { *out = external_private_global(); });
+  EXPECT_EQ(out.read()[0], 22);
+  EXPECT_EQ(add_to_private_global(queue, 0), 11);
 }
 
-TEST(Layout, AKernelOfOnePassAloneIsNotTakenForTheNext) {
-  expect_right_or_refused([](sycl::queue& queue, int* out) {
-#ifdef __SYCL_DEVICE_ONLY__
-    queue.single_task([=] { *out = 2; });
-#endif
-    queue.single_task([=] { *out = 1; });
-  });
+TEST(Files, AnExternDeviceGlobalIsOneVariable) {
+  sycl::queue queue = make_queue();
+  queue.single_task([] { shared_global[1] += 100; }).wait();
+  queue.single_task([] { external_double_shared_global(); }).wait();
+  std::array<int, 2> seen{};
+  queue.copy(shared_global, seen.data()).wait();
+  EXPECT_EQ(seen, (std::array{10, 212}));
 }
 
 } // namespace

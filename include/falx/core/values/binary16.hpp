@@ -20,7 +20,7 @@ using native = void;
 #if defined(__F16C__) || defined(__ARM_FP16_FORMAT_IEEE)
 inline constexpr bool has_instructions = !std::is_void_v<native>;
 #else
-inline constexpr bool has_instructions = gpu_pass;
+inline constexpr bool has_instructions = target::narrows_double_to_half;
 #endif
 
 inline constexpr std::uint16_t sign_bit = 0x8000;
@@ -61,7 +61,7 @@ constexpr float decode_in_software(std::uint16_t bits) {
 
 template <class Float, class Native = native> FALX_DETAIL_INLINE constexpr std::uint16_t encode(Float x) {
   constexpr bool is_float = std::is_same_v<Float, float>;
-  if constexpr (has_instructions && (is_float || gpu_pass)) {
+  if constexpr (has_instructions && (is_float || target::narrows_double_to_half)) {
     if (!std::is_constant_evaluated()) return __builtin_bit_cast(std::uint16_t, static_cast<Native>(x));
   }
   if constexpr (is_float) {

@@ -75,7 +75,7 @@ private:
 
   /// A reference to one element forgets the alignment of the whole, which the GPU needs to join loads and stores.
   template <class T> FALX_DETAIL_INLINE static constexpr T* aligned(T* elements) {
-    if (!falx::detail::gpu_pass || std::is_constant_evaluated()) return elements;
+    if (!falx::detail::target::joins_aligned_accesses || std::is_constant_evaluated()) return elements;
     return static_cast<T*>(__builtin_assume_aligned(elements, m_alignment));
   }
 

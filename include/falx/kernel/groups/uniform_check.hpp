@@ -25,7 +25,7 @@ template <class T> bool agree(const T& first, const T& mine) {
 template <Team Members, class T, class WorkItem = target::work_item>
 FALX_DETAIL_INLINE void expect_same([[maybe_unused]] Members team, [[maybe_unused]] const T& value,
                                     [[maybe_unused]] const char* what) {
-  if constexpr (!gpu_pass && std::is_trivially_copyable_v<T>) {
+  if constexpr (target::reaches_host && std::is_trivially_copyable_v<T>) {
     const T first = WorkItem::exchange(team, value, [](T*, std::uint32_t) {}, 0);
     if (agree(first, value)) return;
     char buffer[256];

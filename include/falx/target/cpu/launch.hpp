@@ -42,7 +42,7 @@ kernel_launch make_loop_launch([[maybe_unused]] std::size_t count, [[maybe_unuse
   } else {
     cpu_work work{&run_tasks<Body>, nullptr, count, grain};
     if constexpr (Finishing<Body>) work.finish = &finish_tasks<Body>;
-    return {signature_of<Name>(), share_object(body), sizeof(Body), scratch, work};
+    return {signature_of<Name>(), share_object(body), sizeof(Body), scratch, work, &described::places_of<Body>};
   }
 }
 

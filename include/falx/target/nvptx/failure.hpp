@@ -7,7 +7,7 @@
 
 namespace falx::detail::nvptx {
 
-/// `parts` are joined to the text. libfalx looks for the PTX comment to learn that a file's kernels can fail.
+/// `parts` are joined to the text. The device link looks for the PTX comment to learn which kernels can fail.
 [[noreturn, gnu::noinline, gnu::cold]] inline void report_and_exit(failure_channel channel, const item_name& item,
                                                                    const char* const (&parts)[3], const char* file,
                                                                    unsigned line) {

@@ -15,7 +15,7 @@ namespace falx::detail::nvptx {
 /// What redux.sync computes, directly or on keys. The instruction is there from compute capability 8.0.
 template <class T, operation Kind>
 concept OneInstruction =
-    __CUDA_ARCH__ >= 800 && sizeof(T) <= sizeof(std::uint32_t) &&
+    __SYCL_CUDA_ARCH__ >= 800 && sizeof(T) <= sizeof(std::uint32_t) &&
     (((std::integral<T> || std::same_as<T, float>) && (Kind == operation::minimum || Kind == operation::maximum)) ||
      (std::integral<T> && (Kind == operation::plus || Kind == operation::bit_and || Kind == operation::bit_or ||
                            Kind == operation::bit_xor)));

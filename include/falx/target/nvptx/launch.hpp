@@ -4,11 +4,10 @@
 #include <falx/core/config.hpp>
 #include <falx/runtime/kernel.hpp>
 #include <falx/target/grid.hpp>
-#include <falx/target/nvptx/image.hpp>
+#include <falx/target/this_file.hpp>
 #include <falx/target/work_item.hpp>
 
 #include <cstddef>
-#include <cstdint>
 
 #if FALX_DETAIL_GPU_PASS
 /// falx++ turns a call into the bounds of the kernel that makes it.
@@ -23,18 +22,6 @@ template <int Dimensions, class Body> struct kernel_object {
   sycl::id<Dimensions> offset;
   Body body;
 };
-
-constexpr std::uint64_t hash_of(const char* text) {
-  std::uint64_t hash = 0;
-  for (; *text != '\0'; ++text) hash = (hash ^ static_cast<unsigned char>(*text)) * 0x100000001B3U;
-  return hash;
-}
-
-/// The symbol holds the object's size and alignment, and the place of a lambda in the source. So where code under
-/// __SYCL_DEVICE_ONLY__ changes the captures or renumbers the lambdas, the kernel is not found, which gives an error.
-template <class Name, class Object, std::size_t Size = sizeof(Object), std::size_t Alignment = alignof(Object),
-          std::uint64_t Place = hash_of(signature_of<Name>())>
-struct kernel_tag {};
 
 #if FALX_DETAIL_GPU_PASS
 
@@ -65,12 +52,6 @@ template <class Tag, int Dimensions, class Body>
   run_kernel(reinterpret_cast<const kernel_object<Dimensions, Body>&>(parameter));
 }
 
-#elif FALX_DETAIL_HAS_GPU_CODE
-
-/// It has the linkage of `Tag`. A kernel of one file alone thus finds that file's image, and a kernel that several
-/// files share finds the image of whichever file the linker takes this variable from.
-template <class Tag> constinit inline gpu_kernel kernel_of{__builtin_sycl_unique_stable_name(Tag), this_image};
-
 #endif
 
 /// Null if the file has no GPU code, or the object is too large to be a parameter. libfalx reports both.
@@ -80,9 +61,8 @@ template <class Name, int Dimensions, class Body> gpu_kernel* find_kernel() {
   if constexpr (sizeof(object) <= gpu_parameter_limit) {
 #if FALX_DETAIL_GPU_PASS
     static_cast<void>(&entry<kernel_tag<Name, object>, Dimensions, Body>);
-#else
-    return &kernel_of<kernel_tag<Name, object>>;
 #endif
+    return &described::kernel_of<kernel_tag<Name, object>>;
   }
 #endif
   return nullptr;
@@ -96,8 +76,12 @@ kernel_launch make_grid_launch(const grid<Dimensions>& shape, const Body& body) 
     work.groups[axis] = shape.groups[Dimensions - 1 - axis];
     work.threads[axis] = static_cast<unsigned>(shape.local[Dimensions - 1 - axis]);
   }
-  return {signature_of<Name>(), share_object(object{{}, shape.groups, shape.offset, body}), sizeof(object),
-          shape.scratch, work};
+  return {signature_of<Name>(),
+          share_object(object{{}, shape.groups, shape.offset, body}),
+          sizeof(object),
+          shape.scratch,
+          work,
+          &described::places_of<object>};
 }
 
 } // namespace falx::detail::nvptx

@@ -9,7 +9,7 @@
 namespace falx::detail::nvptx {
 
 struct tile_ops {
-  static constexpr unsigned threads_per_unit = __CUDA_ARCH__ == 750 ? 1024 : 1536;
+  static constexpr unsigned threads_per_unit = __SYCL_CUDA_ARCH__ == 750 ? 1024 : 1536;
 
   FALX_DETAIL_INLINE static void copy_chunk(void* to, const void* from) {
     using chunk [[gnu::vector_size(16), gnu::may_alias]] = std::uint32_t;
@@ -18,7 +18,7 @@ struct tile_ops {
 
   /// cp.async holds no register while the bytes are on their way, so a whole tile can be in flight.
   FALX_DETAIL_INLINE static void fetch_chunk(void* to, const void* from) {
-#if __CUDA_ARCH__ >= 800
+#if __SYCL_CUDA_ARCH__ >= 800
     __nvvm_cp_async_cg_shared_global_16((__attribute__((address_space(3))) void*)to,
                                         (__attribute__((address_space(1))) const void*)from);
 #else
@@ -27,7 +27,7 @@ struct tile_ops {
   }
 
   FALX_DETAIL_INLINE static void finish_fetches() {
-#if __CUDA_ARCH__ >= 800
+#if __SYCL_CUDA_ARCH__ >= 800
     __nvvm_cp_async_wait_all();
 #endif
   }

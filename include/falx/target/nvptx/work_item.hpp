@@ -26,10 +26,11 @@ struct grid_facts {
 };
 
 // falx++ gives each thread its own copy of a variable with such a name. It lives in registers, and costs nothing in a
-// kernel that does not read it.
-inline grid_facts __falx_private_grid;
-inline failure_channel __falx_private_channel;
-inline std::size_t __falx_private_range_item;
+// kernel that does not read it. Where a reader cannot be inlined, one that is `uniform` in a work-group goes to local
+// memory, and the reader of any other sees its first value.
+inline grid_facts __falx_private_uniform_grid;
+inline failure_channel __falx_private_uniform_channel;
+inline std::size_t __falx_private_range_item = item_name::none;
 
 struct work_item {
   FALX_DETAIL_INLINE static std::uint32_t local_linear_id() {
@@ -40,14 +41,14 @@ struct work_item {
 
   /// The first thing that a kernel does.
   FALX_DETAIL_INLINE static void enter(const grid_facts& facts, const failure_channel& channel) {
-    __falx_private_grid = facts;
-    __falx_private_channel = channel;
+    __falx_private_uniform_grid = facts;
+    __falx_private_uniform_channel = channel;
     __falx_private_range_item = item_name::none;
   }
 
   /// Makes current_position() report `here`, a place in another grid with the same local range.
   template <int Dimensions> FALX_DETAIL_INLINE static void stand_in_for(const position<Dimensions>& here) {
-    grid_facts& facts = __falx_private_grid;
+    grid_facts& facts = __falx_private_uniform_grid;
     for (int axis = 0; axis < Dimensions; ++axis) {
       const int d = Dimensions - 1 - axis;
       facts.first_group[axis] = here.group[d] - block(axis);
@@ -57,19 +58,19 @@ struct work_item {
   }
 
   template <int Dimensions> FALX_DETAIL_INLINE static position<Dimensions> current_position() {
-    return locate<Dimensions>(__falx_private_grid);
+    return locate<Dimensions>(__falx_private_uniform_grid);
   }
 
   FALX_DETAIL_INLINE static void note_item(std::size_t linear) { __falx_private_range_item = linear; }
-  FALX_DETAIL_INLINE static failure_channel channel() { return __falx_private_channel; }
+  FALX_DETAIL_INLINE static failure_channel channel() { return __falx_private_uniform_channel; }
 
   FALX_DETAIL_INLINE static item_name name() {
     item_name who{__falx_private_range_item, local_linear_id()};
     for (int axis = 0; axis < 3; ++axis) {
-      who.group[axis] = __falx_private_grid.first_group[axis] + block(axis);
-      who.group_range[axis] = __falx_private_grid.group_range[axis];
+      who.group[axis] = __falx_private_uniform_grid.first_group[axis] + block(axis);
+      who.group_range[axis] = __falx_private_uniform_grid.group_range[axis];
       who.local_range[axis] = threads(axis);
-      who.offset[axis] = __falx_private_grid.offset[axis];
+      who.offset[axis] = __falx_private_uniform_grid.offset[axis];
     }
     return who;
   }

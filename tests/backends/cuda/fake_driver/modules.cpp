@@ -76,6 +76,14 @@ int cuFuncGetAttribute(int* value, int attribute, const std::string*) {
   return serve_in_context(__func__, [&](call&) { *value = attribute == 0 ? 1024 : 0; });
 }
 
+int cuCtxGetLimit(std::size_t* bytes, int) {
+  return serve_in_context(__func__, [&](call&) { *bytes = 1024; });
+}
+
+int cuCtxSetLimit(int, std::size_t bytes) {
+  return serve_in_context(__func__, [&](call& noted) { noted.bytes = bytes; });
+}
+
 int cuFuncSetAttribute(const std::string* function, int, int value) {
   return serve_in_context(__func__, [&](call& noted) {
     noted.text = *function;

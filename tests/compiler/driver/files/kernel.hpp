@@ -14,8 +14,9 @@ template <class Name, class Body> void kernel(Body) {}
 /// The file's PTX, or "none".
 static inline const char* own_ptx() {
 #if FALX_DETAIL_HAS_GPU_CODE
-  extern const char* const images[] asm("__falx_images") __attribute__((visibility("hidden")));
-  return images[0];
+  // A device_file starts with its images, and an image has its code in the second word.
+  extern const char* const* const first asm("__falx_file") __attribute__((visibility("hidden")));
+  return first[1];
 #else
   return "none";
 #endif

@@ -1,5 +1,5 @@
 // Links the shim and libdevice, and sends every spelling of a mathematical function to libdevice.
-#include "compiler/link/stages.hpp"
+#include "compiler/link/nvptx/stages.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
@@ -165,7 +165,9 @@ void replace_throwers(llvm::Module& module) {
 void redirect_assertions(llvm::Module& module) {
   llvm::Function* standard = module.getFunction("__assert_fail");
   llvm::Function* own = module.getFunction("__falx_assert_fail");
-  if (standard != nullptr && own != nullptr && !own->isDeclaration()) standard->replaceAllUsesWith(own);
+  if (own == nullptr || own->isDeclaration()) return;
+  if (standard != nullptr) standard->replaceAllUsesWith(own);
+  own->setLinkage(llvm::GlobalValue::InternalLinkage);
 }
 
 } // namespace

@@ -1,5 +1,5 @@
 // Gives a kernel a second version for local arrays whose rows are aligned, in which the back end can merge loads.
-#include "compiler/link/stages.hpp"
+#include "compiler/link/nvptx/stages.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>

@@ -1,5 +1,5 @@
 // Runs the items of a short range kernel four at a time, so that a thread has all their loads in flight together.
-#include "compiler/link/stages.hpp"
+#include "compiler/link/nvptx/stages.hpp"
 
 #include <falx/target/lockstep.hpp>
 

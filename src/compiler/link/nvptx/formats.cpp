@@ -1,5 +1,5 @@
 // Rewrites formats of printf that the GPU's driver would misread.
-#include "compiler/link/stages.hpp"
+#include "compiler/link/nvptx/stages.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>

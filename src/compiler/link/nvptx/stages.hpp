@@ -1,0 +1,48 @@
+// The steps of the device link that are NVIDIA's own, in their order.
+#pragma once
+
+#include "compiler/link/diagnostics.hpp"
+#include "compiler/link/module.hpp"
+
+#include <llvm/Analysis/ScalarEvolution.h>
+#include <llvm/IR/IRBuilder.h>
+
+namespace falx::detail::device_link {
+
+/// A generic pointer to a copy of `text` on the GPU.
+llvm::Value* make_string(llvm::IRBuilderBase& builder, llvm::StringRef text);
+
+/// Supplies the C library's functions from the shim, and mathematics from libdevice.
+void link_libraries(llvm::Module& module, llvm::StringRef shim, llvm::StringRef libdevice);
+
+inline constexpr const char* bounds_function = "__falx_launch_bounds";
+
+/// Turns each kernel's call of __falx_launch_bounds into attributes, if its arguments are constants by now.
+void apply_launch_bounds(llvm::Module& module);
+
+/// Gives a kernel that has no launch bounds by now those of its SYCL attributes.
+void apply_stated_bounds(llvm::Function& kernel);
+
+inline constexpr const char* row_length_function = "__falx_row_length";
+
+/// Resolves the calls of target/local_alignment.hpp, once kernels are inlined and simplified.
+void version_aligned_rows(llvm::Module& module);
+
+/// Records the alignment of each access to local memory. LLVM's own inference stops at the cast to a generic pointer.
+void align_local_accesses(llvm::Function& function, llvm::ScalarEvolution& evolution);
+
+inline constexpr const char* lockstep_function = "__falx_lockstep";
+
+/// Resolves the calls of target/lockstep.hpp, after the optimiser.
+void run_items_in_lockstep(llvm::Module& module);
+
+/// Lets a kernel read its parameter where the launch put it, even if its address is taken; unless it writes there.
+void keep_parameter_in_place(llvm::Function& kernel);
+
+/// Makes the constant formats of printf ones that the GPU's driver understands.
+void adapt_formats(llvm::Module& module);
+
+/// Moves the local variables of kernels that have more than PTX may declare to memory that the launch provides.
+void move_large_local_variables(llvm::Module& module, std::vector<kernel_facts>& kernels);
+
+} // namespace falx::detail::device_link

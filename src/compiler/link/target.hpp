@@ -1,0 +1,43 @@
+// What the device link needs of an instruction set. Each has a folder, and a class derived from `target`.
+#pragma once
+
+#include "compiler/link/products.hpp"
+
+#include <llvm/IR/Module.h>
+
+#include <memory>
+
+namespace falx::detail::device_link {
+
+/// The files that the link needs, wherever it runs.
+struct toolchain {
+  std::string shim;
+  std::string libdevice;
+  std::string assembler; ///< may be empty
+  std::vector<std::string> plugins;
+  std::string folder; ///< for temporary files; falx++ removes it
+};
+
+class target {
+public:
+  virtual ~target() = default;
+
+  /// Supplies the C library's functions, and mathematics.
+  virtual void link_libraries(llvm::Module& module) = 0;
+
+  /// Optimises a module in which only the entries are visible.
+  virtual void optimise(llvm::Module& module) = 0;
+
+  /// Whether the device's driver supplies the function.
+  virtual bool provides(llvm::StringRef function) const = 0;
+
+  /// Sets `result.code`, and adds what it learns to the kernels that `result` lists.
+  virtual void emit(llvm::Module& module, image& result) = 0;
+
+  /// Sets `result.machine_code` from `result.code`, where the options and the toolchain allow.
+  virtual void assemble(image& result) = 0;
+};
+
+std::unique_ptr<target> make_nvptx_target(const target_options& options, const toolchain& tools);
+
+} // namespace falx::detail::device_link

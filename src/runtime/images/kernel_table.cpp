@@ -1,0 +1,55 @@
+#include "runtime/images/kernel_table.hpp"
+
+#include <falx/core/exception.hpp>
+
+#include <bit>
+#include <cassert>
+#include <cstring>
+
+namespace falx::detail {
+
+const device_image* best_image(table<device_image> images, const device& where) {
+  const device_image* best = nullptr;
+  for (const device_image& each : images)
+    if (each.format == where.format && each.architecture <= where.architecture &&
+        (best == nullptr || each.architecture > best->architecture))
+      best = &each;
+  return best;
+}
+
+const device_image& choose_image(const gpu_kernel* kernel, const char* signature, const device& where) {
+  const auto refuse = [&](const std::string& reason) {
+    fail(sycl::errc::kernel_not_supported, "The kernel %s cannot run on %s: %s.", kernel_name(signature).c_str(),
+         where.name.c_str(), reason.c_str());
+  };
+  if (kernel == nullptr || kernel->file == nullptr)
+    refuse(
+        "its file has no code for a GPU. Build that with falx++ and a GPU in --falx-targets, or set FALX_DEVICE=cpu");
+  const device_file& file = *kernel->file;
+  const device_image* image = best_image(file.linked != nullptr ? *file.linked : file.images, where);
+  if (image == nullptr)
+    refuse("its file has code for later GPUs alone. Add the architecture " + std::to_string(where.architecture) +
+           " to --falx-targets");
+  assert(kernel->index < image->kernels.size);
+  const kernel_entry& entry = image->kernels.first[kernel->index];
+  if (entry.refusal != nullptr) refuse(entry.refusal);
+  for (std::uint64_t rest = entry.aspects; rest != 0; rest &= rest - 1)
+    if (const int aspect = std::countr_zero(rest); !where.aspects.has(static_cast<sycl::aspect>(aspect)))
+      refuse("its code needs the sycl::aspect with the value " + std::to_string(aspect) + ". Ask device::has first");
+  return *image;
+}
+
+std::vector<std::byte> rearrange(const kernel_launch& launch, const kernel_entry& entry) {
+  if (entry.moves.size == 0) {
+    assert(entry.object_bytes <= launch.object_bytes);
+    return {};
+  }
+  std::vector<std::byte> moved(entry.object_bytes);
+  for (const auto [from, to, bytes] : entry.moves) {
+    assert(from + bytes <= launch.object_bytes && to + bytes <= moved.size());
+    std::memcpy(&moved[to], static_cast<const std::byte*>(launch.object.get()) + from, bytes);
+  }
+  return moved;
+}
+
+} // namespace falx::detail
