@@ -76,7 +76,8 @@ filter_selector::filter_selector(const std::string& filters, falx::detail::aspec
 }
 
 int filter_selector::operator()(const device& candidate) const {
-  return std::ranges::find(m_passed, candidate) != m_passed.end() ? m_rank(candidate) : -1;
+  // FALX_DEVICE only ranks here: the program has named its devices.
+  return std::ranges::find(m_passed, candidate) != m_passed.end() ? std::max(m_rank(candidate), 0) : -1;
 }
 
 } // namespace sycl::ext::oneapi

@@ -122,13 +122,16 @@ public:
   }
 };
 
+// A braced list deduces no properties, and is for the plain guides.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parameter lists
 #define FALX_DETAIL_GUIDES(...)                                                                                        \
   template <class T, int D, class Allocator, class... Given>                                                           \
+    requires(sizeof...(Given) > 0)                                                                                     \
   accessor(const buffer<T, D, Allocator>&, __VA_ARGS__ const ext::oneapi::accessor_property_list<Given...>&)           \
       -> accessor<T, D, falx::detail::default_mode<T>, target::device, access::placeholder::false_t,                   \
                   ext::oneapi::accessor_property_list<Given...>>;                                                      \
   template <class T, int D, class Allocator, access_mode Mode, target Target, class... Given>                          \
+    requires(sizeof...(Given) > 0)                                                                                     \
   accessor(const buffer<T, D, Allocator>&, __VA_ARGS__ mode_target_tag_t<Mode, Target>,                                \
            const ext::oneapi::accessor_property_list<Given...>&)                                                       \
       -> accessor<T, D, Mode, Target, access::placeholder::false_t, ext::oneapi::accessor_property_list<Given...>>;
