@@ -16,6 +16,7 @@ extern sycl::ext::oneapi::experimental::device_global<int[2]> shared_global;
 void SYCL_EXTERNAL external_double_shared_global();
 SYCL_EXTERNAL extern "C" int external_private_global();
 extern SYCL_EXTERNAL void external_record_ranges(int* out);
+SYCL_EXTERNAL void external_fail();
 
 /// Each runs in other_file.cpp.
 int add_to_other_private_global(sycl::queue& queue, int amount);

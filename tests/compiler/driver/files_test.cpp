@@ -106,6 +106,12 @@ TEST(Files, AnExternalFunctionKnowsItsLaunch) {
   EXPECT_EQ(out.read(), (std::vector{256, 4}));
 }
 
+TEST(Files, AnExternalFunctionReportsItsFailure) {
+  sycl::queue queue = make_queue();
+  queue.single_task([] { external_fail(); });
+  EXPECT_TRUE(falx::test::throws(sycl::errc::kernel, {"from afar", "other_file.cpp"}, [&] { queue.wait_and_throw(); }));
+}
+
 TEST(Files, DeviceGlobalsOfOneNameAndPlaceStayApart) {
   sycl::queue queue = make_queue();
   device_array<int> out(queue, 3, 0);

@@ -23,3 +23,5 @@ void external_record_ranges(int* out) {
   out[0] = static_cast<int>(item.get_global_range(0));
   out[1] = static_cast<int>(item.get_group_range(0));
 }
+
+void external_fail() { falx::kernel_error("from afar"); }
