@@ -20,7 +20,7 @@ Value* blend(IRBuilderBase& builder, Value* lanes, Value* chosen, Value* others)
 
 widener::widener(Function& function, lane_set lanes, const TargetTransformInfo& target)
     : m_function(function), m_target(target), m_shapes(function, lanes), m_width(lanes.width),
-      m_builder(function.getContext()) {}
+      m_saves_code(lanes.masked || has_many_scattered_accesses()), m_builder(function.getContext()) {}
 
 void widener::run() {
   const auto originals = to_vector(make_pointer_range(m_function));

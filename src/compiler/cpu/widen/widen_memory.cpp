@@ -20,6 +20,24 @@ template <class Access> Access* with_type_of(const Instruction& original, Access
 
 } // namespace
 
+/// A plain load or store that takes an instruction for each lane. A lane buffer's loads may become shuffles.
+bool widener::is_scattered(const Instruction& instruction) const {
+  if (!isa<LoadInst, StoreInst>(instruction) || instruction.isAtomic() || instruction.isVolatile() ||
+      m_shapes.of(&instruction))
+    return false;
+  const Value* address = address_of(instruction);
+  return !calls(getUnderlyingObject(address), pseudo::lane_buffer) &&
+         classify_access(instruction, m_shapes.guess(address), m_shapes.is_masked(instruction.getParent())) ==
+             access_kind::scattered;
+}
+
+bool widener::has_many_scattered_accesses() const {
+  // LLVM's later passes take time that grows with the square of the accesses in a block.
+  constexpr std::int64_t most_copies = 512;
+  return count_if(all(m_function), [&](const Instruction* each) { return is_scattered(*each); }) * m_width >
+         most_copies;
+}
+
 Value* widener::emit_access(const Instruction& access) {
   Value* address = address_of(access);
   if (const auto* load = dyn_cast<LoadInst>(&access))
@@ -117,8 +135,7 @@ Value* widener::access_contiguous(const Instruction& access, Value* first, bool 
 
 Value* widener::access_scattered(const Instruction& access) {
   Type* type = getLoadStoreType(&access);
-  // The version for incomplete sub-groups is meant to be small.
-  if (m_shapes.lanes().masked || !VectorType::isValidElementType(type)) return lane_by_lane(&access)[0];
+  if (m_saves_code || !VectorType::isValidElementType(type)) return lane_by_lane(&access)[0];
   Value* address = address_of(access);
   const Align alignment = getLoadStoreAlignment(&access);
   auto* vector = cast<VectorType>(vector_of(type));

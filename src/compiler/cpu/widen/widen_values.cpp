@@ -136,8 +136,9 @@ Value* widener::in_lane(Value* original, Value* lane, BasicBlock* before_loop, u
 /// vector again in each round.
 Value* widener::load_lane(Value* original, Value* lane, BasicBlock& before_loop) {
   Type* element = array_element(original->getType());
-  AllocaInst* array = new_slot(vector_of(element));
-  {
+  AllocaInst*& array = m_lane_arrays[original];
+  if (array == nullptr) {
+    array = new_slot(vector_of(element));
     const IRBuilderBase::InsertPointGuard in_loop(m_builder);
     m_builder.SetInsertPoint(before_loop.getTerminator());
     m_builder.CreateStore(m_builder.CreateZExtOrBitCast(held(original), vector_of(element)), array);
@@ -177,7 +178,7 @@ Value* widener::choose(Value* condition, function_ref<Value*()> usual, function_
 }
 
 void widener::emit_block(const BasicBlock& block) {
-  SmallVector<const Instruction*, 8> run;
+  SmallVector<const Instruction*, 8> run; // put off, to share one loop over the lanes
   const auto finish_run = [&] {
     if (run.empty()) return;
     for (const auto [original, value] : zip(run, lane_by_lane(run))) define(*original, value);
@@ -186,11 +187,15 @@ void widener::emit_block(const BasicBlock& block) {
   const bool has_one_lane = m_shapes.has_one_lane(block);
   for (const Instruction& instruction : drop_end(block)) {
     if (instruction.getDebugLoc()) m_builder.SetCurrentDebugLocation(instruction.getDebugLoc());
-    if (has_one_lane && !m_shapes.of(&instruction) && !isa<PHINode>(instruction)) {
+    if ((has_one_lane && !m_shapes.of(&instruction) && !isa<PHINode>(instruction)) ||
+        (m_saves_code && is_scattered(instruction))) {
       run.push_back(&instruction);
     } else {
-      // What does not vary depends on the run only through memory, or by looking at all lanes.
-      if (instruction.mayReadOrWriteMemory() || calls(&instruction, all_lanes_agree)) finish_run();
+      const auto conflicts = [&](const Instruction* earlier) {
+        return is_contained(instruction.operands(), earlier) ||
+               (instruction.mayReadOrWriteMemory() && (instruction.mayWriteToMemory() || earlier->mayWriteToMemory()));
+      };
+      if (any_of(run, conflicts) || calls(&instruction, all_lanes_agree)) finish_run();
       emit(instruction);
     }
   }
@@ -294,6 +299,7 @@ Value* widener::emit_intrinsic(const CallInst& call) {
 
 /// A loop that does all of `run` for one active lane after another. Gives the vectors of the results.
 SmallVector<Value*, 4> widener::lane_by_lane(ArrayRef<const Instruction*> run) {
+  m_lane_arrays.clear();
   Value* all_active = mask_bits(m_mask);
   BasicBlock* before = m_builder.GetInsertBlock();
   BasicBlock* loop = new_block();

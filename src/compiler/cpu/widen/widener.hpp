@@ -59,6 +59,8 @@ private:
   BasicBlock* new_block();
 
   // Loads and stores: widen_memory.cpp. For a store the result is null.
+  bool is_scattered(const Instruction& instruction) const;
+  bool has_many_scattered_accesses() const;
   Value* emit_access(const Instruction& access);
   Value* access_strided(const Instruction& access, Value* first, std::int64_t stride);
   Value* access_contiguous(const Instruction& access, Value* first, bool backwards);
@@ -75,6 +77,7 @@ private:
   const TargetTransformInfo& m_target;
   shape_analysis m_shapes;
   unsigned m_width;
+  bool m_saves_code; ///< scattered accesses are loops over the lanes, and not a copy for each
   IRBuilder<> m_builder;
 
   BasicBlock* m_entry = nullptr;
@@ -87,7 +90,8 @@ private:
   value_map m_everywhere; ///< constants and private variables
   value_map m_in_this_block;
   DenseMap<const Value*, AllocaInst*> m_slots;
-  DenseMap<const Value*, AllocaInst*> m_arriving; ///< what the edges leave for each phi
+  DenseMap<const Value*, AllocaInst*> m_arriving;    ///< what the edges leave for each phi
+  DenseMap<const Value*, AllocaInst*> m_lane_arrays; ///< of the loop over lanes that is being emitted
   DenseSet<const Value*> m_read_from_slot;
 };
 
