@@ -158,13 +158,20 @@ bool shape_analysis::may_assume(const Instruction& instruction, premise needed) 
   if (needed > m_lanes.trust || !m_known_on_entry.contains(&instruction)) return false;
   if (needed == premise::no_wrap) return true;
   constexpr unsigned local_id_bits = std::bit_width(4 * protocol::largest_work_group - 1); // room for a small factor
+  const auto active_bits = [&](const Value* value) {
+    return computeKnownBits(value, m_function.getDataLayout()).countMaxActiveBits();
+  };
   const bool is_on_local_id = any_of(instruction.operands(), [&](const Value* each) {
-    return !is_uniform(each) &&
-           computeKnownBits(each, m_function.getDataLayout()).countMaxActiveBits() <= local_id_bits;
+    return !is_uniform(each) && active_bits(each) <= local_id_bits;
   });
   // A test on a local id goes both ways in too many vectors, and a sub-group that declines has no good second choice.
+  // All lanes usually enter a loop, but not one up to a small bound such as the number of sub-groups.
+  constexpr unsigned small_bound_bits = local_id_bits - 5;
+  const auto is_small_bound = [&](const Value* each) {
+    return is_uniform(each) && !isa<Constant>(each) && active_bits(each) <= small_bound_bits;
+  };
   if (const auto* test = dyn_cast<ICmpInst>(&instruction); test != nullptr && test->isRelational())
-    return !is_on_local_id || m_lanes.long_rows || guards_a_loop(*test);
+    return !is_on_local_id || m_lanes.long_rows || (guards_a_loop(*test) && none_of(test->operands(), is_small_bound));
   if (isa<ICmpInst, MinMaxIntrinsic, SelectInst>(instruction)) return !is_on_local_id;
   return m_lanes.items == lane_set::layout::row || (!is_on_local_id && isa<Constant>(instruction.getOperand(1)));
 }

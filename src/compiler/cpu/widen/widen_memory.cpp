@@ -32,10 +32,10 @@ bool widener::is_scattered(const Instruction& instruction) const {
 }
 
 bool widener::has_many_scattered_accesses() const {
-  // LLVM's later passes take time that grows with the square of the accesses in a block.
-  constexpr std::int64_t most_copies = 512;
-  return count_if(all(m_function), [&](const Instruction* each) { return is_scattered(*each); }) * m_width >
-         most_copies;
+  // LLVM's later passes take time that grows with the square of the accesses in a block. A row with many has few lanes.
+  constexpr int most_in_a_sub_group = 32;
+  return m_shapes.lanes().items == lane_set::layout::sub_group &&
+         count_if(all(m_function), [&](const Instruction* each) { return is_scattered(*each); }) > most_in_a_sub_group;
 }
 
 Value* widener::emit_access(const Instruction& access) {
