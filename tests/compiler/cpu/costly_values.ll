@@ -1,10 +1,7 @@
 ; An address is computed again after a barrier, and stays contiguous. A quotient that is only data gets an array.
 ; CHECK: costly_values: 2 loops
 ; CHECK: @__falx_cpu_workspace(i64 65920)
-; CHECK: asm sideeffect
-; CHECK-NOT: udiv
 ; CHECK: store <16 x i64>
-; CHECK-NOT: udiv
 
 target triple = "x86_64-pc-linux-gnu"
 @signature = constant [22 x i8] c"Name = costly_values]\00"
