@@ -22,6 +22,8 @@
 #include <falx/ext/device_info/device_info.hpp>
 #include <falx/ext/dot_accumulate/dot_accumulate.hpp>
 #include <falx/ext/filter_selector/filter_selector.hpp>
+#include <falx/ext/group_load_store/group_load_store.hpp>
+#include <falx/ext/group_sort/group_sort.hpp>
 #include <falx/ext/groups/groups.hpp>
 #include <falx/ext/native_math/native_math.hpp>
 #include <falx/ext/prefetch/prefetch.hpp>
