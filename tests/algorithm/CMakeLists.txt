@@ -1,6 +1,6 @@
 falx_add_test(test_algorithms OPTIONS -O1 SOURCES
   transform.cpp find.cpp reduce.cpp scan.cpp filter.cpp sort.cpp merge.cpp
-  iterators.cpp views.cpp buffers.cpp async.cpp host.cpp)
+  iterators.cpp views.cpp buffers.cpp async.cpp host.cpp experimental.cpp)
 falx_add_test(test_algorithm_limits SOURCES limits.cpp)
 falx_add_test(test_random SOURCES random.cpp OPTIONS -O1)
 

@@ -14,7 +14,7 @@ namespace falx::test {
 namespace {
 
 /// `make(i)` for each i, computed in a kernel.
-template <class Make> auto on_device(std::size_t count, Make make) {
+template <class Make> auto in_kernel(std::size_t count, Make make) {
   sycl::queue queue = make_queue();
   const device_array<decltype(make(0))> out(queue, count);
   queue.parallel_for(count, [=, results = out.data()](std::size_t i) { results[i] = make(i); });
@@ -23,7 +23,7 @@ template <class Make> auto on_device(std::size_t count, Make make) {
 
 /// `last` is the standard's 10000th number.
 template <class Engine, class OfVecs> void check_engine(std::uint64_t last) {
-  const auto skipped = on_device(300, [](std::size_t i) { return Engine(77, i)(); });
+  const auto skipped = in_kernel(300, [](std::size_t i) { return Engine(77, i)(); });
   Engine serial(77);
   OfVecs of_vecs(77);
   for (std::size_t i = 0; i < skipped.size(); i += 3) {
@@ -65,7 +65,7 @@ TEST(Random, EnginesSkipAheadAndGiveTheStandardsNumbers) {
 template <class T, T A, T C, T M> void check_congruence() {
   std::linear_congruential_engine<T, A, C, M> standard(5);
   for (const T found :
-       on_device(100, [](std::size_t i) { return dpl::linear_congruential_engine<T, A, C, M>(5, i)(); }))
+       in_kernel(100, [](std::size_t i) { return dpl::linear_congruential_engine<T, A, C, M>(5, i)(); }))
     ASSERT_EQ(found, standard());
 }
 
@@ -86,7 +86,7 @@ TEST(Random, PhiloxCarriesThroughItsCounter) {
 /// Kolmogorov and Smirnov's test against `below(x)`, the probability of a result of at most x.
 template <class Distribution, class Below> void check_law(Distribution law, Below below) {
   constexpr std::size_t count = 20000;
-  auto samples = on_device(count, [=](std::size_t i) {
+  auto samples = in_kernel(count, [=](std::size_t i) {
     dpl::philox4x32 engine(1, i);
     return +law(engine);
   });

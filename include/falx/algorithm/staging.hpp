@@ -36,16 +36,24 @@ template <template <class...> class It, class Pointer, class Container>
 inline constexpr bool is_of_host_container<It<Pointer, Container>> =
     !is_usm_allocator<typename Container::allocator_type>;
 
+/// It knows how to get to the device by itself.
+template <class It>
+concept SelfStaging =
+    BuiltOnFacade<It> && requires(const It& it, call& device, use how) { on_device(it, device, how); };
+
 /// Whether a view with this detached iterator is for the device to evaluate. The host evaluates a view of one of its
 /// own containers, whose function may then use anything that the host has.
 template <class It>
-inline constexpr bool is_device_view = Trusted<It> || (std::contiguous_iterator<It> && !is_of_host_container<It> &&
-                                                       sycl::is_device_copyable_v<value_of<It>>);
+inline constexpr bool is_device_view =
+    Trusted<It> || SelfStaging<It> ||
+    (std::contiguous_iterator<It> && !is_of_host_container<It> && sycl::is_device_copyable_v<value_of<It>>);
 template <class Value, class Reference, class Base, class F>
 inline constexpr bool is_device_view<detached_iterator<Value, Reference, Base, F>> =
     is_device_view<Base> && is_device_function<F>;
 template <class... Its> inline constexpr bool is_device_view<dpl::zip_iterator<Its...>> = (is_device_view<Its> && ...);
 template <class It, class F> inline constexpr bool is_device_view<dpl::transform_iterator<It, F>> = is_device_view<It>;
+template <class It, class Map>
+inline constexpr bool is_device_view<dpl::permutation_iterator<It, Map>> = is_device_view<It>;
 template <class It> inline constexpr bool is_device_view<std::reverse_iterator<It>> = is_device_view<It>;
 template <class It> inline constexpr bool is_device_view<std::move_iterator<It>> = is_device_view<It>;
 
@@ -150,7 +158,7 @@ constexpr use beneath(use how, access mode) {
 
 /// The same sequence for a kernel. Adaptors are rebuilt over their staged bases, so their functions run on the device.
 template <class It> auto to_device(call& device, const It& it, use how) {
-  if constexpr (BuiltOnFacade<It> && requires { on_device(it, device, how); }) {
+  if constexpr (SelfStaging<It>) {
     return on_device(it, device, how);
   } else if constexpr (is_instance<It, dpl::direct_iterator>) {
     return algo::pass_directly(device, algo::detach<true>(it.base()), how);

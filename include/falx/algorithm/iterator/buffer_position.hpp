@@ -24,7 +24,10 @@ public:
 
   buffer get_buffer() const { return m_buffer.value(); }
 
-  T& operator[](std::ptrdiff_t) const = delete;
+  /// Not deleted, so that the standard's views take this for an iterator.
+  [[gnu::error("only an algorithm with a device policy can reach the elements behind dpl::begin(buffer) or a view of a "
+               "buffer: use a host_accessor")]] T&
+  operator[](std::ptrdiff_t) const;
   buffer_position& operator+=(std::ptrdiff_t n) {
     m_index += n;
     return *this;

@@ -35,6 +35,8 @@ inline constexpr bool has_self_contained_parts<View<Parts...>> =
 template <class V> constexpr bool is_self_contained() {
   if constexpr (!std::ranges::view<V> || !std::copy_constructible<V> || is_instance<V, std::ranges::ref_view>)
     return false;
+  else if constexpr (SelfStaging<std::ranges::iterator_t<V>>) // a buffer's
+    return false;
   else if constexpr (is_subrange<V>)
     return is_transparent<std::ranges::iterator_t<V>> && !points_to_view<std::ranges::iterator_t<V>>;
   else if constexpr (requires(const V& view) { view.base(); })
