@@ -250,7 +250,7 @@ void update_and_norm(bench::contest& c) {
   r.add({"update alone",
          [&] { c.queue.parallel_for(sycl::range{c.size}, [=](sycl::id<1> i) { updated[i] = 2 * in[i]; }); },
          [&] { return c.read(updated + c.size - 1, 1)[0] == 2 * first_unit(c.size - 1); }},
-        0);
+        1.1);
   r.run();
 }
 

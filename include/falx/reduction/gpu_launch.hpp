@@ -9,6 +9,7 @@
 #include <falx/reduction/strategy.hpp>
 #include <falx/reduction/variable.hpp>
 #include <falx/target/launch.hpp>
+#include <falx/target/lockstep.hpp>
 #include <falx/target/stand_in.hpp>
 
 #include <algorithm>
@@ -118,7 +119,9 @@ template <int Dimensions, class Kernel, class... Variables> struct gpu_range_red
   static constexpr unsigned unroll = strategy::gpu_unroll<Variables...>;
   static constexpr std::size_t local_share = strategy::local_share<Variables...>(strategy::gpu_local_bytes);
   static constexpr unsigned rows = std::min(unroll, strategy::gpu_consecutive_rows);
-  static_assert(max_threads % sub_group_size == 0 && unroll % rows == 0);
+  static constexpr std::size_t tile = std::size_t{unroll} * max_threads;
+  static constexpr unsigned interleaved = std::min(unroll, strategy::gpu_interleaved_items);
+  static_assert(unroll % interleaved == 0 && max_threads % sub_group_size == 0 && unroll % rows == 0);
 
   Kernel kernel;
   item_space<Dimensions> items;
@@ -129,26 +132,45 @@ template <int Dimensions, class Kernel, class... Variables> struct gpu_range_red
     return (turn / rows * rows * max_threads) + (turn % rows * sub_group_size);
   }
 
+  FALX_DETAIL_INLINE void run_unrolled(std::size_t first, auto&... workers) const {
+#pragma GCC unroll 32
+    for (std::size_t turn = 0; turn < unroll; ++turn)
+      call_with_reducers(kernel, items[first + distance_of(turn)], reducer_of(workers.sink())...);
+  }
+
+  FALX_DETAIL_INLINE void run_interleaved([[maybe_unused]] std::size_t first, [[maybe_unused]] auto&... workers) const {
+    if constexpr (strategy::gpu_may_interleave<Variables...>) {
+#pragma GCC unroll 1
+      for (std::size_t part = 0; part < unroll; part += interleaved) {
+#pragma GCC unroll 1
+        for (std::size_t turn = 0; turn < interleaved; ++turn) {
+          interleave_rounds();
+          call_with_reducers(kernel, items[first + ((part + turn) * max_threads)], reducer_of(workers.sink())...);
+        }
+      }
+    }
+  }
+
   FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory scratch) const {
     const std::size_t rank = here.local[0];
     const gpu_team<fixed_work_group<max_threads>> team{
         {static_cast<std::uint32_t>(rank)}, here.group[0], here.group_range[0], scratch, local_share};
-    job.template run<strategy::gpu_subtotals<Variables...>>(
-        team, [&](std::size_t begin, std::size_t end, auto&... workers) __attribute__((always_inline)) {
-          constexpr std::size_t tile = std::size_t{unroll} * max_threads;
-          const std::size_t first = (rank / sub_group_size * sub_group_size * rows) + (rank % sub_group_size);
+    job.template run<strategy::gpu_subtotals<Variables...>>(team, [&](std::size_t begin, std::size_t end,
+                                                                      auto&... workers) __attribute__((always_inline)) {
+      const bool is_interleaved = strategy::gpu_may_interleave<Variables...> && interleaves_rounds();
 #pragma GCC unroll 1
-          for (; end - begin >= tile; begin += tile) {
-#pragma GCC unroll 32
-            for (std::size_t turn = 0; turn < unroll; ++turn)
-              call_with_reducers(kernel, items[begin + first + distance_of(turn)], reducer_of(workers.sink())...);
-            (workers.end_step(), ...);
-          }
+      for (; end - begin >= tile; begin += tile) {
+        if (is_interleaved)
+          run_interleaved(begin + rank, workers...);
+        else
+          run_unrolled(begin + (rank / sub_group_size * sub_group_size * rows) + (rank % sub_group_size), workers...);
+        (workers.end_step(), ...);
+      }
 #pragma GCC unroll 1
-          for (std::size_t index = begin + rank; index < end; index += max_threads)
-            call_with_reducers(kernel, items[index], reducer_of(workers.sink())...);
-          (workers.end_step(), ...);
-        });
+      for (std::size_t index = begin + rank; index < end; index += max_threads)
+        call_with_reducers(kernel, items[index], reducer_of(workers.sink())...);
+      (workers.end_step(), ...);
+    });
   }
 };
 

@@ -166,6 +166,13 @@ inline constexpr unsigned gpu_unroll = [] {
 /// as long with 1. More than 4 gain nothing, and slow down a kernel that also stores.
 inline constexpr unsigned gpu_consecutive_rows = 4;
 
+/// Whether the items of a thread share nothing but registers, so that their loads and stores may be interleaved.
+template <class... Variables>
+inline constexpr bool gpu_may_interleave = (!Variables::is_span && ...) && gpu_unroll<Variables...> != 1;
+
+/// How many are, if they store. On an H100, 8 and 16 were 2% quicker for 2^25 items, and 2% slower for 2^28.
+inline constexpr unsigned gpu_interleaved_items = 4;
+
 /// Whether the items of a step add to subtotals, which join the totals when it ends.
 template <class... Variables>
 inline constexpr bool gpu_subtotals = gpu_unroll<Variables...> != 1 && !small_records<Variables...>;

@@ -1,4 +1,4 @@
-// Marks the loop in which a GPU thread runs several items of a range kernel.
+// Marks the loops in which a GPU thread runs several items of a range kernel.
 #pragma once
 
 #include <falx/core/config.hpp>
@@ -7,6 +7,8 @@
 
 #if FALX_DETAIL_GPU_PASS
 extern "C" void __falx_lockstep(std::size_t item, std::size_t end, std::size_t stride);
+extern "C" void __falx_interleave();
+extern "C" [[gnu::const]] bool __falx_interleaves();
 #endif
 
 namespace falx::detail {
@@ -19,6 +21,23 @@ FALX_DETAIL_INLINE void allow_lockstep([[maybe_unused]] std::size_t item, [[mayb
                                        [[maybe_unused]] std::size_t stride) {
 #if FALX_DETAIL_GPU_PASS
   __falx_lockstep(item, end, stride);
+#endif
+}
+
+/// Stands in a loop of a few rounds, each of which runs an item and folds its results into registers.
+FALX_DETAIL_INLINE void interleave_rounds() {
+#if FALX_DETAIL_GPU_PASS
+  __falx_interleave();
+#endif
+}
+
+/// Whether falx++ unrolls the kernel's marked loop so that no item's loads wait for another's stores. It does not if
+/// the items store nothing: plain unrolling then does as well.
+FALX_DETAIL_INLINE bool interleaves_rounds() {
+#if FALX_DETAIL_GPU_PASS
+  return __falx_interleaves();
+#else
+  return false;
 #endif
 }
 

@@ -32,9 +32,12 @@ void version_aligned_rows(llvm::Module& module);
 void align_local_accesses(llvm::Function& function, llvm::ScalarEvolution& evolution);
 
 inline constexpr const char* lockstep_function = "__falx_lockstep";
+inline constexpr const char* interleave_function = "__falx_interleave";
+inline constexpr const char* interleaves_function = "__falx_interleaves";
 
-/// Resolves the calls of target/lockstep.hpp, after the optimiser.
+/// These resolve the calls of target/lockstep.hpp, after the optimiser.
 void run_items_in_lockstep(llvm::Module& module);
+void interleave_rounds(llvm::Module& module);
 
 /// Lets a kernel read its parameter where the launch put it, even if its address is taken; unless it writes there.
 void keep_parameter_in_place(llvm::Function& kernel);

@@ -31,7 +31,7 @@ void straighten_loops(llvm::Function& function) {
 
 /// Tells the optimiser what the calls do that the link itself resolves later.
 void declare_markers(llvm::Module& module) {
-  for (const char* name : {bounds_function, lockstep_function})
+  for (const char* name : {bounds_function, lockstep_function, interleave_function})
     if (llvm::Function* marker = module.getFunction(name)) marker->setOnlyAccessesInaccessibleMemory();
   // It has no effects, so its calls may be merged and hoisted.
   if (llvm::Function* marker = module.getFunction(row_length_function)) {
@@ -119,6 +119,7 @@ public:
     for (llvm::Function& function : defined)
       align_local_accesses(function, pipeline.functions.getResult<llvm::ScalarEvolutionAnalysis>(function));
     run_items_in_lockstep(module);
+    interleave_rounds(module);
     for (llvm::Function& function : module)
       if (!function.isDeclaration()) straighten_loops(function);
     apply_launch_bounds(module);
