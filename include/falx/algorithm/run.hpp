@@ -27,6 +27,8 @@
 
 namespace falx::detail::algo {
 
+struct algorithm_on_cpu;
+
 /// The fewest elements that are worth another thread of the CPU, where they are only moved or compared.
 inline constexpr std::size_t cheap = 8192;
 
@@ -224,10 +226,15 @@ private:
   template <class Result, class Work> Result run_on_cpu(const Work& work) {
     if constexpr (is_device<Side> && std::is_void_v<Result>) {
       if (is_deferred())
-        return defer(share_object(work), [](void* copy) { (*static_cast<Work*>(copy))(cpu::workers(true)); });
+        return defer(share_object(work), [](void* copy) {
+          cpu::entry::run_algorithm<algorithm_on_cpu>(static_cast<const Work*>(copy), cpu::workers(true));
+        });
     }
     wait();
-    return work(workers());
+    if constexpr (is_device<Side>)
+      return cpu::entry::run_algorithm<algorithm_on_cpu>(&work, workers());
+    else
+      return work(workers());
   }
 
   template <class It> auto prepare(const It& first, use how) {

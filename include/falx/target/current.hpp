@@ -3,7 +3,8 @@
 #pragma once
 
 /// 1 in a pass that makes GPU code, 0 in one that makes host or CPU code. For target/ alone.
-#if defined(__SYCL_DEVICE_ONLY__) && defined(__NVPTX__)
+/// No header of Falx names SYCL's own macro for a device pass: a file that does gets one more, for the CPU.
+#if defined(FALX_DETAIL_DEVICE_PASS) && defined(__NVPTX__)
 #define FALX_DETAIL_GPU_PASS 1
 #else
 #define FALX_DETAIL_GPU_PASS 0

@@ -3,7 +3,7 @@
 
 #include <falx/core/config.hpp>
 
-#ifdef __SYCL_DEVICE_ONLY__
+#ifdef FALX_DETAIL_DEVICE_PASS
 #define SYCL_EXTERNAL __attribute__((falx_external)) // the front-end plugin knows it
 #else
 #define SYCL_EXTERNAL

@@ -4,7 +4,7 @@
 #include <falx/core/config.hpp>
 #include <falx/runtime/described.hpp>
 
-#if FALX_DETAIL_HAS_GPU_CODE && !defined(__SYCL_DEVICE_ONLY__)
+#if FALX_DETAIL_HAS_GPU_CODE && !defined(FALX_DETAIL_DEVICE_PASS)
 
 namespace falx::detail::described {
 

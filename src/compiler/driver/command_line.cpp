@@ -122,6 +122,8 @@ bool command_line::take_own_flag(const argument& flag) {
     ptx_file = value_of(flag);
   else if (flag.is({"--falx-passes=on", "--falx-passes=off"}))
     passes = value_of(flag) == "on";
+  else if (flag.is({"--falx-cpu-kernels=host", "--falx-cpu-kernels=device"}))
+    cpu_kernels = value_of(flag) == "host" ? cpu_source::host : cpu_source::device;
   else if (flag.is({"--falx-check"}))
     check = true;
   else if (flag.is({"--falx-report"}))

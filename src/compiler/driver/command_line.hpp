@@ -31,6 +31,9 @@ struct argument {
 
 enum class gpu_request { if_possible, no, yes };
 
+/// The pass that the CPU's kernels come from.
+enum class cpu_source { as_needed, host, device };
+
 struct command_line {
   /// Expands @files, and takes out Falx's flags and those of DPC++. Throws if one is not understood.
   explicit command_line(const arguments& words);
@@ -48,6 +51,7 @@ struct command_line {
   arguments ptxas_flags;
   gpu_request gpu = gpu_request::if_possible;
   std::set<unsigned> architectures; ///< 90 for sm_90
+  cpu_source cpu_kernels = cpu_source::as_needed;
   bool check = false;
   bool passes = true;
   bool report = false;

@@ -2,6 +2,7 @@
 
 #include "compiler/driver/device_pass.hpp"
 #include "compiler/driver/flags.hpp"
+#include "compiler/driver/host_pass.hpp"
 #include "compiler/driver/messages.hpp"
 
 #include <algorithm>
@@ -37,7 +38,7 @@ fs::path dependency_file(const command_line& line, const arguments& more, fs::pa
 
 /// Adds a rule with the device pass's headers to the host pass's file. The device file's target is one letter.
 void merge_dependencies(const fs::path& host, const fs::path& device) {
-  if (!fs::is_regular_file(host)) return;
+  if (device.empty() || !fs::is_regular_file(host)) return;
   const std::string rules = read_file(host);
   std::ofstream(host, std::ios::app) << rules.substr(0, rules.find(": ")) << read_file(device).substr(1);
 }
@@ -80,7 +81,10 @@ void compile_both(const setup& job, const argument& source, const std::string& o
   };
 
   // Only an ordinary object file can be given its images afterwards. Any other output needs them in its host pass.
-  arguments host = host_command(job, source, true) + more + description_flags(described);
+  arguments host = host_command(job, source, true) + more + plugin_argument("describe", described);
+  const auto run_host = [&](const arguments& rest) {
+    merge_dependencies(dependencies, run_host_pass(job, source, true, host + rest, messages, folder));
+  };
   const argument* lto = line.last({"-flto", "-flto=*", "-fno-lto"});
   if (!line.has({"-S", "-emit-llvm"}) && (lto == nullptr || lto->is({"-fno-lto"})) && output != "-" &&
       (!fs::exists(output) || fs::is_regular_file(output))) {
@@ -88,15 +92,15 @@ void compile_both(const setup& job, const argument& source, const std::string& o
     const unfinished_file partial{fs::path(output).replace_extension(".falx" + std::to_string(getpid()))};
     if (!dependencies.empty() && !line.has({"-MT*", "-MQ*"}) && std::ranges::count(more, "-MQ") == 0)
       host += {"-MQ", output};
-    messages.run(host + arguments{"-o", partial.file});
+    run_host({"-o", partial.file});
     embed(folder / "images.o");
     run({"ld", "-r", "-o", folder / "merged.o", partial.file, folder / "images.o"});
     run({"objcopy", "--localize-symbol=__falx_file", folder / "merged.o", partial.file});
     fs::rename(partial.file, output);
   } else {
-    messages.run(parse_command(job, source) + description_flags(described));
+    messages.run(parse_command(job, source) + plugin_argument("describe", described));
     embed(folder / "images.bc");
-    messages.run(host + arguments{"-o", output, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", folder / "images.bc"});
+    run_host({"-o", output, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", folder / "images.bc"});
   }
   for (const device_pass& each : passes) merge_dependencies(dependencies, each.file(".d"));
   result.file.clear();
@@ -108,7 +112,8 @@ void compile_both(const setup& job, const argument& source, const std::string& o
 void compile(const setup& job, const argument& source, const std::string& output, const arguments& more) {
   const bool gpu_code = job.gpu && source.role == argument::kind::cxx_source;
   const arguments named = output.empty() ? arguments{} : arguments{"-o", output};
-  if (!gpu_code || job.line.has({"-E", "-M", "-MM", "-###"}))
+  const bool is_cxx = source.role == argument::kind::cxx_source;
+  if (!is_cxx || job.line.has({"-E", "-M", "-MM", "-###"}) || (!gpu_code && job.line.has({"-fsyntax-only"})))
     return run(host_command(job, source, gpu_code) + more + named);
 
   const temporary_folder folder;
@@ -117,13 +122,16 @@ void compile(const setup& job, const argument& source, const std::string& output
     file.words = {folder / (fs::path(source.name()).stem().string() + ".cpp")};
     std::ofstream(file.name()) << read_file(source.name() == "-" ? "/dev/stdin" : source.name());
   }
-  if (!uses_falx(job, file, folder)) return run(host_command(job, file, false) + more + named);
-
+  if (gpu_code && !uses_falx(job, file, folder)) return run(host_command(job, file, false) + more + named);
   if (job.line.has({"-fsyntax-only"})) return check_syntax(job, file, more, folder);
 
   const bool text = job.line.has({"-S"});
   const char* extension = job.line.has({"-emit-llvm"}) ? (text ? ".ll" : ".bc") : (text ? ".s" : ".o");
-  compile_both(job, file, output.empty() ? fs::path(file.name()).stem().string() + extension : output, more, folder);
+  const std::string result = output.empty() ? fs::path(file.name()).stem().string() + extension : output;
+  if (gpu_code) return compile_both(job, file, result, more, folder);
+  message_filter messages(folder / "log");
+  const arguments host = host_command(job, file, false) + more + named;
+  merge_dependencies(dependency_file(job.line, more, result), run_host_pass(job, file, false, host, messages, folder));
 }
 
 } // namespace falx::detail::driver

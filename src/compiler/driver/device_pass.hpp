@@ -13,10 +13,10 @@ public:
   device_pass(const setup& job, const argument& source, const gpu_target& target, const std::string& id,
               const temporary_folder& folder, bool lists_dependencies)
       : m_stem(folder / ("sm_" + std::to_string(target.architecture))),
-        m_pass(device_command(job, source, target) + description_flags(file(".json"))),
+        m_pass(device_command(job, source, target) + plugin_argument("describe", file(".json"))),
         m_link(device_link_command(job, "compile", file(".part")) + link_flags(job, target, id)),
         m_job({m_pass + arguments{"-c", "-emit-llvm", "-o", file(".bc")} +
-                   (lists_dependencies ? dependency_flags(job.line) : arguments{}),
+                   dependency_flags(job.line, lists_dependencies ? file(".d") : ""),
                m_link + arguments{"--can-retry", file(".bc")}},
               file(".log")) {}
 
@@ -43,12 +43,6 @@ private:
       if (&target != job.gpu_targets.data()) saved.replace_extension(fs::path(m_stem).filename() += saved.extension());
       flags.push_back("--save-ptx=" + saved.string());
     }
-    return flags;
-  }
-
-  arguments dependency_flags(const command_line& line) const {
-    arguments flags{line.last({"-MD", "-MMD"})->name(), "-MF", file(".d"), "-MT", "x"};
-    if (line.has({"-MP"})) flags.emplace_back("-MP");
     return flags;
   }
 

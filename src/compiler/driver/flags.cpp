@@ -21,6 +21,8 @@ bool is_about_output(const argument& flag) {
                   "-fsave-optimization-record*", "--serialize-diagnostics"});
 }
 
+bool is_for_one_command(const argument& flag) { return is_for_linker(flag) || is_about_output(flag); }
+
 /// Flags that instrument or tune the host's machine code.
 bool is_for_host(const argument& flag) {
   return flag.is({"-O*",
@@ -100,8 +102,8 @@ arguments defaults(const setup& job, bool gpu_code) {
   if (!job.line.has({"-march=*"}) && !cpu_level().empty()) flags.push_back("-march=" + cpu_level());
   if (!job.tools.frontend.empty())
     flags += {"-Xclang", "-load", "-Xclang", job.tools.frontend, "-DFALX_DETAIL_FRONTEND=1"};
-  // The messages of such a file reach the terminal through falx++.
-  if (gpu_code && isatty(STDERR_FILENO) != 0) flags.emplace_back("-fcolor-diagnostics");
+  // Messages reach the terminal through falx++.
+  if (isatty(STDERR_FILENO) != 0) flags.emplace_back("-fdiagnostics-color=always");
   if (gpu_code) flags.emplace_back("-DFALX_DETAIL_HAS_GPU_CODE=1");
   if (job.line.check) flags.emplace_back("-DFALX_DETAIL_CHECKED=1");
   for (const plugin& each : job.plugins) {
@@ -119,9 +121,8 @@ arguments input(const argument& source) {
 
 /// The flags of the host pass of a file with GPU code, for a command that writes no file and says nothing.
 arguments without_output(const setup& job) {
-  return defaults(job, true) +
-         user_flags(job, true, [](const argument& flag) { return is_for_linker(flag) || is_about_output(flag); }) +
-         overrides(job.line) + arguments{"-Xclang", "-fsycl-is-host", "-w", "-Qunused-arguments"};
+  return defaults(job, true) + user_flags(job, true, is_for_one_command) + overrides(job.line) +
+         arguments{"-Xclang", "-fsycl-is-host", "-w", "-Qunused-arguments"};
 }
 
 bool is_gcc(const fs::path& compiler) {
@@ -152,12 +153,8 @@ arguments floating_point_defaults(const setup& job) {
   return flags;
 }
 
-} // namespace
-
-arguments host_command(const setup& job, const argument& source, bool gpu_code) {
-  const arguments user = user_flags(job, gpu_code, is_for_linker);
-  if (source.role == argument::kind::foreign_source) return arguments{job.tools.compiler} + user + input(source);
-
+/// What the host pass and the CPU's device pass get before the user's flags.
+arguments cpu_defaults(const setup& job, bool gpu_code) {
   arguments command = defaults(job, gpu_code);
   if (job.line.check) command += {"-gdwarf-4", "-g1", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"};
   // GCC would merge the calls of different lines, which checked mode tells apart by their addresses.
@@ -168,9 +165,37 @@ arguments host_command(const setup& job, const argument& source, bool gpu_code) 
   // Work-items share the counters, on several threads and in the lanes of a vector.
   if (job.line.has({"--coverage", "-coverage", "-fprofile-arcs", "-fprofile-generate*", "-fprofile-instr-generate*"}))
     command.emplace_back("-fprofile-update=atomic");
+  return command;
+}
+
+} // namespace
+
+arguments host_command(const setup& job, const argument& source, bool gpu_code) {
+  const arguments user = user_flags(job, gpu_code, is_for_linker);
+  if (source.role == argument::kind::foreign_source) return arguments{job.tools.compiler} + user + input(source);
+
+  arguments command = cpu_defaults(job, gpu_code);
   for (const plugin& each : job.plugins)
     if (each.host) command.push_back("-fpass-plugin=" + each.file.string());
   return command + user + overrides(job.line) + input(source);
+}
+
+arguments cpu_device_command(const setup& job, const argument& source, bool gpu_code) {
+  arguments command = cpu_defaults(job, gpu_code) + user_flags(job, true, is_for_one_command) + overrides(job.line);
+  // A warning of this pass alone must not send the kernels back to the host's.
+  command += {"-D__SYCL_DEVICE_ONLY__=1",
+              "-DFALX_DETAIL_DEVICE_PASS=1",
+              "-c",
+              "-emit-llvm",
+              "-fno-lto",
+              "-Xclang",
+              "-disable-llvm-passes",
+              "-Wno-error",
+              "-Qunused-arguments"};
+  // Device code names these address spaces, and the CPU has one.
+  for (const char* space : {"constant", "global", "local", "private"})
+    command.push_back(std::string("-Dopencl_") + space + '=');
+  return command + input(source);
 }
 
 arguments device_command(const setup& job, const argument& source, const gpu_target& target) {
@@ -192,7 +217,8 @@ arguments device_command(const setup& job, const argument& source, const gpu_tar
               "-Wno-unknown-cuda-version",
               "-Wno-overriding-option"};
   // A header that is shared with CUDA builds must not take this pass for nvcc's.
-  command += {"-U__CUDA_ARCH__", "-D__SYCL_CUDA_ARCH__=" + std::to_string(target.architecture * 10)};
+  command += {"-DFALX_DETAIL_DEVICE_PASS=1", "-U__CUDA_ARCH__",
+              "-D__SYCL_CUDA_ARCH__=" + std::to_string(target.architecture * 10)};
   if (job.line.has({"-Ofast"})) command.emplace_back("-ffast-math");
   if (wants_lines(job.line)) command.emplace_back("-gline-directives-only");
   command += user_flags(job, true, [](const argument& flag) {
@@ -214,7 +240,21 @@ arguments scan_command(const setup& job, const argument& source) {
   return without_output(job) + arguments{"-M"} + input(source);
 }
 
-arguments description_flags(const fs::path& file) { return {"-Xclang", "-plugin-arg-falx", "-Xclang", file}; }
+arguments macro_search_command(const setup& job, const argument& source) {
+  return defaults(job, false) + user_flags(job, false, is_for_one_command) + overrides(job.line) +
+         arguments{"-E", "-dU"} + input(source);
+}
+
+arguments plugin_argument(const std::string& name, const fs::path& file) {
+  return {"-Xclang", "-plugin-arg-falx", "-Xclang", name + '=' + file.string()};
+}
+
+arguments dependency_flags(const command_line& line, const fs::path& file) {
+  if (file.empty()) return {};
+  arguments flags{line.last({"-MD", "-MMD"})->name(), "-MF", file, "-MT", "x"};
+  if (line.has({"-MP"})) flags.emplace_back("-MP");
+  return flags;
+}
 
 arguments device_link_command(const setup& job, const std::string& step, const fs::path& output) {
   arguments command{job.tools.device_link,

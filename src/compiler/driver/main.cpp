@@ -15,6 +15,8 @@ Compiles SYCL 2020 for the CPU and for NVIDIA GPUs. It takes the flags of clang+
 
   --falx-targets=LIST  cpu, cpu,cuda or cpu,cuda:sm_80,cuda:sm_90; the default is cpu,cuda where the toolchain allows
   --falx-cxx=COMPILER  the host compiler, in place of FALX_CXX or clang 22
+  --falx-cpu-kernels=host|device
+                       the pass that CPU kernels come from; by default the device's, if the file asks for its macro
   --falx-check         check kernels for misuse as they run
   --falx-report        say which work-group kernels became loops on the CPU
   --falx-passes=off    run all work-group kernels on fibers on the CPU

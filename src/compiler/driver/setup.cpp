@@ -54,6 +54,9 @@ setup::setup(const arguments& words)
   if (line.gpu == gpu_request::yes && !gpu)
     throw std::runtime_error("cannot make GPU code: " + tools.gpu_obstacle() +
                              ". With --falx-targets=cpu the program has the CPU device alone");
+  if (line.cpu_kernels == cpu_source::device && tools.frontend.empty())
+    throw std::runtime_error("--falx-cpu-kernels=device needs clang 22, and the compiler is " +
+                             tools.compiler.string());
   if (!loop_obstacle().empty()) std::erase_if(plugins, [](const plugin& each) { return each.name == "cpu"; });
   if (!line.check) std::erase_if(plugins, [](const plugin& each) { return each.name == "check"; });
   if (line.mpi) mpi_compile_flags = ask_mpi("--showme:compile") + arguments{"-DOMPI_SKIP_MPICXX"};

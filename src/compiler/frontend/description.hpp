@@ -19,7 +19,8 @@ struct member_description {
 };
 
 struct type_description {
-  /// `closure`, `record`, `integer`, `floating`, or `bytes` for a type that is not looked into.
+  /// `closure`, `record`, `integer`, `floating`, `reference` for a capture whose one member is what it refers to, or
+  /// `bytes` for a type that is not looked into.
   std::string kind;
   std::uint64_t bytes = 0;
   std::vector<member_description> members;
@@ -47,6 +48,11 @@ struct description {
   std::vector<variable_description> variables;
   std::vector<type_description> types;
 };
+
+/// The start of a warning.
+inline std::string warning_about(const kernel_description& kernel) {
+  return (kernel.position.empty() ? "falx++" : kernel.position) + ": warning: kernel '" + kernel.title + "'";
+}
 
 /// Each calls `visit(name, field)` for all fields, for both directions of the conversion.
 void fields_of(member_description& it, auto visit) {

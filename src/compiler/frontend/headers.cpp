@@ -45,8 +45,8 @@ clang::APValue& field_of(clang::APValue& value, clang::QualType type, llvm::Stri
 
 void set_integer(clang::APValue& integer, std::uint64_t number) { integer.getInt() = number; }
 
-clang::APValue address_of(const clang::VarDecl& variable) {
-  return {&variable, clang::CharUnits::Zero(), clang::APValue::NoLValuePath()};
+clang::APValue address_of(const clang::ValueDecl& declaration) {
+  return {&declaration, clang::CharUnits::Zero(), clang::APValue::NoLValuePath()};
 }
 
 clang::APValue make_list(clang::ASTContext& context, const std::u32string& numbers) {

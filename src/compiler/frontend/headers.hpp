@@ -24,7 +24,7 @@ clang::APValue& field_of(clang::APValue& value, clang::QualType type, llvm::Stri
 /// Keeps the width and sign of `integer`.
 void set_integer(clang::APValue& integer, std::uint64_t number);
 
-clang::APValue address_of(const clang::VarDecl& variable);
+clang::APValue address_of(const clang::ValueDecl& declaration);
 
 /// A pointer to a zero-terminated array of char32_t.
 clang::APValue make_list(clang::ASTContext& context, const std::u32string& numbers);

@@ -96,6 +96,17 @@ std::string identity_of(const clang::NamedDecl& declaration) {
   return spelling.digest();
 }
 
+kernel_description describe_name(clang::QualType name, const clang::ASTContext& context) {
+  kernel_description kernel;
+  kernel.name_identity = identity_of(name, context);
+  const auto as_text = [](const std::string& bytes) {
+    return llvm::json::isUTF8(bytes) ? bytes : llvm::json::fixUTF8(bytes);
+  };
+  kernel.title = as_text(name.getAsString(context.getPrintingPolicy()));
+  if (const clang::TagDecl* named = name->getAsTagDecl()) kernel.position = as_text(position_of(*named));
+  return kernel;
+}
+
 std::string position_of(const clang::Decl& declaration) {
   const clang::SourceManager& sources = declaration.getASTContext().getSourceManager();
   const clang::PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(declaration.getLocation()));

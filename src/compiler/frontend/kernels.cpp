@@ -114,20 +114,17 @@ void describe_kernels(clang::Sema& sema, description& file) {
   type_table types(context, file.types);
   for (clang::VarTemplateSpecializationDecl* variable : instances_of(context, "kernel_of")) {
     const clang::QualType tag = variable->getTemplateArgs()[0].getAsType();
-    const clang::QualType name = type_argument(tag, 0);
-    const clang::TagDecl* named = name->getAsTagDecl();
-    const clang::SYCLKernelInfo* entry = context.findSYCLKernelInfo(tag);
-    const std::string name_identity = identity_of(name, context);
-
     clang::APValue value = *variable->evaluateValue();
     set_integer(field_of(value, variable->getType(), "index"), file.kernels.size());
     if (images != nullptr) field_of(value, variable->getType(), "file") = address_of(*images);
     replace_value(*variable, value);
-    file.kernels.push_back({identity_of(tag, context), name_identity,
-                            llvm::json::fixUTF8(name.getAsString(context.getPrintingPolicy())),
-                            llvm::json::fixUTF8(named != nullptr ? position_of(*named) : ""),
-                            entry != nullptr ? entry->GetKernelName() : "", types.index_of(type_argument(tag, 1)),
-                            bounds[name_identity].max_items, bounds[name_identity].min_groups_per_unit});
+
+    kernel_description& kernel = file.kernels.emplace_back(describe_name(type_argument(tag, 0), context));
+    kernel.identity = identity_of(tag, context);
+    if (const clang::SYCLKernelInfo* entry = context.findSYCLKernelInfo(tag)) kernel.symbol = entry->GetKernelName();
+    kernel.object = types.index_of(type_argument(tag, 1));
+    kernel.max_items = bounds[kernel.name_identity].max_items;
+    kernel.min_groups_per_unit = bounds[kernel.name_identity].min_groups_per_unit;
   }
 }
 

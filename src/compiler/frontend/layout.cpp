@@ -143,10 +143,20 @@ std::uint64_t type_table::index_of(clang::QualType type) {
   if (const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl(); record != nullptr && is_plain(*record)) {
     made.kind = record->isLambda() ? "closure" : "record";
     for (member& each : members_of(*record))
-      made.members.push_back({std::move(each.name), each.offset, index_of(each.element), each.count});
+      made.members.push_back({std::move(each.name), each.offset,
+                              record->isLambda() ? index_of_capture(each.element) : index_of(each.element),
+                              each.count});
   }
   m_types.push_back(std::move(made));
   return m_indices[key] = m_types.size() - 1;
+}
+
+std::uint64_t type_table::index_of_capture(clang::QualType type) {
+  const clang::QualType target = type.getNonReferenceType();
+  if (!type->isReferenceType() || !target->isRecordType() || target->isIncompleteType()) return index_of(type);
+  type_description made{"reference", word, {{"", 0, index_of(target)}}};
+  m_types.push_back(std::move(made));
+  return m_types.size() - 1;
 }
 
 object_places places_in(clang::QualType type, const clang::ASTContext& context) {

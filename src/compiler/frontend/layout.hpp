@@ -19,6 +19,8 @@ public:
   std::uint64_t index_of(clang::QualType type);
 
 private:
+  std::uint64_t index_of_capture(clang::QualType type);
+
   const clang::ASTContext& m_context;
   std::vector<type_description>& m_types;
   llvm::DenseMap<const clang::Type*, std::uint64_t> m_indices;

@@ -1,21 +1,43 @@
-// The clang plugin that falx++ loads into every pass. It gives clang SYCL's attributes, tells the headers what C++
-// cannot ask (runtime/described.hpp), and writes the pass's description to the file that its one argument names.
+// The clang plugin that falx++ loads into every pass. It gives clang SYCL's attributes, and tells the headers what C++
+// cannot ask (runtime/described.hpp). Its arguments name files:
+//
+//   describe=FILE                         for the description of the GPU's kernels
+//   stop-if-asked=FILE                    see cpu_entries.hpp, as for the rest
+//   describe-cpu=FILE                     in the CPU's device pass
+//   cpu-description=FILE, cpu-code=FILE   what that pass has made, for the host pass
 #include "compiler/frontend/attributes.hpp"
+#include "compiler/frontend/cpu_entries.hpp"
 #include "compiler/frontend/describe.hpp"
 #include "compiler/frontend/headers.hpp"
 #include "compiler/frontend/layout.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 namespace falx::detail::frontend {
 namespace {
 
+using file_names = llvm::StringMap<std::string>;
+
+void write_description(description file, const std::string& name) {
+  const auto write = [&](llvm::raw_ostream& out) {
+    out << toJSON(std::move(file));
+    return llvm::Error::success();
+  };
+  llvm::ExitOnError("falx++: error: ")(llvm::writeToOutput(name, write));
+}
+
+description read_description(const std::string& name) {
+  const llvm::ExitOnError checked("falx++: error: ");
+  return checked(
+      llvm::json::parse<description>(checked(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(name)))->getBuffer()));
+}
+
 /// It runs before code generation, at each step.
 class describer : public clang::ASTConsumer {
 public:
-  describer(clang::CompilerInstance& compiler, std::string output)
-      : m_compiler(compiler), m_output(std::move(output)) {}
+  describer(clang::CompilerInstance& compiler, file_names files) : m_compiler(compiler), m_files(std::move(files)) {}
 
   /// Answers described::writes_itself, before the code that asked goes on.
   void HandleTagDeclDefinition(clang::TagDecl* definition) override {
@@ -34,34 +56,37 @@ public:
     if (m_compiler.getDiagnostics().hasErrorOccurred() || m_compiler.getSema().TUKind == clang::TU_Prefix) return;
     description file;
     describe_kernels(m_compiler.getSema(), file);
-    if (m_output.empty()) return;
-    describe_variables(context, file);
-    const auto write = [&](llvm::raw_ostream& out) {
-      out << toJSON(std::move(file));
-      return llvm::Error::success();
-    };
-    if (llvm::Error error = llvm::writeToOutput(m_output, write)) llvm::reportFatalUsageError(std::move(error));
+    if (m_files.contains("describe")) {
+      describe_variables(context, file);
+      write_description(std::move(file), m_files["describe"]);
+    }
+    if (m_files.contains("describe-cpu")) write_description(describe_cpu_entries(m_compiler), m_files["describe-cpu"]);
+    if (m_files.contains("cpu-code"))
+      planned_merge() = {m_files["cpu-code"],
+                         match_entries(describe_cpu_entries(m_compiler), read_description(m_files["cpu-description"]),
+                                       m_compiler.getDiagnostics().getIgnoreAllWarnings())};
   }
 
 private:
   clang::CompilerInstance& m_compiler;
-  std::string m_output;
+  file_names m_files;
 };
 
 class action : public clang::PluginASTAction {
   ActionType getActionType() override { return AddBeforeMainAction; }
 
   bool ParseArgs(const clang::CompilerInstance&, const std::vector<std::string>& arguments) override {
-    if (!arguments.empty()) m_output = arguments.front();
+    for (const llvm::StringRef each : arguments) m_files[each.split('=').first] = each.split('=').second.str();
     return true;
   }
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     watch_for_attributes(compiler.getPreprocessor());
-    return std::make_unique<describer>(compiler, m_output);
+    if (m_files.contains("stop-if-asked")) stop_if_asked(compiler.getPreprocessor(), m_files["stop-if-asked"]);
+    return std::make_unique<describer>(compiler, m_files);
   }
 
-  std::string m_output;
+  file_names m_files;
 };
 
 const clang::FrontendPluginRegistry::Add<action> registration("falx", "describes SYCL kernels");

@@ -1,8 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp nvptx/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 add_library(falx_link STATIC ${sources})
-target_include_directories(falx_link PUBLIC "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
-target_link_libraries(falx_link PUBLIC falx_llvm)
+target_link_libraries(falx_link PUBLIC falx_pairing)
 # One unit parses LLVM's headers once, which is most of the time.
 set_target_properties(falx_link PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 

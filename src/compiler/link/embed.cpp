@@ -1,8 +1,8 @@
 // Wraps images as host data: the structures of runtime/image.hpp, member by member.
 #include "compiler/driver/link_status.hpp"
+#include "compiler/link/kernel_table.hpp"
 #include "compiler/link/link.hpp"
 #include "compiler/link/llvm_tools.hpp"
-#include "compiler/link/pairing.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Support/TargetSelect.h>
@@ -49,27 +49,26 @@ public:
 private:
   llvm::Constant* images(const source_file& file) {
     return list_of(file.parts, [&](const device_part& part) {
-      return describe(part.kernels, part.options, pair_kernels(file.host, part));
+      return describe(part.kernels, part.options, make_kernel_table(file.host, part));
     });
   }
 
-  llvm::Constant* describe(const image& code, const target_options& options,
-                           const std::vector<paired_kernel>& kernels) {
+  llvm::Constant* describe(const image& code, const target_options& options, const std::vector<table_row>& kernels) {
     return structure({m_values.getInt32(static_cast<unsigned>(image_format::nvptx)),
                       m_values.getInt32(static_cast<unsigned>(options.architecture)), bytes(code.code),
                       bytes(from_base64(code.machine_code)),
-                      list_of(kernels, [&](const paired_kernel& each) { return describe(each); }),
+                      list_of(kernels, [&](const table_row& each) { return describe(each); }),
                       list_of(code.variables, [&](const std::string& each) { return text(each); }),
                       m_values.getInt8(code.imports.empty() ? 0 : 1)});
   }
 
-  llvm::Constant* describe(const paired_kernel& kernel) {
+  llvm::Constant* describe(const table_row& kernel) {
     const auto move = [&](const object_move& each) {
       return structure({m_values.getInt32(each.from), m_values.getInt32(each.to), m_values.getInt32(each.bytes)});
     };
     const kernel_facts& facts = kernel.facts;
     return structure({text(facts.symbol), facts.refusal.empty() ? null() : text(facts.refusal),
-                      list_of(kernel.moves, move), m_values.getInt64(kernel.object_bytes),
+                      list_of(kernel.pair.moves, move), m_values.getInt64(kernel.pair.object_bytes),
                       m_values.getInt64(facts.fixed_local_bytes), m_values.getInt64(facts.call_stack_bytes),
                       m_values.getInt64(facts.aspects), m_values.getInt8(facts.can_fail ? 1 : 0)});
   }

@@ -8,10 +8,11 @@ falx_add_program(driver_files_unlinked OPTIONS ${falx_test_flags} --falx-targets
 add_dependencies(driver_files_unlinked driver_files)
 falx_run_on_devices(driver_files_unlinked)
 falx_add_test(driver_passes SOURCES passes_test.cpp OPTIONS -w) # it draws a warning on purpose
+falx_add_test(driver_device_only SEPARATE SOURCES device_only_test.cpp device_only_other.cpp OPTIONS -w) # g++ warns
 falx_add_test(driver_shim SOURCES shim_test.cpp local_rows_test.cpp lockstep_test.cpp)
 
 # These try the toolchain with compilers of their own choice, so FALX_TEST_CXX means nothing to them.
-add_executable(driver_commands commands_test.cpp device_link_test.cpp frontend_test.cpp)
+add_executable(driver_commands commands_test.cpp device_link_test.cpp frontend_test.cpp cpu_pass_test.cpp)
 target_link_libraries(driver_commands PRIVATE falx_installation GTest::gmock_main)
 target_compile_definitions(driver_commands PRIVATE FALX_PREFIX="${FALX_PREFIX}"
                                                    FALX_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")

@@ -19,7 +19,11 @@ template <class Body>
 using held =
     std::conditional_t<std::is_trivially_copy_constructible_v<Body> && sizeof(Body) <= 512, const Body, const Body&>;
 
-template <class Body>
+/// Where device code starts on the CPU. In a file that has a device pass for the CPU, these functions come from that
+/// pass. Each has a name and an object's type as template arguments, and that object's address as its first argument.
+namespace entry {
+
+template <class Name, class Body>
 [[gnu::flatten]] void run_tasks(const void* __restrict object, std::size_t begin, std::size_t end,
                                 scratch_memory scratch) {
   this_item.entry_frame = __builtin_frame_address(0);
@@ -27,9 +31,16 @@ template <class Body>
   body(begin, end, scratch);
 }
 
-template <class Body> void finish_tasks(const void* object, scratch_memory scratch) {
+template <class Name, class Body> void finish_tasks(const void* object, scratch_memory scratch) {
   static_cast<const Body*>(object)->finish(scratch);
 }
+
+/// The CPU's part of an algorithm that has a device policy.
+template <class Name, class Work, class Workers> auto run_algorithm(const Work* work, Workers team) {
+  return (*work)(team);
+}
+
+} // namespace entry
 
 template <class Body>
 concept Finishing = requires(const Body& body, scratch_memory scratch) { body.finish(scratch); };
@@ -40,8 +51,8 @@ kernel_launch make_loop_launch([[maybe_unused]] std::size_t count, [[maybe_unuse
   if constexpr (gpu_pass) {
     return {};
   } else {
-    cpu_work work{&run_tasks<Body>, nullptr, count, grain};
-    if constexpr (Finishing<Body>) work.finish = &finish_tasks<Body>;
+    cpu_work work{&entry::run_tasks<Name, Body>, nullptr, count, grain};
+    if constexpr (Finishing<Body>) work.finish = &entry::finish_tasks<Name, Body>;
     return {signature_of<Name>(), share_object(body), sizeof(Body), scratch, work, &described::places_of<Body>};
   }
 }

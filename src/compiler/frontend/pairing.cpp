@@ -1,18 +1,11 @@
-#include "compiler/link/pairing.hpp"
+#include "compiler/frontend/pairing.hpp"
 
-#include "compiler/link/link.hpp"
-
-#include <llvm/ADT/StringMap.h>
-
+#include <algorithm>
 #include <map>
 #include <set>
 
-namespace falx::detail::device_link {
+namespace falx::detail::frontend {
 namespace {
-
-using frontend::kernel_description;
-using frontend::member_description;
-using frontend::type_description;
 
 /// Finds where each part of the device's object comes from in the host's. Members go by their names, so the passes may
 /// capture in different orders, and the host may have more.
@@ -27,6 +20,13 @@ public:
     const type_description& to = m_device.types[device.type];
     const member_description* absent = first_absent(from, to);
     if (absent != nullptr && to.kind == "closure") return "only the device pass captures '" + absent->name + "'";
+
+    if (from.kind == "reference" && to.kind == "reference") { // no move can reach what it refers to
+      layout_match inner(m_host, m_device);
+      const std::string difference = inner.add(from.members[0], to.members[0], path, true);
+      if (!difference.empty()) return difference;
+      if (inner.is_rearranged()) return "'" + path + "' has another layout in the device pass";
+    }
 
     const bool has_members = from.kind == to.kind && (to.kind == "closure" || to.kind == "record");
     if (!has_members || absent != nullptr || host.count != device.count) {
@@ -53,6 +53,10 @@ public:
       }
     }
     return {};
+  }
+
+  bool is_rearranged() const {
+    return llvm::any_of(moves, [](const object_move& each) { return each.from != each.to; });
   }
 
   std::vector<object_move> moves;
@@ -103,42 +107,25 @@ std::vector<const kernel_description*> find_partners(const description& host, co
 
 } // namespace
 
-std::vector<paired_kernel> pair_kernels(const description& host, const device_part& device) {
-  llvm::StringMap<const kernel_facts*> facts;
-  for (const kernel_facts& each : device.kernels.kernels) facts[each.symbol] = &each;
-
-  std::vector<paired_kernel> result;
-  const std::vector<const kernel_description*> partners = find_partners(host, device.described);
+std::vector<kernel_pair> pair_kernels(const description& host, const description& device) {
+  std::vector<kernel_pair> pairs;
+  const std::vector<const kernel_description*> partners = find_partners(host, device);
   for (const auto [kernel, partner] : llvm::zip(host.kernels, partners)) {
-    paired_kernel& paired = result.emplace_back();
-    if (partner == nullptr || !facts.contains(partner->symbol)) {
-      paired.facts.refusal = "the device pass does not have it. Launch it with and without __SYCL_DEVICE_ONLY__";
+    kernel_pair& pair = pairs.emplace_back();
+    pair.partner = partner;
+    if (partner == nullptr) {
+      pair.difference = "the device pass does not have it. Launch it with and without __SYCL_DEVICE_ONLY__";
       continue;
     }
-    paired.facts = *facts[partner->symbol];
-    paired.object_bytes = device.described.types[partner->object].bytes;
-    layout_match match(host, device.described);
-    if (const std::string difference = match.add({"", 0, kernel.object}, {"", 0, partner->object}, "", false);
-        !difference.empty())
-      paired.facts.refusal = difference + ". Capture the same data with and without __SYCL_DEVICE_ONLY__";
-    else if (paired.object_bytes > host.types[kernel.object].bytes ||
-             llvm::any_of(match.moves, [](const object_move& each) { return each.from != each.to; }))
-      paired.moves = std::move(match.moves);
+    pair.object_bytes = device.types[partner->object].bytes;
+    layout_match match(host, device);
+    pair.difference = match.add({"", 0, kernel.object}, {"", 0, partner->object}, "", false);
+    if (!pair.difference.empty())
+      pair.difference += ". Capture the same data with and without __SYCL_DEVICE_ONLY__";
+    else if (pair.object_bytes > host.types[kernel.object].bytes || match.is_rearranged())
+      pair.moves = std::move(match.moves);
   }
-  return result;
+  return pairs;
 }
 
-void report_disagreements(const source_file& file) {
-  std::set<std::string> said; // architectures mostly agree
-  for (const device_part& part : file.parts) {
-    const std::vector<paired_kernel> table = pair_kernels(file.host, part);
-    for (const auto [kernel, paired] : llvm::zip(file.host.kernels, table)) {
-      if (paired.facts.refusal.empty()) continue;
-      const std::string text = (kernel.position.empty() ? "falx++" : kernel.position) + ": warning: kernel '" +
-                               kernel.title + "' will throw if it is launched on a GPU: " + paired.facts.refusal;
-      if (said.insert(text).second) llvm::errs() << text << '\n';
-    }
-  }
-}
-
-} // namespace falx::detail::device_link
+} // namespace falx::detail::frontend
