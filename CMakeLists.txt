@@ -28,6 +28,7 @@ if(FALX_CLANG)
 endif()
 include(cmake/add_sycl_to_target.cmake)
 include(cmake/dpcpp.cmake)
+include(cmake/clang_tools.cmake)
 include(cmake/install.cmake)
 
 if(FALX_BUILD_TESTS)

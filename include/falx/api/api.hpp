@@ -34,3 +34,7 @@
 #include <numeric>
 #include <sstream>
 #include <unordered_map>
+
+#ifdef FALX_DETAIL_DPCPP
+#include <falx/api/dpcpp.hpp>
+#endif

@@ -1,5 +1,7 @@
 #include "compiler/driver/command_line.hpp"
 
+#include "compiler/driver/conventions.hpp"
+
 #include <algorithm>
 #include <cctype>
 #include <sstream>
@@ -14,7 +16,8 @@ bool takes_value(const argument& flag) {
                   "-include", "-include-pch", "-imacros", "-isystem", "-iquote", "-idirafter", "-isysroot", "-iprefix",
                   "-iwithprefix", "-iwithprefixbefore", "-cxx-isystem", "-mllvm", "-target", "-rpath", "--sysroot",
                   "--param", "--serialize-diagnostics", "-dumpdir", "-dumpbase", "-dumpbase-ext", "-Xclang", "-Xlinker",
-                  "-Xassembler", "-Xpreprocessor", "-Xcuda-ptxas", "-Xs", "-Xsycl-target-*", "-fp-model"});
+                  "-Xassembler", "-Xpreprocessor", "-Xcuda-ptxas", "-Xs", "-Xsycl-target-*", "-fp-model",
+                  "-Xspirv-translator*", "-Xarch_host", "-Xarch_device"});
   // clang-format on
 }
 
@@ -79,6 +82,11 @@ arguments split_words(std::string_view text) {
   return words;
 }
 
+arguments with_implied_flags(const arguments& command) {
+  const bool dpcpp = fs::path(command.front()).filename() == "falx-dpc++";
+  return (dpcpp ? arguments{"--falx-dpcpp"} : arguments{}) + arguments(command.begin() + 1, command.end());
+}
+
 command_line::command_line(const arguments& words) {
   const arguments all = expand_files(words, 0);
   std::string language;
@@ -89,13 +97,12 @@ command_line::command_line(const arguments& words) {
       continue;
     }
     argument flag{argument::kind::flag, {*word}};
-    if (takes_value(flag) || flag.is({"--falx-launch"})) {
+    respell(flag);
+    if (flag.words.size() == 1 && (takes_value(flag) || flag.is({"--falx-launch"}))) {
       if (++word == all.end()) throw std::runtime_error(flag.name() + " needs a value");
       flag.words.push_back(*word);
     }
     const auto value = [&] { return flag.words.size() == 2 ? flag.words[1] : flag.name().substr(2); };
-    if (flag.is({"-xHost", "-xhost"})) flag.words = {"-march=native"};
-    if (flag.is({"-qopenmp", "-fiopenmp"})) flag.words = {"-fopenmp"};
     if (flag.is({"-o*"}))
       output = value();
     else if (flag.is({"-x*"}))
@@ -112,6 +119,11 @@ const argument* command_line::last(std::initializer_list<std::string_view> patte
   return found != items.rend() ? &*found : nullptr;
 }
 
+bool command_line::asks_for_old_standard() const {
+  const argument* chosen = last({"-std=*", "--std=*"});
+  return chosen != nullptr && chosen->name().find("++2") == std::string::npos;
+}
+
 bool command_line::take_own_flag(const argument& flag) {
   if (!flag.is({"--falx*"})) return false;
   if (flag.is({"--falx-targets=*"}))
@@ -124,6 +136,8 @@ bool command_line::take_own_flag(const argument& flag) {
     passes = value_of(flag) == "on";
   else if (flag.is({"--falx-cpu-kernels=host", "--falx-cpu-kernels=device"}))
     cpu_kernels = value_of(flag) == "host" ? cpu_source::host : cpu_source::device;
+  else if (flag.is({"--falx-dpcpp"}))
+    dpcpp = true;
   else if (flag.is({"--falx-check"}))
     check = true;
   else if (flag.is({"--falx-report"}))
@@ -153,9 +167,12 @@ bool command_line::take_dpcpp_flag(const argument& flag) {
       if (target.starts_with("nvptx") || target.starts_with("nvidia")) gpu = gpu_request::yes;
       if (target.starts_with("nvidia_gpu_")) take_architecture(target.substr(target.find("gpu_") + 4));
     }
+  } else if (flag.is({"--acpp-targets=*"})) {
+    if (const std::string list = targets_of_acpp(value_of(flag)); !list.empty()) take_targets(list);
+  } else if (flag.is({"-fsycl", "-fno-sycl"})) {
+    says_sycl = flag.is({"-fsycl"});
   } else {
-    return flag.is({"-fsycl*", "-fno-sycl*", "-sycl-std=*", "-Xs", "-Xsycl-target-*", "-lsycl", "-fp-model*",
-                    "-fcuda-*", "-fgpu-*"});
+    return means_nothing_here(flag);
   }
   return true;
 }

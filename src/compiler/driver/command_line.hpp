@@ -19,6 +19,7 @@ struct argument {
   kind role;
   arguments words;
   std::string language = {}; ///< the -x in force for a source
+  bool uses_falx = true;     ///< false once a source is known not to
 
   const std::string& name() const { return words.front(); }
   bool is_source() const { return role != kind::flag && role != kind::linker_input; }
@@ -40,6 +41,9 @@ struct command_line {
 
   bool has(std::initializer_list<std::string_view> patterns) const { return last(patterns) != nullptr; }
 
+  /// Whether -std names one before C++20.
+  bool asks_for_old_standard() const;
+
   /// The last flag that matches one of `patterns`, or null.
   const argument* last(std::initializer_list<std::string_view> patterns) const;
 
@@ -52,6 +56,8 @@ struct command_line {
   gpu_request gpu = gpu_request::if_possible;
   std::set<unsigned> architectures; ///< 90 for sm_90
   cpu_source cpu_kernels = cpu_source::as_needed;
+  bool dpcpp = false;     ///< whether to follow its conventions
+  bool says_sycl = false; ///< -fsycl
   bool check = false;
   bool passes = true;
   bool report = false;
@@ -64,6 +70,9 @@ private:
   void take_targets(const std::string& list);
   void take_architecture(const std::string& name);
 };
+
+/// The arguments of `command`, and the flags that the name of its program stands for.
+arguments with_implied_flags(const arguments& command);
 
 /// Splits text into words as GCC does for an @file.
 arguments split_words(std::string_view text);

@@ -17,7 +17,7 @@ namespace {
 /// Whether the file may include Falx. Most that do say so in their own text; the preprocessor settles the rest.
 bool uses_falx(const setup& job, const argument& source, const temporary_folder& folder) {
   const std::string text = read_file(source.name());
-  for (const char* word : {"sycl", "falx", "Falx", "oneapi/dpl"})
+  for (const char* word : {"<sycl/", "<CL/sycl", "<falx/", "<oneapi/dpl", "sycl::"})
     if (text.find(word) != std::string::npos) return true;
   try {
     run(scan_command(job, source), folder / "headers");
@@ -110,11 +110,13 @@ void compile_both(const setup& job, const argument& source, const std::string& o
 } // namespace
 
 void compile(const setup& job, const argument& source, const std::string& output, const arguments& more) {
-  const bool gpu_code = job.gpu && source.role == argument::kind::cxx_source;
-  const arguments named = output.empty() ? arguments{} : arguments{"-o", output};
   const bool is_cxx = source.role == argument::kind::cxx_source;
-  if (!is_cxx || job.line.has({"-E", "-M", "-MM", "-###"}) || (!gpu_code && job.line.has({"-fsyntax-only"})))
-    return run(host_command(job, source, gpu_code) + more + named);
+  const bool gpu_code = job.gpu && is_cxx;
+  const bool host_alone =
+      !is_cxx || job.line.has({"-E", "-M", "-MM", "-###"}) || (!gpu_code && job.line.has({"-fsyntax-only"}));
+  const arguments named = output.empty() ? arguments{} : arguments{"-o", output};
+  const bool may_keep_standard = is_cxx && job.line.asks_for_old_standard();
+  if (host_alone && !may_keep_standard) return run(host_command(job, source, gpu_code) + more + named);
 
   const temporary_folder folder;
   argument file = source;
@@ -122,7 +124,8 @@ void compile(const setup& job, const argument& source, const std::string& output
     file.words = {folder / (fs::path(source.name()).stem().string() + ".cpp")};
     std::ofstream(file.name()) << read_file(source.name() == "-" ? "/dev/stdin" : source.name());
   }
-  if (gpu_code && !uses_falx(job, file, folder)) return run(host_command(job, file, false) + more + named);
+  if (gpu_code || may_keep_standard) file.uses_falx = uses_falx(job, file, folder);
+  if (host_alone || !file.uses_falx) return run(host_command(job, file, gpu_code && file.uses_falx) + more + named);
   if (job.line.has({"-fsyntax-only"})) return check_syntax(job, file, more, folder);
 
   const bool text = job.line.has({"-S"});

@@ -50,6 +50,20 @@ bool is_for_host(const argument& flag) {
                   "-Xassembler",
                   "-fwhole-program-vtables",
                   "-ffat-lto-objects",
+                  "-mlong-double-*",
+                  "-mfentry",
+                  "-mnop-mcount",
+                  "-mrecord-mcount",
+                  "-mtls-dialect=*",
+                  "-mfpmath=*",
+                  "-fsplit-stack",
+                  "-fsplit-machine-functions",
+                  "-fpatchable-function-entry=*",
+                  "-fzero-call-used-regs=*",
+                  "-fbasic-block-sections=*",
+                  "-fmemory-profile*",
+                  "-fcs-profile-generate*",
+                  "-Xarch_host",
                   "-ftrapv"});
 }
 
@@ -70,22 +84,28 @@ arguments without_precompiled_headers(const arguments& flags) {
 template <class Predicate> arguments user_flags(const setup& job, bool gpu_code, Predicate is_left_out) {
   arguments flags;
   for (const argument& item : job.line.items)
-    if (item.role == argument::kind::flag && !is_left_out(item)) flags += item.words;
+    if (item.role == argument::kind::flag && !is_left_out(item) && !item.is({"-Xarch_device"}))
+      flags += item.is({"-Xarch_host"}) ? arguments{item.words[1]} : item.words;
   return gpu_code ? without_precompiled_headers(flags) : flags;
 }
 
-/// A flag that raises the user's language standard to C++20, where that is needed.
-arguments standard(const command_line& line) {
-  const argument* chosen = line.last({"-std=*", "--std=*"});
+/// Flags that raise the user's language standard to C++20, where that is needed.
+arguments standard(const setup& job, const argument& source) {
+  const argument* chosen = job.line.last({"-std=*", "--std=*"});
   if (chosen == nullptr) return {"-std=gnu++20"};
-  const std::string& name = chosen->name();
-  if (name.find("++2") != std::string::npos) return {};
-  return {name.find("gnu") != std::string::npos ? "-std=gnu++20" : "-std=c++20"};
+  if (!job.line.asks_for_old_standard() || !source.uses_falx) return {};
+  // The rest keeps the meaning of older code, and spares it warnings that its own standard does not give.
+  arguments flags{chosen->name().find("gnu") != std::string::npos ? "-std=gnu++20" : "-std=c++20", "-fno-char8_t",
+                  "-Wno-deprecated-enum-enum-conversion", "-Wno-deprecated-enum-float-conversion"};
+  if (job.tools.own_clang)
+    flags += {"-Wno-deprecated-volatile", "-Wno-deprecated-this-capture", "-Wno-ambiguous-reversed-operator"};
+  return flags;
 }
 
 /// What both passes get after the user's flags.
-arguments overrides(const command_line& line) {
-  arguments flags = standard(line);
+arguments overrides(const setup& job, const argument& source) {
+  const command_line& line = job.line;
+  arguments flags = standard(job, source);
   // Infinities are the identities of min and max, so fast mathematics may not assume that there are none.
   const argument* model = line.last({"-ffast-math", "-Ofast", "-fno-fast-math"});
   if (model != nullptr && !model->is({"-fno-fast-math"}) && !line.has({"-ffinite-math-only"}))
@@ -96,9 +116,11 @@ arguments overrides(const command_line& line) {
 /// What both passes get before the user's flags, which may override it.
 arguments defaults(const setup& job, bool gpu_code) {
   arguments flags{job.tools.compiler, "-pthread", "-fno-math-errno"};
-  // Warnings in Falx's headers matter only in its build tree, where they are a link to the sources.
   const fs::path headers = job.tools.prefix / "include";
-  if (headers != "/usr/include") flags += {fs::is_symlink(headers) ? "-I" : "-isystem", headers};
+  if (headers != "/usr/include") flags += {"-isystem", headers};
+  if (job.line.dpcpp) flags += {"-isystem", job.tools.prefix / "lib/falx/dpcpp", "-DFALX_DETAIL_DPCPP=1"};
+  // Programs ask for this macro before they include any header. Clang defines it in a file with GPU code.
+  if (job.line.says_sycl && !gpu_code) flags.emplace_back("-DSYCL_LANGUAGE_VERSION=202012L");
   if (!job.line.has({"-march=*"}) && !cpu_level().empty()) flags.push_back("-march=" + cpu_level());
   if (!job.tools.frontend.empty())
     flags += {"-Xclang", "-load", "-Xclang", job.tools.frontend, "-DFALX_DETAIL_FRONTEND=1"};
@@ -120,9 +142,9 @@ arguments input(const argument& source) {
 }
 
 /// The flags of the host pass of a file with GPU code, for a command that writes no file and says nothing.
-arguments without_output(const setup& job) {
-  return defaults(job, true) + user_flags(job, true, is_for_one_command) + overrides(job.line) +
-         arguments{"-Xclang", "-fsycl-is-host", "-w", "-Qunused-arguments"};
+arguments without_output(const setup& job, const argument& source) {
+  return defaults(job, true) + user_flags(job, true, is_for_one_command) + overrides(job, source) + arguments{"-w"} +
+         (job.tools.own_clang ? arguments{"-Xclang", "-fsycl-is-host", "-Qunused-arguments"} : arguments{});
 }
 
 bool is_gcc(const fs::path& compiler) {
@@ -177,11 +199,11 @@ arguments host_command(const setup& job, const argument& source, bool gpu_code) 
   arguments command = cpu_defaults(job, gpu_code);
   for (const plugin& each : job.plugins)
     if (each.host) command.push_back("-fpass-plugin=" + each.file.string());
-  return command + user + overrides(job.line) + input(source);
+  return command + user + overrides(job, source) + input(source);
 }
 
 arguments cpu_device_command(const setup& job, const argument& source, bool gpu_code) {
-  arguments command = cpu_defaults(job, gpu_code) + user_flags(job, true, is_for_one_command) + overrides(job.line);
+  arguments command = cpu_defaults(job, gpu_code) + user_flags(job, true, is_for_one_command) + overrides(job, source);
   // A warning of this pass alone must not send the kernels back to the host's.
   command += {"-D__SYCL_DEVICE_ONLY__=1",
               "-DFALX_DETAIL_DEVICE_PASS=1",
@@ -224,24 +246,26 @@ arguments device_command(const setup& job, const argument& source, const gpu_tar
   command += user_flags(job, true, [](const argument& flag) {
     return is_for_linker(flag) || is_about_output(flag) || is_for_host(flag);
   });
+  for (const argument& item : job.line.items)
+    if (item.is({"-Xarch_device"})) command.push_back(item.words[1]);
   // Both passes must see the same declarations, and clang has no OpenMP in this one. From 5.0 on, omp.h needs it.
   if (job.line.has({"-fopenmp", "-fopenmp=*"})) command += {"-D_OPENMP=201511", "-Wno-unused"};
   // Clang emits the host's virtual functions here too, and cannot compile the pause of std::atomic::wait in them.
   command += {"-D__builtin_ia32_pause()=static_cast<void>(0)"};
   command += {"-Xpreprocessor", "-U_FORTIFY_SOURCE", "-Wno-source-uses-openmp"};
-  return command + overrides(job.line) + input(source);
+  return command + overrides(job, source) + input(source);
 }
 
 arguments parse_command(const setup& job, const argument& source) {
-  return without_output(job) + arguments{"-fsyntax-only"} + input(source);
+  return without_output(job, source) + arguments{"-fsyntax-only"} + input(source);
 }
 
 arguments scan_command(const setup& job, const argument& source) {
-  return without_output(job) + arguments{"-M"} + input(source);
+  return without_output(job, source) + arguments{"-M"} + input(source);
 }
 
 arguments macro_search_command(const setup& job, const argument& source) {
-  return defaults(job, false) + user_flags(job, false, is_for_one_command) + overrides(job.line) +
+  return defaults(job, false) + user_flags(job, false, is_for_one_command) + overrides(job, source) +
          arguments{"-E", "-dU"} + input(source);
 }
 
@@ -278,7 +302,7 @@ arguments link_command(const setup& job, const arguments& objects) {
       command.push_back(*object++);
     else if (job.tools.own_clang && fs::path(item.name()).filename() == "libgomp.so")
       command.emplace_back("-fopenmp"); // CMake found GCC's OpenMP library; clang's serves the code of both
-    else if (!item.is({"-M*"}))
+    else if (!item.is({"-M*", "-Xarch_*"}))
       command += item.words;
   }
   if (!job.line.output.empty()) command += {"-o", job.line.output};

@@ -1,6 +1,8 @@
 // falx++: stands in for a C++ compiler, and gives each file its GPU code.
 #include "compiler/driver/compile.hpp"
+#include "compiler/driver/conventions.hpp"
 #include "compiler/driver/link.hpp"
+#include "compiler/driver/module_scan.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -17,6 +19,7 @@ Compiles SYCL 2020 for the CPU and for NVIDIA GPUs. It takes the flags of clang+
   --falx-cxx=COMPILER  the host compiler, in place of FALX_CXX or clang 22
   --falx-cpu-kernels=host|device
                        the pass that CPU kernels come from; by default the device's, if the file asks for its macro
+  --falx-dpcpp         give DPC++'s header names, version macros and --version; falx-dpc++ implies it
   --falx-check         check kernels for misuse as they run
   --falx-report        say which work-group kernels became loops on the CPU
   --falx-passes=off    run all work-group kernels on fibers on the CPU
@@ -62,13 +65,13 @@ void compile_and_link(const setup& job, const std::vector<argument>& sources) {
   link(job, objects, folder);
 }
 
-void build(const setup& job, const arguments& words) {
+void build(const setup& job) {
   const command_line& line = job.line;
   if (line.verbose) echo_commands();
-  if (line.has({"--version"})) std::cout << "Falx " FALX_VERSION << std::endl;
+  if (line.has({"--version"})) std::cout << version_text(line) << std::flush;
 
   if (std::ranges::all_of(line.items, [](const argument& item) { return item.role == argument::kind::flag; })) {
-    if (words.empty()) throw std::runtime_error("no input files: falx++ --help lists the flags");
+    if (line.items.empty()) throw std::runtime_error("no input files: falx++ --help lists the flags");
     arguments query{job.tools.compiler};
     for (const argument& item : line.items) query += item.words;
     return run(query);
@@ -97,15 +100,19 @@ void build(const setup& job, const arguments& words) {
 
 int main(int argc, char** argv) {
   using namespace falx::detail::driver;
-  const arguments words(argv + 1, argv + argc);
-  if (std::ranges::find(words, "--help") != words.end()) {
+  const arguments words = with_implied_flags({argv, argv + argc});
+  const bool scans = fs::path(argv[0]).filename().string().starts_with("clang-scan-deps");
+  if (!scans && std::ranges::find(words, "--help") != words.end()) {
     std::cout << help;
     return 0;
   }
   catch_interrupts();
   int status = 0;
   try {
-    build(setup(words), words);
+    if (scans)
+      scan_modules(words);
+    else
+      build(setup(words));
   } catch (const tool_failure& failure) {
     status = failure.status;
   } catch (const std::exception& error) {

@@ -1,5 +1,7 @@
 #include "compiler/driver/setup.hpp"
 
+#include "compiler/driver/conventions.hpp"
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -51,6 +53,7 @@ setup::setup(const arguments& words)
       gpu(line.gpu != gpu_request::no && tools.gpu_obstacle().empty()), gpu_targets(choose_gpu_targets(line, tools)),
       fingerprint(fs::current_path()), plugins(tools.plugins) {
   for (const std::string& word : words) fingerprint += '\0' + word;
+  refuse_impossible(line, links());
   if (line.gpu == gpu_request::yes && !gpu)
     throw std::runtime_error("cannot make GPU code: " + tools.gpu_obstacle() +
                              ". With --falx-targets=cpu the program has the CPU device alone");

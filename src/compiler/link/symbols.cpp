@@ -23,9 +23,17 @@ void prepare_function(llvm::Function& function, std::initializer_list<image_kind
   }
 }
 
+/// Such a variable holds only the address of the function that finds its local memory, and nothing can change that.
+bool is_work_group_static(const llvm::GlobalVariable& variable) {
+  const auto* members = llvm::dyn_cast<llvm::ConstantStruct>(variable.getInitializer());
+  return members != nullptr && members->getNumOperands() == 1 &&
+         members->getOperand(0)->getName().starts_with("_ZN4falx6detail24locate_work_group_staticI");
+}
+
 void prepare_variable(llvm::GlobalVariable& variable) {
   if (variable.isDeclaration()) return;
   variable.setComdat(nullptr);
+  if (is_work_group_static(variable)) variable.setConstant(true);
   if (variable.getAddressSpace() == local_memory_space) {
     variable.setLinkage(llvm::GlobalValue::InternalLinkage);
     variable.setInitializer(llvm::UndefValue::get(variable.getValueType()));

@@ -48,7 +48,7 @@ TEST_F(Command, ReadsFilesOfArguments) {
 TEST_F(Command, RaisesTheStandardAndNeverLowersIt) {
   write("a.cpp", "__cplusplus");
   EXPECT_THAT(succeed({falx, "-E", "a.cpp"}), HasSubstr("202002L"));
-  EXPECT_THAT(succeed({falx, "-std=c++17", "-E", "a.cpp"}), HasSubstr("202002L"));
+  EXPECT_THAT(succeed({falx, "-std=c++17", "-include", "kernel.hpp", "-E", "-dM", "a.cpp"}), HasSubstr("plus 202002L"));
   EXPECT_THAT(succeed({falx, "-std=c++2b", "-E", "a.cpp"}), Not(HasSubstr("202002L")));
 }
 

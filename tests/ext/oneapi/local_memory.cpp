@@ -51,3 +51,26 @@ TEST(WorkGroupMemory, ActsAsItsType) {
   });
   EXPECT_EQ(out.read(), (values{103, 102, 101, 100, 113, 112, 111, 110}));
 }
+
+namespace {
+
+experimental::work_group_static<int> at_namespace_scope;
+
+int& static_at_block_scope() {
+  static experimental::work_group_static<int> variable;
+  return variable;
+}
+
+} // namespace
+
+TEST(WorkGroupStatic, MayHaveStaticStorage) {
+  sycl::queue queue = make_queue();
+  const device_array<int> out(queue, 4, 0);
+  queue.parallel_for(sycl::nd_range<1>(4, 2), [p = out.data()](sycl::nd_item<1> item) {
+    if (item.get_local_id(0) == 0) at_namespace_scope = static_cast<int>(item.get_group(0));
+    if (item.get_local_id(0) == 1) static_at_block_scope() = 10;
+    sycl::group_barrier(item.get_group());
+    p[item.get_global_id(0)] = at_namespace_scope + static_at_block_scope();
+  });
+  EXPECT_EQ(out.read(), (values{10, 10, 11, 11}));
+}
