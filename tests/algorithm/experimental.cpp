@@ -41,6 +41,8 @@ TEST(ExperimentalRanges, ResultsAreIndices) {
                        [](auto pair) { return std::get<0>(pair); });
   expect_same(contents(places), {1, 3, 0, 2});
   expect_same(indexed::unique(on_device(), data), 3);
+  using namespace indexed;
+  expect_same(remove(on_device(), data, 3), 2);
 }
 
 TEST(ForLoop, ReductionsKeepTheirOrderAndInductionsEnd) {

@@ -141,6 +141,22 @@ TEST(Random, TailsArePreciseAndEndsAreNotReached) {
   }
 }
 
+TEST(Random, AVecGoesToAnAccessorAndBack) {
+  sycl::buffer<std::uint_fast32_t> numbers(8);
+  make_queue().submit([&](sycl::handler& commands) {
+    const sycl::accessor out(numbers, commands);
+    commands.single_task([=] {
+      auto four = dpl::minstd_rand_vec<4>()();
+      four.store(1, out);
+      four = 0;
+      four.load(1, out);
+      four.store(0, out);
+    });
+  });
+  const sycl::host_accessor found(numbers);
+  EXPECT_TRUE(found[0] == 48271 && found[4] == 48271);
+}
+
 TEST(Random, AVecHoldsTheNextScalars) {
   dpl::minstd_rand_vec<2> of_vecs;
   dpl::minstd_rand of_scalars;

@@ -19,22 +19,12 @@
 
 namespace falx::detail::algo {
 
-/// The user vouches for it, or it refers to no memory. A pointer is not among these: its address tells more.
+/// The user vouches for it, or it refers to no memory. A pointer is not among these, nor is the iterator of a
+/// vector: their addresses tell more.
 template <class It>
 concept Trusted =
-    !std::is_pointer_v<It> && RandomAccess<It> &&
+    !std::is_pointer_v<It> && !is_of_usm_container<It> && RandomAccess<It> &&
     ((dpl::is_indirectly_device_accessible_v<It> && sycl::is_device_copyable_v<It>) || is_iota_iterator<It>);
-
-template <class T> inline constexpr bool is_usm_allocator = false;
-template <class T, sycl::usm::alloc Kind, std::size_t Alignment>
-inline constexpr bool is_usm_allocator<sycl::usm_allocator<T, Kind, Alignment>> = true;
-
-/// Whether `It` belongs to a container of ordinary host memory. The standard library names the container in the type.
-template <class It> inline constexpr bool is_of_host_container = false;
-template <template <class...> class It, class Pointer, class Container>
-  requires requires { typename Container::allocator_type; }
-inline constexpr bool is_of_host_container<It<Pointer, Container>> =
-    !is_usm_allocator<typename Container::allocator_type>;
 
 /// It knows how to get to the device by itself.
 template <class It>

@@ -25,9 +25,12 @@
 
 namespace falx::detail::algo::indexed {
 
+template <class T> inline constexpr bool is_buffer = false;
+template <class T, class Allocator> inline constexpr bool is_buffer<sycl::buffer<T, 1, Allocator>> = true;
+
 /// Any other argument is a value or a function.
 template <class T>
-concept Viewed = std::ranges::view<T> || requires(const T& data) { dpl::begin(data); };
+concept Viewed = std::ranges::view<T> || is_buffer<T>;
 
 template <class T> auto view_or_value(const T& argument) {
   if constexpr (Viewed<T> && !std::ranges::view<T>)
@@ -127,7 +130,7 @@ FALX_DETAIL_ONE(adjacent_find) FALX_DETAIL_ONE(all_of) FALX_DETAIL_ONE(any_of) F
 FALX_DETAIL_ONE(count) FALX_DETAIL_ONE(count_if) FALX_DETAIL_ONE(find) FALX_DETAIL_ONE(find_if)
 FALX_DETAIL_ONE(find_if_not) FALX_DETAIL_ONE(for_each) FALX_DETAIL_ONE(is_sorted) FALX_DETAIL_ONE(is_sorted_until)
 FALX_DETAIL_ONE(max_element) FALX_DETAIL_ONE(min_element) FALX_DETAIL_ONE(minmax_element) FALX_DETAIL_ONE(none_of)
-FALX_DETAIL_ONE(reduce) FALX_DETAIL_ONE(remove) FALX_DETAIL_ONE(remove_copy) FALX_DETAIL_ONE(remove_copy_if)
+FALX_DETAIL_ONE(reduce) FALX_DETAIL_ONE(remove_copy) FALX_DETAIL_ONE(remove_copy_if)
 FALX_DETAIL_ONE(remove_if) FALX_DETAIL_ONE(replace) FALX_DETAIL_ONE(replace_if) FALX_DETAIL_ONE(reverse)
 FALX_DETAIL_ONE(reverse_copy) FALX_DETAIL_ONE(search_n) FALX_DETAIL_ONE(unique) FALX_DETAIL_ONE(unique_copy)
 FALX_DETAIL_EACH(copy) FALX_DETAIL_EACH(exclusive_scan) FALX_DETAIL_EACH(inclusive_scan) FALX_DETAIL_EACH(move)
@@ -141,6 +144,13 @@ FALX_DETAIL_TWO(search)
         FALX_DETAIL_FORM(rotate_copy, one, falx_detail::indexed::rotate_copy)
             FALX_DETAIL_FORM(sort, one, falx_detail::indexed::sort<false>)
                 FALX_DETAIL_FORM(stable_sort, one, falx_detail::indexed::sort<true>)
+
+    /// A function, since under a using-directive an object would be ambiguous with the remove() of <cstdio>.
+    template <class Range, class T>
+    auto remove(const falx_detail::policy<falx_detail::device_side>& exec, const Range& range, const T& value) {
+  return remove_if(exec, range, falx_detail::equal_to_value(exec, value));
+}
+
 #undef FALX_DETAIL_TWO
 #undef FALX_DETAIL_EACH
 #undef FALX_DETAIL_ONE

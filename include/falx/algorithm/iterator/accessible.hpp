@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/algorithm/iterator/facade.hpp>
+#include <falx/api/api.hpp>
 #include <falx/runtime/kernel.hpp>
 
 #include <iterator>
@@ -30,6 +31,21 @@ inline constexpr bool points_to_view =
     (spelled_with<It>("transform_view<") || spelled_with<It>("cartesian_product_view<") ||
      spelled_with<It>("concat_view<") || spelled_with<It>("repeat_view<"));
 
+template <class T> inline constexpr bool is_usm_allocator = false;
+template <class T, sycl::usm::alloc Kind, std::size_t Alignment>
+inline constexpr bool is_usm_allocator<sycl::usm_allocator<T, Kind, Alignment>> = true;
+
+/// The allocator of the vector that `It` belongs to, or void. The standard library names the vector in the type.
+template <class It> struct allocator_behind : std::type_identity<void> {};
+template <template <class...> class It, class Pointer, class Container>
+  requires std::is_pointer_v<Pointer> && requires { typename Container::allocator_type; }
+struct allocator_behind<It<Pointer, Container>> : std::type_identity<typename Container::allocator_type> {};
+
+template <class It> inline constexpr bool is_of_usm_container = is_usm_allocator<typename allocator_behind<It>::type>;
+template <class It>
+inline constexpr bool is_of_host_container =
+    !std::is_void_v<typename allocator_behind<It>::type> && !is_of_usm_container<It>;
+
 /// The iterator of std::views::iota, which holds nothing but a number.
 template <class It>
 inline constexpr bool is_iota_iterator = std::is_class_v<It> && spelled_with<It>("= std::ranges::iota_view<");
@@ -57,7 +73,7 @@ template <class T> constexpr bool device_accessible() {
   } else if constexpr (is_instance<T, std::reverse_iterator> || is_instance<T, std::move_iterator>) {
     return device_accessible<typename T::iterator_type>();
   } else {
-    return std::is_pointer_v<T> || oneapi::dpl::is_passed_directly_v<T>;
+    return std::is_pointer_v<T> || is_of_usm_container<T> || oneapi::dpl::is_passed_directly_v<T>;
   }
 }
 

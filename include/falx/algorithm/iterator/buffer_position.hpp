@@ -23,6 +23,7 @@ public:
       : m_buffer(std::move(data)), m_index(static_cast<std::ptrdiff_t>(index)), m_no_init(no_init) {}
 
   buffer get_buffer() const { return m_buffer.value(); }
+  [[nodiscard]] std::size_t get_idx() const { return static_cast<std::size_t>(m_index); }
 
   /// Not deleted, so that the standard's views take this for an iterator.
   [[gnu::error("only an algorithm with a device policy can reach the elements behind dpl::begin(buffer) or a view of a "

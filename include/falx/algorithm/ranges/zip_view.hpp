@@ -64,6 +64,8 @@ private:
   std::tuple<Views...> m_views;
 };
 
+template <class... Ranges> zip_view(Ranges&&...) -> zip_view<std::views::all_t<Ranges>...>;
+
 namespace views {
 inline constexpr auto zip = []<std::ranges::viewable_range... Ranges>(Ranges&&... ranges) {
   return zip_view<decltype(detail::algo::as_view(std::declval<Ranges>()))...>(
@@ -72,6 +74,9 @@ inline constexpr auto zip = []<std::ranges::viewable_range... Ranges>(Ranges&&..
 } // namespace views
 
 } // namespace falx
+
+template <class... Views>
+struct sycl::is_device_copyable<falx::zip_view<Views...>> : std::conjunction<sycl::is_device_copyable<Views>...> {};
 
 template <class... Views>
 inline constexpr bool std::ranges::enable_borrowed_range<falx::zip_view<Views...>> =

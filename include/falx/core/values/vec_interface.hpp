@@ -80,6 +80,23 @@ public:
     store(offset, address.get_raw());
   }
 
+  /// In DPC++ an accessor stands for its multi_ptr here.
+  template <class Accessor>
+    requires requires(const Accessor& memory) {
+      static_cast<T*>(memory.template get_multi_ptr<sycl::access::decorated::no>().get_raw());
+    }
+  constexpr void store(std::size_t offset, const Accessor& memory) const {
+    store(offset, memory.template get_multi_ptr<sycl::access::decorated::no>());
+  }
+
+  template <class Accessor, class Target = Self&>
+    requires WritableArray<Target> && requires(const Accessor& memory) {
+      static_cast<const T*>(memory.template get_multi_ptr<sycl::access::decorated::no>().get_raw());
+    }
+  constexpr void load(std::size_t offset, const Accessor& memory) {
+    load(offset, memory.template get_multi_ptr<sycl::access::decorated::no>().get_raw());
+  }
+
   template <class Target = Self&>
     requires WritableArray<Target>
   constexpr void load(std::size_t offset, const T* address) {
