@@ -8,7 +8,7 @@ add_library(Falx::falx ALIAS falx)
 target_include_directories(falx PRIVATE . PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                                  $<INSTALL_INTERFACE:include>)
 target_compile_features(falx PUBLIC cxx_std_20)
-target_compile_options(falx PRIVATE -fno-semantic-interposition)
+target_compile_options(falx PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
 if(FALX_BUILD_TESTS)
   target_compile_options(falx PRIVATE -UNDEBUG)
 endif()

@@ -1,6 +1,7 @@
 // The life of a call: its start, its memory and its end.
 #include "algorithm/call_state.hpp"
 #include "api/service_queues.hpp"
+#include "runtime/scheduler/recorder.hpp"
 
 #include <falx/api/internals.hpp>
 #include <falx/runtime/result_pool.hpp>
@@ -27,6 +28,8 @@ call::call(const char* name, const device_side& side, bool has_gpu_code, bool ch
         sycl::errc::kernel_not_supported,
         "dpl::%s: the policy is for %s, but this file has no GPU code. Compile it with a GPU in falx++ --falx-targets.",
         name, self.where->name.c_str());
+  if (side.deferred == nullptr && recorder_of(command_queue_of(queue)))
+    refuse("it waits for its result, and the queue is recording a command graph. Use an asynchronous algorithm.");
   self.context.emplace(*self.where, command_queue_of(queue),
                        side.deferred != nullptr ? side.deferred->after : std::vector<command_ptr>());
 }
@@ -35,7 +38,7 @@ call::~call() noexcept(false) {
   if (!m_state || !m_state->context) return;
   state& self = *m_state;
   if (std::uncaught_exceptions() > self.exceptions) {
-    self.context->wait();
+    self.context->drain();
     return;
   }
   try {
@@ -43,7 +46,7 @@ call::~call() noexcept(false) {
     for (auto owed = self.write_backs.rbegin(); owed != self.write_backs.rend(); ++owed)
       if (owed->count != 0) owed->run(owed->count);
   } catch (...) {
-    self.context->wait();
+    self.context->drain();
     throw;
   }
 
@@ -56,7 +59,7 @@ call::~call() noexcept(false) {
   if (!self.context->has_submitted() || self.context->pending().size() > 1) self.context->submit({});
   const command_ptr last = self.context->pending().front();
   self.deferred->done = event_of(last, *self.where);
-  if (self.gate || !self.kept.empty() || self.context->has_temporaries()) {
+  if (self.leases_end || !self.kept.empty() || self.context->has_temporaries()) {
     self.queue.reset();
     release_after({std::move(m_state)}, {&last, 1});
   }
@@ -120,6 +123,8 @@ void call::keep(std::shared_ptr<void> object) { details().kept.push_back(std::mo
 
 void* call::lease(const buffer_ptr& buffer, sycl::access_mode mode) {
   state& self = *m_state;
+  if (recorder_for(command_queue_of(*self.queue), self.context->pending()))
+    refuse("an algorithm on buffers cannot be recorded into a command graph. Put the data in USM.");
   for (const requirement& held : std::span(self.leases).first(self.leases_taken))
     if (held.buffer == buffer && held.use.writes) return held.address;
   const buffer_use use = buffer->use_of_all(mode, *self.where);
@@ -130,8 +135,8 @@ void call::take_leases() {
   state& self = *m_state;
   const auto wanted = std::span(self.leases).subspan(std::exchange(self.leases_taken, self.leases.size()));
   if (wanted.empty()) return;
-  if (!self.gate) self.gate = make_user_event();
-  for (command_ptr& earlier : lease_buffers(wanted, self.gate)) self.context->follow(std::move(earlier));
+  if (!self.leases_end) self.leases_end = make_user_event();
+  for (command_ptr& earlier : lease_buffers(wanted, self.leases_end)) self.context->follow(std::move(earlier));
 }
 
 void call::refuse(const char* format, ...) const {

@@ -26,7 +26,7 @@ struct call::state {
   /// The work must be complete.
   ~state() {
     while (!kept.empty()) kept.pop_back();
-    if (gate) complete_user_event(*gate);
+    if (leases_end) complete_user_event(*leases_end);
   }
 
   const device* where = &cpu_device();
@@ -39,7 +39,7 @@ struct call::state {
   std::vector<std::shared_ptr<void>> kept;
   std::vector<requirement> leases;
   std::size_t leases_taken = 0;
-  command_ptr gate;
+  command_ptr leases_end;
   std::vector<write_back> write_backs; ///< run last to first
   unsigned outputs_opened = 0;
   unsigned outputs_closed = 0;

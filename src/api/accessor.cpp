@@ -34,12 +34,12 @@ void* add_requirement(sycl::handler& commands, const buffer_ptr& buffer, const a
 
 struct host_hold {
   buffer_ptr buffer;
-  command_ptr gate = make_user_event();
+  command_ptr end = make_user_event();
 
   explicit host_hold(buffer_ptr held) : buffer(std::move(held)) {}
   host_hold(const host_hold&) = delete;
   host_hold& operator=(const host_hold&) = delete;
-  ~host_hold() { complete_user_event(*gate); }
+  ~host_hold() { complete_user_event(*end); }
 };
 
 } // namespace
@@ -80,7 +80,7 @@ buffer_origin bind_host_accessor(const buffer_ptr& buffer, const access_request&
   {
     const std::scoped_lock lock(*buffer->storage);
     buffer->storage->prepare(use, after, true);
-    buffer->storage->record_gate(use, held->gate, true);
+    buffer->storage->record_host_accessor(use, held->end);
   }
   wait_for_data(after);
   hold = std::move(held);

@@ -53,7 +53,6 @@ public:
   /// The use lasts until `end`, a user event, is complete.
   void record_user_event(const buffer_use& use, const command_ptr& end);
   void record_host_accessor(const buffer_use& use, const command_ptr& end);
-  void record_gate(const buffer_use& use, const command_ptr& end, bool) { record_host_accessor(use, end); }
 
   /// That of property::buffer::use_mutex, or null. It needs no lock.
   std::mutex* program_mutex() const { return m_program_mutex; }

@@ -5,8 +5,10 @@
 
 #include <falx/api/internals.hpp>
 #include <falx/api/kernel_bundle.hpp>
+#include <falx/ext/graph/node.hpp>
 #include <falx/kernel/stream_log.hpp>
 
+#include <functional>
 #include <optional>
 
 namespace falx::detail {
@@ -18,7 +20,6 @@ struct stream_memory {
 
 struct interop_state {
   const device* where;
-  command_queue* queue;                                            ///< its running command keeps it alive
   std::vector<std::pair<std::uint64_t, const std::byte*>> buffers; ///< by the serial of each accessor
 };
 
@@ -30,6 +31,8 @@ struct host_task_object {
   bool interop;
 };
 
+class graph_runner;
+
 struct group_extras {
   std::vector<requirement> requirements;
   std::vector<std::shared_ptr<const void>> kept; ///< until the command is complete
@@ -38,6 +41,12 @@ struct group_extras {
   std::optional<sycl::kernel_bundle<sycl::bundle_state::executable>> bundle;
   std::vector<std::byte> constants;        ///< a table of constant_entry, or empty
   std::uint64_t kernel_handler_serial = 0; ///< 0 if the kernel takes none
+  std::function<void(const command_ptr&)> on_submitted;
+  std::shared_ptr<graph_runner> graph; ///< if set, the command is its execution
+
+  // For a command that becomes a node of a command graph.
+  std::optional<sycl::ext::oneapi::experimental::node_type> node_type; ///< where the action does not tell
+  std::size_t allocated_bytes = 0;
 };
 
 // Accessors: accessor.cpp.
@@ -54,6 +63,15 @@ void bind_host_task(const host_task_object& task, std::span<requirement> require
 
 /// Specialization constants: kernel_bundle.cpp. Adds the requirement for the table that the kernel_handler reads.
 void require_constants(group_extras& extras, const device& where);
+
+// Submission: submission.cpp. These add to `after` what the buffers ask for.
+
+/// Submits the group, or records it.
+command_ptr submit_or_record(const queue_state& queue, action&& work, std::vector<command_ptr>& after,
+                             group_extras& extras);
+
+command_ptr submit_with_buffers(const queue_state& queue, action&& work, std::vector<command_ptr>& after,
+                                std::span<const requirement> requirements, std::vector<stream_memory> streams = {});
 
 /// Streams: stream.cpp. Submits the kernel, and returns the command that prints its output.
 command_ptr submit_with_streams(const queue_state& queue, action work, std::span<const command_ptr> after,

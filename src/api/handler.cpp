@@ -30,16 +30,7 @@ command_ptr submit_group(const queue_state& queue, action& work, std::vector<com
   bind_kernel(work, extras.requirements);
   if (std::holds_alternative<copy_action>(work) || std::holds_alternative<fill_action>(work))
     for (requirement& needed : extras.requirements) needed.use.reach = needed.use.touched;
-
-  const auto locks = lock_buffers(extras.requirements);
-  for (const requirement& needed : extras.requirements) needed.buffer->storage->prepare(needed.use, after);
-  std::ranges::sort(after);
-  after.erase(std::ranges::unique(after).begin(), after.end());
-  command_ptr command = extras.streams.empty()
-                            ? submit(*queue.commands, std::move(work), after)
-                            : submit_with_streams(queue, std::move(work), after, std::move(extras.streams));
-  for (const requirement& needed : extras.requirements) needed.buffer->storage->record_command(needed.use, command);
-  return command;
+  return submit_or_record(queue, std::move(work), after, extras);
 }
 
 } // namespace
@@ -53,7 +44,10 @@ handler::handler(falx::detail::queue_state& owner) : m_queue(&owner), m_device(o
 handler::~handler() = default;
 
 falx::detail::group_extras& handler::extras() {
-  if (!m_extras) m_extras = std::make_unique<falx::detail::group_extras>();
+  if (!m_extras) {
+    m_extras = std::make_unique<falx::detail::group_extras>();
+    m_extras->requirements.reserve(4);
+  }
   return *m_extras;
 }
 
@@ -79,15 +73,28 @@ void handler::set_flat_kernel(falx::detail::kernel_launch&& launch) {
   set_kernel(std::move(launch));
 }
 
-void handler::set_kernel(falx::detail::kernel_launch&& launch) { set_action(std::move(launch)); }
+void handler::set_kernel(falx::detail::kernel_launch&& launch) {
+  if (m_attributes != nullptr && m_attributes->uses_root_sync != 0) {
+    if (auto* grid = std::get_if<falx::detail::gpu_work>(&launch.work))
+      grid->is_cooperative = true;
+    else
+      check_concurrent_groups(*m_device, std::get<falx::detail::cpu_work>(launch.work).count,
+                              m_device->concurrent_groups);
+  }
+  set_action(std::move(launch));
+}
 
 void handler::set_host_task(std::shared_ptr<void> object, std::size_t bytes, const falx::detail::object_places& places,
                             bool interop, void (*call)(void*, interop_handle)) {
   void* const closure = object.get();
-  auto state =
-      std::make_shared<falx::detail::interop_state>(falx::detail::interop_state{m_device, m_queue->commands.get(), {}});
-  set_action(falx::detail::host_action{
-      [object = std::move(object), state, call] { call(object.get(), interop_handle(*state)); }, interop});
+  auto state = std::make_shared<falx::detail::interop_state>(falx::detail::interop_state{m_device, {}});
+  const auto run = [object = std::move(object), state, call](falx::detail::native_handle stream) {
+    call(object.get(), interop_handle(*state, stream));
+  };
+  if (interop)
+    set_action(falx::detail::native_action{run, true});
+  else
+    set_action(falx::detail::host_action{[run] { run(0); }});
   extras().host_task = {closure, bytes, &places, std::move(state), interop};
 }
 

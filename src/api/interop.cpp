@@ -1,4 +1,7 @@
 #include "api/command_group.hpp"
+#include "runtime/backend.hpp"
+
+#include <falx/api/memory/usm.hpp>
 
 #include <algorithm>
 #include <array>
@@ -27,6 +30,38 @@ native_handle native_object(sycl::backend wanted, const sycl::queue& subject) {
   return native_stream(command_queue_of(subject));
 }
 
+native_handle native_object(sycl::backend wanted, const sycl::event& subject) {
+  if (!command_of(subject))
+    fail(sycl::errc::invalid, "get_native: the event is default-constructed; use one that a queue gave");
+  if (subject.get_backend() != wanted)
+    fail(sycl::errc::backend_mismatch, "get_native: the event belongs to another back end; ask get_backend first");
+  return native_event(*command_of(subject));
+}
+
+sycl::device device_from(sycl::backend owner, native_handle object) {
+  for (const device* each : visible_devices())
+    if (each->backend == owner && native_device(*each) == object) return sycl::device(*each);
+  fail(sycl::errc::invalid, "make_device: no device has the handle %zu. %s", object, describe_device_choice().c_str());
+}
+
+sycl::queue queue_from(sycl::backend owner, native_handle stream, const sycl::context& in,
+                       const sycl::async_handler& on_error) {
+  for (const sycl::device& each : internals::state(in).devices) {
+    require_backend("make_queue", device_of(each), owner);
+    if (device_of(each).operations->can_adopt_stream(stream))
+      return sycl::queue(in, each, on_error, {sycl::property::queue::in_order(), adopted_stream{{}, stream}});
+  }
+  fail(sycl::errc::invalid,
+       "make_queue: the stream belongs to no device of the context; make it in the native context of one");
+}
+
+sycl::event event_from(sycl::backend owner, native_handle object, const sycl::context& in) {
+  const device& where = device_of(any_device_of(in));
+  require_backend("make_event", where, owner);
+  if (object == 0) fail(sycl::errc::invalid, "make_event: the native event is null; check that making it succeeded");
+  return event_of(adopt_event(where, object, internals::state(in).on_error), where);
+}
+
 } // namespace falx::detail
 
 namespace sycl {
@@ -42,7 +77,7 @@ backend interop_handle::get_backend() const noexcept { return m_state->where->ba
 
 native_handle interop_handle::queue_handle(backend wanted) const {
   falx::detail::expect_backend(*m_state->where, wanted);
-  return host_action_stream(*m_state->queue);
+  return m_stream;
 }
 
 native_handle interop_handle::device_handle(backend wanted) const {

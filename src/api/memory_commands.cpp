@@ -64,7 +64,10 @@ void handler::memset(void* to, int value, std::size_t bytes) { fill(to, static_c
 void handler::prefetch(const void* memory, std::size_t bytes) {
   set_action(falx::detail::prefetch_action{memory, bytes});
 }
-void handler::mem_advise(const void*, std::size_t, int) { set_action({}); }
+void handler::mem_advise(const void*, std::size_t, int) {
+  set_action({});
+  extras().node_type = ext::oneapi::experimental::node_type::memadvise;
+}
 void handler::keep(std::shared_ptr<const void> memory) { extras().kept.push_back(std::move(memory)); }
 
 void handler::fill_bytes(void* to, const void* pattern, std::size_t pattern_bytes, std::size_t count) {

@@ -4,6 +4,27 @@
 
 namespace falx::detail {
 
+namespace {
+
+queue_options options_of(const sycl::property_list& list, sycl::async_handler on_error) {
+  using namespace sycl::ext::oneapi::property::queue;
+  queue_options options{.in_order = list.has_property<sycl::property::queue::in_order>(),
+                        .profiling = list.has_property<sycl::property::queue::enable_profiling>(),
+                        .handler = std::move(on_error)};
+  if (options.profiling && list.has_property<discard_events>())
+    fail(sycl::errc::invalid, "queue: with discard_events there are no events for enable_profiling; drop one of them");
+  if (int{list.has_property<priority_low>()} + int{list.has_property<priority_normal>()} +
+          int{list.has_property<priority_high>()} >
+      1)
+    fail(sycl::errc::invalid, "queue: the properties give several priorities; keep one");
+  if (list.has_property<priority_low>()) options.priority = queue_priority::low;
+  if (list.has_property<priority_high>()) options.priority = queue_priority::high;
+  if (list.has_property<adopted_stream>()) options.native_stream = list.get_property<adopted_stream>().stream;
+  return options;
+}
+
+} // namespace
+
 queue_state::queue_state(sycl::context owner, const device& where, sycl::property_list list, queue_options options)
     : context(std::move(owner)), target(&where), properties(std::move(list)),
       commands(make_queue(where, std::move(options))) {}
@@ -27,10 +48,7 @@ queue::queue(const context& owner, const device& where, const async_handler& on_
     falx::detail::fail(errc::invalid, "queue: %s is not in the context; choose one of context::get_devices()",
                        facts.name.c_str());
   m_state = std::make_shared<falx::detail::queue_state>(
-      owner, facts, list,
-      falx::detail::queue_options{.in_order = list.has_property<property::queue::in_order>(),
-                                  .profiling = list.has_property<property::queue::enable_profiling>(),
-                                  .handler = on_error ? on_error : shared.on_error});
+      owner, facts, list, falx::detail::options_of(list, on_error ? on_error : shared.on_error));
 }
 
 backend queue::get_backend() const noexcept { return get_device().get_backend(); }

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 namespace falx::detail {
 
@@ -14,10 +15,14 @@ enum class serial_kind : std::uint64_t { buffer = 0xFA1C5, local = 0xFA1C6, stre
 
 inline constexpr unsigned serial_mark_shift = 44;
 
-/// Larger than all earlier ones of its kind. The two lowest bits are 0.
+/// Unique, and larger than all that this thread got before. The two lowest bits are 0.
 inline std::uint64_t next_serial(serial_kind kind) {
-  static std::atomic<std::uint64_t> count{0};
-  return (static_cast<std::uint64_t>(kind) << serial_mark_shift) + count.fetch_add(4, std::memory_order_relaxed);
+  // Each thread takes a block at a time, so that threads which submit do not share a cache line.
+  constexpr std::uint64_t block = 1024;
+  static std::atomic<std::uint64_t> taken{0};
+  static constinit thread_local std::uint64_t next = 0;
+  if (next % block == 0) next = taken.fetch_add(block, std::memory_order_relaxed);
+  return (static_cast<std::uint64_t>(kind) << serial_mark_shift) + std::exchange(next, next + 4);
 }
 
 /// Calls `visit(std::byte* word_before, serial)` for each accessor of `kind` in an object.

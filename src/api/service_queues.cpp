@@ -1,5 +1,7 @@
 #include "api/service_queues.hpp"
 
+#include "runtime/scheduler/recorder.hpp"
+
 #include <falx/runtime/memory.hpp>
 
 #include <algorithm>
@@ -46,6 +48,8 @@ void transfer_now(const device& where, action work) {
 }
 
 void release_after(std::vector<std::shared_ptr<const void>> memory, std::span<const command_ptr> users) {
+  for (const command_ptr& user : users)
+    if (const std::shared_ptr<recorder> graph = place_of(*user).owner) return graph->keep(std::move(memory));
   if (std::ranges::all_of(users, [](const command_ptr& user) { return status(*user) == command_status::complete; }))
     return;
   submit(release_queue(), host_action{[memory = std::move(memory)]() mutable { memory.clear(); }}, users);

@@ -18,7 +18,8 @@ void report_transfer_errors();
 /// Waits for `work` on the transfer queue, and throws its error.
 void transfer_now(const device& where, action work);
 
-/// Lets go of `memory` once `users` are complete, without waiting for them.
+/// Lets go of `memory` once `users` are complete, without waiting for them. If they were recorded, their graph
+/// keeps it.
 void release_after(std::vector<std::shared_ptr<const void>> memory, std::span<const command_ptr> users);
 
 /// As allocate_temporary(), but before it fails it waits for what release_after() still holds.

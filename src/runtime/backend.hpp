@@ -22,6 +22,17 @@ struct graph_step {
   std::vector<std::size_t> after; ///< the places of earlier steps
 };
 
+/// The places of the steps that no other follows.
+inline std::vector<std::size_t> leaves_of(std::span<const graph_step> steps) {
+  std::vector<bool> is_followed(steps.size());
+  for (const graph_step& step : steps)
+    for (const std::size_t earlier : step.after) is_followed[earlier] = true;
+  std::vector<std::size_t> leaves;
+  for (std::size_t i = 0; i < steps.size(); ++i)
+    if (!is_followed[i]) leaves.push_back(i);
+  return leaves;
+}
+
 class device_graph {
 public:
   virtual ~device_graph() = default;
@@ -46,7 +57,10 @@ public:
   virtual std::shared_ptr<stream> make_stream(const stream_options&) const { return nullptr; }
   virtual event_ptr adopt_event(native_handle) const { return nullptr; }
 
-  /// Null if the device cannot run `steps` by itself. They must outlive the result.
+  /// Whether a stream of the program's is on this device, and in the context that libfalx uses.
+  virtual bool can_adopt_stream(native_handle) const { return false; }
+
+  /// Null if the device cannot run `steps`, which have no host task, by itself. They must outlive the result.
   virtual std::shared_ptr<const device_graph> compile_graph(std::span<const graph_step> /*steps*/) const {
     return nullptr;
   }

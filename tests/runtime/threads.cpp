@@ -59,6 +59,28 @@ TEST(Threads, AProfilingQueryWaitsOnlyForItsOwnTime) {
   EXPECT_GE(blocked.get_profiling_info<command_end>(), running.get_profiling_info<command_start>());
 }
 
+TEST(Threads, ABufferSharesItsMemoryUnderTheProgramsMutex) {
+  sycl::queue queue = make_queue(sycl::property::queue::in_order{});
+  std::mutex mutex;
+  std::array values{1, 1};
+  const sycl::property_list shared{sycl::property::buffer::use_mutex(mutex)};
+  std::array buffers{sycl::buffer(&values[0], sycl::range(1), shared),
+                     sycl::buffer(&values[1], sycl::range(1), shared)};
+  for (int round = 1; round < 20; ++round) {
+    std::unique_lock lock(mutex);
+    for (sycl::buffer<int>& each : buffers)
+      queue.submit([&](sycl::handler& commands) {
+        commands.single_task([value = sycl::accessor(each, commands)] { value[0] *= 3; });
+      });
+    std::this_thread::yield();
+    values = {round, -round}; // the kernels cannot have read it yet
+    lock.unlock();
+    queue.wait_and_throw();
+    lock.lock();
+    ASSERT_EQ(values, (std::array{3 * round, -3 * round}));
+  }
+}
+
 TEST(Threads, ABufferForgetsUsersThatAreComplete) {
   sycl::queue queue = make_queue();
   sycl::buffer<int> whole(100UL * 16);

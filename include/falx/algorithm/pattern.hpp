@@ -59,7 +59,7 @@ public:
 
   /// Waits if there are temporaries, so a caller that must not wait keeps the context.
   ~pattern_context() {
-    if (!m_temporaries.empty()) wait();
+    if (!m_temporaries.empty()) drain();
   }
 
   [[nodiscard]] const device& where() const { return *m_where; }
@@ -100,6 +100,12 @@ public:
   void wait() const {
     for (const command_ptr& last : m_pending)
       if (last) detail::wait(*last);
+  }
+
+  /// wait() for cleaning up, where a command that was recorded into a graph is no error.
+  void drain() const {
+    for (const command_ptr& last : m_pending)
+      if (last && !is_recorded(*last)) detail::wait(*last);
   }
 
   /// Waits for the chain, and returns what it left at `result` in device memory.

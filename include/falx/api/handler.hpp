@@ -7,6 +7,7 @@
 #include <falx/api/kernel_id.hpp>
 #include <falx/api/kernel_properties.hpp>
 #include <falx/api/memory/buffer_state.hpp>
+#include <falx/api/queue_extensions.hpp>
 #include <falx/kernel/device_global.hpp>
 
 #include <cstddef>
@@ -53,9 +54,6 @@ inline constexpr std::size_t global_count = global_bytes<Global> / sizeof(global
 /// The address on `where` of a part of a device_global. Throws errc::invalid unless the part is within it.
 void* locate_global(const device& where, const device_variable& variable, std::size_t offset, std::size_t bytes);
 
-/// Makes argument-dependent lookup search falx::detail.
-struct lookup_base {};
-
 /// `count * size`. Throws errc::invalid, naming `call`, if that overflows.
 std::size_t checked_bytes(const char* call, std::size_t count, std::size_t size);
 
@@ -63,7 +61,7 @@ std::size_t checked_bytes(const char* call, std::size_t count, std::size_t size)
 
 namespace sycl {
 
-class handler : falx::detail::lookup_base {
+class handler : public falx::detail::handler_extensions {
   using unnamed = falx::detail::unnamed;
   using no_properties = falx::detail::no_properties;
 
@@ -234,6 +232,7 @@ public:
 
 private:
   friend queue;
+  friend handler_extensions;
   friend falx::detail::internals;
 
   explicit handler(falx::detail::queue_state& owner);

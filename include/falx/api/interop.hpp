@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/api/fwd.hpp>
+#include <falx/core/exception.hpp>
 #include <falx/runtime/device.hpp>
 
 #include <cstdint>
@@ -24,10 +25,24 @@ template <class Native> Native from_handle(native_handle handle) {
     return static_cast<Native>(handle);
 }
 
+template <class Native> native_handle to_handle(Native object) {
+  if constexpr (std::is_pointer_v<Native>)
+    return reinterpret_cast<native_handle>(object);
+  else
+    return static_cast<native_handle>(object);
+}
+
 // These throw errc::backend_mismatch unless the object belongs to `wanted`.
 native_handle native_object(sycl::backend wanted, const sycl::device& subject);
 native_handle native_object(sycl::backend wanted, const sycl::context& subject); ///< that of its first device
 native_handle native_object(sycl::backend wanted, const sycl::queue& subject);
+native_handle native_object(sycl::backend wanted, const sycl::event& subject);
+
+// The native objects stay the program's.
+sycl::device device_from(sycl::backend owner, native_handle object);
+sycl::queue queue_from(sycl::backend owner, native_handle stream, const sycl::context& in,
+                       const sycl::async_handler& on_error);
+sycl::event event_from(sycl::backend owner, native_handle object, const sycl::context& in);
 
 } // namespace falx::detail
 
@@ -48,8 +63,8 @@ template <backend Backend, class T> backend_return_t<Backend, T> get_native(cons
   return falx::detail::from_handle<backend_return_t<Backend, T>>(falx::detail::native_object(Backend, object));
 }
 
-/// While a host task that takes one runs on a GPU's queue, that GPU's context is current. The task's event is complete
-/// when the work that it put on the stream is.
+/// While a host task or a native command that takes one runs on a GPU's queue, that GPU's context is current. Its event
+/// is complete when the work that it put on the stream is.
 class interop_handle {
 public:
   interop_handle() = delete;
@@ -76,7 +91,8 @@ public:
 
 private:
   friend handler;
-  explicit interop_handle(const falx::detail::interop_state& state) : m_state(&state) {}
+  interop_handle(const falx::detail::interop_state& state, falx::detail::native_handle stream)
+      : m_state(&state), m_stream(stream) {}
 
   falx::detail::native_handle queue_handle(backend wanted) const;
   falx::detail::native_handle device_handle(backend wanted) const;
@@ -84,6 +100,7 @@ private:
   falx::detail::native_handle memory_handle(backend wanted, std::uint64_t serial) const;
 
   const falx::detail::interop_state* m_state;
+  falx::detail::native_handle m_stream;
 };
 
 } // namespace sycl

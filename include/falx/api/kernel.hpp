@@ -22,6 +22,11 @@ public:
     return Descriptor::query(*this, where);
   }
 
+  template <class Descriptor>
+  typename Descriptor::return_type ext_oneapi_get_info(const queue& where, const auto&... more) const {
+    return Descriptor::query(*this, where, more...);
+  }
+
   friend const kernel_id& id_of(const kernel& subject) noexcept { return subject.m_name; }
 
 private:

@@ -3,6 +3,7 @@
 
 #include <falx/api/devices/context.hpp>
 #include <falx/api/handler.hpp>
+#include <falx/api/queue_properties.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -10,17 +11,10 @@
 
 namespace sycl {
 
-namespace property::queue {
-struct in_order : falx::detail::property_tag<falx::detail::property_key::in_order> {};
-struct enable_profiling : falx::detail::property_tag<falx::detail::property_key::enable_profiling> {};
-} // namespace property::queue
-
-template <> struct is_property_of<property::queue::in_order, queue> : std::true_type {};
-template <> struct is_property_of<property::queue::enable_profiling, queue> : std::true_type {};
-
 class queue : public falx::detail::with_identity<queue>,
               public falx::detail::with_info<queue>,
-              public falx::detail::with_properties<queue> {
+              public falx::detail::with_properties<queue>,
+              public falx::detail::queue_extensions {
   using event_list = falx::detail::event_list;
   using unnamed = falx::detail::unnamed;
 

@@ -28,6 +28,9 @@ enum class aspect {
   ext_oneapi_fragment,
   ext_oneapi_chunk,
   ext_oneapi_tangle,
+  ext_oneapi_graph,
+  ext_oneapi_limited_graph,
+  ext_oneapi_async_memory_alloc,
   ext_oneapi_native_assert,
   ext_oneapi_bfloat16_math_functions,
   ext_oneapi_clock_sub_group,
@@ -101,6 +104,9 @@ private:
 inline constexpr aspect_set common_aspects = [] {
   using enum sycl::aspect;
   return aspect_set{fp16,
+                    ext_oneapi_graph,
+                    ext_oneapi_limited_graph,
+                    ext_oneapi_async_memory_alloc,
                     fp64,
                     atomic64,
                     image,

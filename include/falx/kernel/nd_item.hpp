@@ -7,6 +7,10 @@
 #include <falx/kernel/groups/sub_group.hpp>
 #include <falx/target/work_item.hpp>
 
+namespace sycl::ext::oneapi::experimental {
+template <int Dimensions> class root_group;
+} // namespace sycl::ext::oneapi::experimental
+
 namespace sycl {
 
 template <int Dimensions = 1> class nd_item : public falx::detail::group_copies {
@@ -41,6 +45,10 @@ public:
   sub_group get_sub_group() const noexcept {
     return sub_group({static_cast<std::uint32_t>(get_local_linear_id()), //
                       static_cast<std::uint32_t>(m_here.local_range.size())});
+  }
+
+  ext::oneapi::experimental::root_group<Dimensions> ext_oneapi_get_root_group() const noexcept {
+    return ext::oneapi::experimental::root_group<Dimensions>(*this);
   }
 
   /// The SYCL 1.2.1 spelling of group_barrier(). It orders both local and global memory.

@@ -20,6 +20,7 @@ struct kernel_attributes {
   std::size_t max_items = 0;
   std::size_t min_groups_per_unit = 0;
   std::size_t sub_group_size = 0;
+  std::size_t uses_root_sync = 0;
   std::uint64_t aspects = 0; ///< an aspect_mask
 };
 

@@ -50,8 +50,9 @@ struct device {
   bool has_dedicated_local_memory = false;
   bool sub_groups_progress_independently = false;
 
-  unsigned compute_units = 0;    ///< multiprocessors, or threads that run kernels
-  unsigned threads_per_unit = 0; ///< work-items that one unit runs at a time
+  unsigned compute_units = 0;     ///< multiprocessors, or threads that run kernels
+  unsigned threads_per_unit = 0;  ///< work-items that one unit runs at a time
+  unsigned concurrent_groups = 1; ///< work-groups of any kernel that are sure to run at once, if it asks for that
   unsigned clock_mhz = 0;
   unsigned memory_clock_mhz = 0;         ///< with aspect::ext_intel_memory_clock_rate
   unsigned memory_bus_bits = 0;          ///< with aspect::ext_intel_memory_bus_width

@@ -51,6 +51,7 @@ struct gpu_work {
   std::array<std::size_t, 3> groups;
   std::array<unsigned, 3> threads;
   std::size_t local_bytes;
+  bool is_cooperative = false; ///< all its work-groups must run at once
 };
 
 struct kernel_launch {

@@ -16,4 +16,7 @@ void check_range(std::span<const std::size_t> extent, std::span<const std::size_
 void check_work_group(const device& where, std::span<const std::size_t> global, std::span<const std::size_t> local,
                       std::size_t local_bytes);
 
+/// Throws errc::nd_range if a kernel whose work-groups must run at once has more than `most`.
+void check_concurrent_groups(const device& where, std::size_t groups, std::size_t most);
+
 } // namespace falx::detail

@@ -53,7 +53,4 @@ void follow_external(command_queue& queue, const command_ptr& other);
 /// program puts there is in order with the queue's commands.
 native_handle native_stream(command_queue& queue);
 
-/// The stream of the queue's host actions that use one.
-native_handle host_action_stream(command_queue& queue);
-
 } // namespace falx::detail

@@ -1,5 +1,6 @@
 #include "backends/cpu/actions.hpp"
 
+#include "backends/cpu/graph.hpp"
 #include "backends/cpu/kernel_scope.hpp"
 #include "backends/cpu/parallel.hpp"
 #include "runtime/checked_mode.hpp"
@@ -60,14 +61,13 @@ void perform(const copy_action& copy) {
   });
 }
 
-void perform(const fill_action& fill) {
+void fill_row(const fill_action& fill, std::byte* row) {
   const std::size_t width = fill.pattern.size();
-  if (width == 0) return;
   const bool is_one_byte =
       std::ranges::equal(fill.pattern.begin() + 1, fill.pattern.end(), fill.pattern.begin(), fill.pattern.end() - 1);
   const std::size_t cached_bytes = ceil_div(16384, width) * width;
   parallel_for(fill.count, ceil_div(bytes_per_grain, width), [&](std::size_t begin, std::size_t end) {
-    std::byte* part = static_cast<std::byte*>(fill.to) + begin * width;
+    std::byte* part = row + begin * width;
     const std::size_t bytes = (end - begin) * width;
     if (is_one_byte) {
       std::memset(part, std::to_integer<int>(fill.pattern[0]), bytes);
@@ -81,6 +81,16 @@ void perform(const fill_action& fill) {
     }
   });
 }
+
+void perform(const fill_action& fill) {
+  const std::size_t row_bytes = fill.count * fill.pattern.size();
+  if (row_bytes == 0 || fill.rows == 0) return;
+  auto* const first = static_cast<std::byte*>(fill.to);
+  fill_row(fill, first);
+  if (fill.rows > 1) perform(copy_action{first + fill.pitch, first, row_bytes, fill.rows - 1, 1, {fill.pitch}, {0}});
+}
+
+void perform(const graph_action& replay) { run(*replay.graph); }
 
 } // namespace
 

@@ -1,5 +1,6 @@
 // The CPU as a device.
 #include "backends/cpu/actions.hpp"
+#include "backends/cpu/graph.hpp"
 #include "backends/cpu/parallel.hpp"
 #include "runtime/backend.hpp"
 
@@ -83,6 +84,10 @@ public:
   }
 
   std::size_t free_memory_bytes() const override { return system_value(_SC_AVPHYS_PAGES) * system_value(_SC_PAGESIZE); }
+
+  std::shared_ptr<const device_graph> compile_graph(std::span<const graph_step> steps) const override {
+    return cpu::compile_graph(steps);
+  }
 
   void run(const action& work) const override { cpu::run(work); }
 

@@ -97,6 +97,7 @@ struct copy_2d {
   X(device_value, cuDeviceGetAttribute, int*, device_attribute, int) \
   X(context_retain, cuDevicePrimaryCtxRetain, context_handle*, int) \
   X(context_set, cuCtxSetCurrent, context_handle) \
+  X(context_device, cuCtxGetDevice, int*) \
   X(context_wait, cuCtxSynchronize, void) \
   X(limit_get, cuCtxGetLimit, std::size_t*, limit) \
   X(limit_set, cuCtxSetLimit, limit, std::size_t) \
@@ -122,6 +123,7 @@ struct copy_2d {
   X(advise, cuMemAdvise, const void*, std::size_t, advice, int) \
   X(priority_range, cuCtxGetStreamPriorityRange, int*, int*) \
   X(stream_create, cuStreamCreateWithPriority, stream_handle*, unsigned, int) \
+  X(stream_context, cuStreamGetCtx, stream_handle, context_handle*) \
   X(stream_destroy, cuStreamDestroy_v2, stream_handle) \
   X(stream_query, cuStreamQuery, stream_handle) \
   X(stream_wait, cuStreamSynchronize, stream_handle) \
@@ -149,6 +151,8 @@ struct copy_2d {
   X(link_destroy, cuLinkDestroy, link_handle) \
   X(function_value, cuFuncGetAttribute, int*, function_attribute, function_handle) \
   X(function_set, cuFuncSetAttribute, function_handle, function_attribute, int) \
+  X(groups_per_unit, cuOccupancyMaxActiveBlocksPerMultiprocessor, int*, function_handle, int, std::size_t) \
+  X(launch_together, cuLaunchCooperativeKernel, function_handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, stream_handle, void**) \
   X(launch, cuLaunchKernel, function_handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, stream_handle, void**, void**)
 // clang-format on
 

@@ -71,6 +71,7 @@ gpu::gpu(int number) {
   has_dedicated_local_memory = true;
   sub_groups_progress_independently = true;
   compute_units = value_of(multiprocessors);
+  concurrent_groups = compute_units;
   summary = "sm_" + std::to_string(architecture) + ", " + std::to_string(compute_units) + " multiprocessors, driver " +
             driver_version;
   timer_resolution_ns = 500;
@@ -174,6 +175,18 @@ event_ptr gpu::adopt_event(native_handle event) const {
 std::shared_ptr<const device_graph> gpu::compile_graph(std::span<const graph_step> steps) const {
   check_process();
   return cuda::compile_graph(*this, steps);
+}
+
+// It asks for the stream's GPU first, so as to open no other.
+bool gpu::can_adopt_stream(native_handle stream) const {
+  constexpr native_handle last_default_stream = 2; // these belong to whatever context is current
+  context_handle owner = nullptr;
+  if (driver.stream_context(std::bit_cast<stream_handle>(stream), &owner) != result::success || owner == nullptr)
+    return stream <= last_default_stream;
+  int number = -1;
+  driver.context_set(owner);
+  driver.context_device(&number);
+  return number == m_handle && activate() == owner;
 }
 
 bool gpu::can_access_peer(const device& peer, bool atomically) const {

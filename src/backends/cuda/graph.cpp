@@ -28,10 +28,10 @@ using node_list = std::vector<graph_node_handle>;
 std::size_t padded(std::size_t bytes) { return ceil_div(bytes, 128) * 128; }
 
 /// Also loads the kernels, which a stream that captures does not allow.
-bool needs_host(const gpu& where, const action& work) {
+bool can_fail(const gpu& where, const action& work) {
   for (const auto* step = std::get_if<kernel_launch>(&work); step != nullptr; step = step->follow_up.get())
     if (find_kernel(where, *step).can_fail) return true;
-  return std::holds_alternative<host_action>(work);
+  return false;
 }
 
 /// Launches may overlap, so each has scratch memory of its own.
@@ -88,19 +88,13 @@ void capture_all(const gpu& where, std::span<const graph_step> steps, std::byte*
     ends.emplace_back(last, last + count);
   }
   // The driver ends a capture only if the stream follows every leaf.
-  std::vector<bool> is_followed(steps.size());
-  for (const graph_step& step : steps)
-    for (const std::size_t earlier : step.after) is_followed[earlier] = true;
-  std::vector<std::size_t> leaves;
-  for (std::size_t i = 0; i < steps.size(); ++i)
-    if (!is_followed[i]) leaves.push_back(i);
-  follow_steps(stream, leaves, ends);
+  follow_steps(stream, leaves_of(steps), ends);
 }
 
 } // namespace
 
 std::shared_ptr<const device_graph> compile_graph(const gpu& where, std::span<const graph_step> steps) {
-  if (std::ranges::any_of(steps, [&](const graph_step& step) { return needs_host(where, step.work); })) return nullptr;
+  if (std::ranges::any_of(steps, [&](const graph_step& step) { return can_fail(where, step.work); })) return nullptr;
   where.activate();
   const unique_stream stream = create_stream();
   auto made = std::make_shared<gpu_graph>();

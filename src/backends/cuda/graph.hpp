@@ -5,7 +5,7 @@
 
 namespace falx::detail::cuda {
 
-/// Null if a step needs the host: a host task, or a kernel that can fail, whose report belongs to a stream.
+/// Null if a kernel can fail, since its report belongs to a stream.
 std::shared_ptr<const device_graph> compile_graph(const gpu& where, std::span<const graph_step> steps);
 
 /// Two launches of one graph must not overlap, since they have the same scratch memory.

@@ -4,6 +4,7 @@
 #include "runtime/images/kernel_table.hpp"
 
 #include <falx/core/id.hpp>
+#include <falx/runtime/limits.hpp>
 
 #include <algorithm>
 #include <array>
@@ -92,6 +93,18 @@ const loaded_kernel& find_or_load(const gpu& where, const kernel_launch& launch,
   return remember(kernel, limited);
 }
 
+void check_cooperative(const gpu& where, const loaded_kernel& kernel, const kernel_launch& launch) {
+  const auto& work = std::get<gpu_work>(launch.work);
+  int per_unit = 0;
+  where.activate();
+  check(driver.groups_per_unit(&per_unit, kernel.function,
+                               static_cast<int>(work.threads[0] * work.threads[1] * work.threads[2]),
+                               dynamic_local_bytes(work, *kernel.entry)),
+        loading);
+  check_concurrent_groups(where, work.groups[0] * work.groups[1] * work.groups[2],
+                          static_cast<std::size_t>(per_unit) * where.compute_units);
+}
+
 } // namespace
 
 const loaded_kernel& find_kernel(const gpu& where, const kernel_launch& launch) {
@@ -104,6 +117,7 @@ const loaded_kernel& find_kernel(const gpu& where, const kernel_launch& launch) 
          "Use smaller local accessors or variables.",
          kernel_name(launch.signature).c_str(), work.local_bytes,
          loaded.static_local_bytes + loaded.entry->fixed_local_bytes, where.name.c_str(), where.local_memory_bytes);
+  if (work.is_cooperative) check_cooperative(where, loaded, launch);
   return loaded;
 }
 
@@ -121,9 +135,12 @@ void enqueue(const loaded_kernel& kernel, const kernel_launch& launch, gpu_heade
         const auto part = [&](std::size_t axis) {
           return static_cast<unsigned>(std::min(max_groups[axis], work.groups[axis] - header.first_group[axis]));
         };
-        check(driver.launch(kernel.function, part(0), part(1), part(2), work.threads[0], work.threads[1],
-                            work.threads[2], static_cast<unsigned>(dynamic_local_bytes(work, *kernel.entry)), stream,
-                            &parameter, nullptr),
+        const auto start = [&](auto function, auto... extra) {
+          return function(kernel.function, part(0), part(1), part(2), work.threads[0], work.threads[1], work.threads[2],
+                          static_cast<unsigned>(dynamic_local_bytes(work, *kernel.entry)), stream, &parameter,
+                          extra...);
+        };
+        check(work.is_cooperative ? start(driver.launch_together) : start(driver.launch, nullptr),
               "launching a kernel");
       }
     }

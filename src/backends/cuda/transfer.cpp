@@ -32,6 +32,19 @@ bool try_set(result (*set)(void*, Word, std::size_t, stream_handle), const fill_
   return true;
 }
 
+void fill_first_row(const fill_action& fill, stream_handle stream) {
+  const std::size_t bytes = fill.count * fill.pattern.size();
+  if (try_set(driver.set_8, fill, stream) || try_set(driver.set_32, fill, stream) ||
+      try_set(driver.set_16, fill, stream))
+    return;
+
+  // Write the pattern once, then double what is there. The driver has read pageable memory when the call returns.
+  auto* to = static_cast<std::byte*>(fill.to);
+  check(driver.copy(to, fill.pattern.data(), fill.pattern.size(), stream), filling);
+  for (std::size_t done = fill.pattern.size(); done < bytes; done *= 2)
+    check(driver.copy(to + done, to, std::min(done, bytes - done), stream), filling);
+}
+
 } // namespace
 
 void enqueue(const copy_action& copy, stream_handle stream) {
@@ -55,16 +68,13 @@ void enqueue(const copy_action& copy, stream_handle stream) {
 
 void enqueue(const fill_action& fill, stream_handle stream) {
   const std::size_t bytes = fill.count * fill.pattern.size();
-  if (bytes == 0) return;
-  if (try_set(driver.set_8, fill, stream) || try_set(driver.set_32, fill, stream) ||
-      try_set(driver.set_16, fill, stream))
-    return;
-
-  // Write the pattern once, then double what is there. The driver has read pageable memory when the call returns.
+  if (bytes == 0 || fill.rows == 0) return;
+  fill_first_row(fill, stream);
   auto* to = static_cast<std::byte*>(fill.to);
-  check(driver.copy(to, fill.pattern.data(), fill.pattern.size(), stream), filling);
-  for (std::size_t done = fill.pattern.size(); done < bytes; done *= 2)
-    check(driver.copy(to + done, to, std::min(done, bytes - done), stream), filling);
+  for (std::size_t done = 1; done < fill.rows; done *= 2)
+    enqueue(
+        copy_action{to + done * fill.pitch, to, bytes, std::min(done, fill.rows - done), 1, {fill.pitch}, {fill.pitch}},
+        stream);
 }
 
 void enqueue(const gpu& where, const prefetch_action& prefetch, stream_handle stream) {

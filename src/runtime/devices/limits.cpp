@@ -61,4 +61,12 @@ void check_work_group(const device& where, std::span<const std::size_t> global, 
          spelled(local).c_str(), items, where.max_work_group_size);
 }
 
+void check_concurrent_groups(const device& where, std::size_t groups, std::size_t most) {
+  if (groups > most)
+    fail(sycl::errc::nd_range,
+         "parallel_for: the kernel has use_root_sync and %zu work-groups, and %s runs at most %zu at once. Ask the "
+         "kernel for max_num_work_groups.",
+         groups, where.name.c_str(), most);
+}
+
 } // namespace falx::detail

@@ -35,6 +35,8 @@ bool is_known_complete(command& subject) {
   return now == phase::complete || (now == phase::issued && subject.issued.event->is_known_reached());
 }
 
+bool is_recorded(command& subject) { return subject.current() == phase::recorded; }
+
 command_status status(command& subject) {
   expect_to_run("event::get_info", subject);
   if (subject.current() == phase::issued) {
@@ -67,6 +69,10 @@ std::uint64_t profile(command& subject, command_time which) {
 
 std::uint64_t time_of(command& subject, command_time which) {
   assert(subject.queue->is_timed);
+  std::unique_lock lock(subject.queue->mutex);
+  const command_ptr first = subject.first_command;
+  lock.unlock();
+  if (first && which != command_time::ended) return time_of(*first, which);
   if (which == command_time::submitted) return subject.submitted_ns;
   if (which == command_time::started)
     graph::sleep_until_started(subject);
@@ -79,6 +85,13 @@ std::uint64_t time_of(command& subject, command_time which) {
   // The device's clock is matched to the host's only roughly, so the start may seem to come before the submission.
   const std::uint64_t early = std::max(subject.submitted_ns, started) - started;
   return (which == command_time::started ? started : subject.issued.event->end_time()) + early;
+}
+
+void count_time_from(command& last, command_ptr first) {
+  assert(first->queue == last.queue);
+  if (!last.queue->is_timed) return;
+  const std::scoped_lock lock(last.queue->mutex);
+  last.first_command = std::move(first);
 }
 
 command_ptr make_user_event() {
@@ -104,9 +117,9 @@ native_handle native_event(command& subject) {
   return subject.issued.event->native();
 }
 
-command_ptr adopt_event(const device& where, native_handle event) {
+command_ptr adopt_event(const device& where, native_handle event, sycl::async_handler on_error) {
   auto made = std::make_shared<command>();
-  made->queue = make_queue(cpu_device(), {}); // only to take its errors
+  made->queue = make_queue(cpu_device(), {.handler = std::move(on_error)}); // only to take its errors
   made->issued.event = where.operations->adopt_event(event);
   assert(made->issued.event);
   made->enter(phase::issued);

@@ -34,11 +34,13 @@ void await_streams(command& claimed) {
   });
 }
 
-void run_host_action(const host_action& work, command_queue& queue) {
-  stream* const native = queue.streams && work.uses_native_stream ? queue.streams->streams().front().get() : nullptr;
-  if (native != nullptr) native->native();
-  work.run();
-  if (native != nullptr) native->wait();
+void run_host_action(const action& work, command_queue& queue) {
+  const auto* native = std::get_if<native_action>(&work);
+  if (native == nullptr) return std::get<host_action>(work).run();
+  if (!queue.streams) return native->enqueue(0);
+  stream& first = *queue.streams->streams().front();
+  native->enqueue(first.native());
+  first.wait();
 }
 
 /// Runs a claimed command on this thread, and appends the commands that became ready.
@@ -48,7 +50,7 @@ void run_here(command& claimed, std::vector<command_ptr>& ready) {
   if (queue.is_timed) graph::note_start(claimed);
   deferring_errors(queue, [&] {
     if (claimed.is_host_action)
-      run_host_action(std::get<host_action>(claimed.work), queue);
+      run_host_action(claimed.work, queue);
     else
       queue.target->operations->run(claimed.work);
   });

@@ -61,6 +61,7 @@ public:
   std::vector<command_ptr> followers;
   std::list<command_ptr>::iterator place;
   bool has_sleeper = false;
+  command_ptr first_command; ///< from count_time_from()
 
   void enter(phase next) {
     happens_before(&m_phase);
@@ -112,7 +113,8 @@ public:
   std::weak_ptr<command> external; ///< from follow_external(), which submitted command number `external_at`
   std::uint64_t external_at = 0;
   std::vector<std::exception_ptr> errors;
-  std::shared_ptr<recorder> recording;
+  std::weak_ptr<recorder> recording;
+  const recorder* recording_address = nullptr; ///< for a recorder that is being destroyed to know itself by
 };
 
 /// Of a command of a timed queue. Waits until that time has come.

@@ -94,7 +94,7 @@ command_ptr submit(command_queue& queue, action work, std::span<const command_pt
   added->queue = queue.shared_from_this();
   if (queue.is_timed) added->submitted_ns = now_ns();
   if (!executor::try_issue_at_once(*added, work, after)) {
-    added->is_host_action = std::holds_alternative<host_action>(work);
+    added->is_host_action = is_host_task(work) || (!queue.streams && std::holds_alternative<native_action>(work));
     if (const auto* barrier = std::get_if<barrier_action>(&work)) added->follows_all = barrier->follows_all;
     added->work = std::move(work);
     if (graph::add(added, after)) executor::start_submitted(added);
@@ -172,11 +172,6 @@ native_handle native_stream(command_queue& queue) {
     const std::scoped_lock lock(queue.mutex);
     queue.streams->keep_to_first_stream();
   }
-  return queue.streams->streams().front()->native();
-}
-
-native_handle host_action_stream(command_queue& queue) {
-  assert(queue.streams);
   return queue.streams->streams().front()->native();
 }
 

@@ -9,7 +9,7 @@ namespace falx::detail {
 std::shared_ptr<recorder> recorder_of(command_queue& queue) {
   if (!queue.is_recording) return nullptr;
   const std::scoped_lock lock(queue.mutex);
-  return queue.recording;
+  return queue.recording.lock();
 }
 
 std::shared_ptr<recorder> recorder_for(command_queue& queue, std::span<const command_ptr> after) {
@@ -26,10 +26,16 @@ std::shared_ptr<recorder> recorder_for(command_queue& queue, std::span<const com
   return nullptr;
 }
 
-void set_recorder(command_queue& queue, std::shared_ptr<recorder> next) {
+void set_recorder(command_queue& queue, const std::shared_ptr<recorder>& next) {
   const std::scoped_lock lock(queue.mutex);
   queue.is_recording = next != nullptr;
-  queue.recording.swap(next); // so the old one is let go of after the lock
+  queue.recording = next;
+  queue.recording_address = next.get();
+}
+
+bool records_into(command_queue& queue, const recorder& candidate) {
+  const std::scoped_lock lock(queue.mutex);
+  return queue.recording_address == &candidate;
 }
 
 command_ptr make_recorded_command(std::weak_ptr<recorder> owner, std::size_t place) {

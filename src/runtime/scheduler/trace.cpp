@@ -114,11 +114,12 @@ std::string name_of(const action& work) {
   if (const auto* launch = std::get_if<kernel_launch>(&work)) return kernel_name(launch->signature);
   if (const auto* copy = std::get_if<copy_action>(&work))
     return with_bytes("copy", copy->row_bytes * copy->rows * copy->planes);
-  if (const auto* fill = std::get_if<fill_action>(&work)) return with_bytes("fill", fill->pattern.size() * fill->count);
+  if (const auto* fill = std::get_if<fill_action>(&work))
+    return with_bytes("fill", fill->pattern.size() * fill->count * fill->rows);
   if (const auto* prefetch = std::get_if<prefetch_action>(&work)) return with_bytes("prefetch", prefetch->bytes);
-  if (std::holds_alternative<native_action>(work)) return "native command";
+  if (std::holds_alternative<native_action>(work) && !is_host_task(work)) return "native command";
   if (std::holds_alternative<graph_action>(work)) return "command graph";
-  return std::holds_alternative<host_action>(work) ? "host task" : "";
+  return is_host_task(work) ? "host task" : "";
 }
 
 void add(command_ptr submitted, std::string name) { the_timeline()->add(std::move(submitted), std::move(name)); }

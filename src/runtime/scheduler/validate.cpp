@@ -45,7 +45,8 @@ void inspect(const copy_action& copy, const device& target) {
 void inspect(const fill_action& fill, const device& target) {
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(fill.count, fill.pattern.size(), &bytes)) bytes = SIZE_MAX;
-  if (bytes > 0) check_memory("fill: the destination", fill.to, bytes, target);
+  if (bytes > 0 && fill.rows > 0)
+    check_memory("fill: the destination", fill.to, (fill.rows - 1) * fill.pitch + bytes, target);
 }
 
 void inspect(const kernel_launch& launch, const device& target) {

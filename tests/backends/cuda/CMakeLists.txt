@@ -8,7 +8,7 @@ if(FALX_SANITIZER)
   target_compile_options(fake_cuda_driver PRIVATE -fsanitize=${FALX_SANITIZER} -g)
 endif()
 
-falx_add_test(cuda_backend NO_DEVICE SOURCES devices.cpp memory.cpp streams.cpp process.cpp
+falx_add_test(cuda_backend NO_DEVICE SOURCES devices.cpp extensions.cpp memory.cpp streams.cpp process.cpp
               LIBRARIES fake_cuda_driver "-Wl,-rpath,${FALX_PROGRAMS}/fake_driver")
 falx_add_test(cuda_images NO_DEVICE SOURCES images.cpp OPTIONS --offload-arch=sm_80 --offload-arch=sm_90 -Wno-char-subscripts
               LIBRARIES fake_cuda_driver "-Wl,-rpath,${FALX_PROGRAMS}/fake_driver")

@@ -12,6 +12,10 @@ namespace falx::detail {
 struct context_state;
 } // namespace falx::detail
 
+namespace sycl::ext::oneapi::experimental {
+class memory_pool;
+} // namespace sycl::ext::oneapi::experimental
+
 namespace sycl {
 
 class context : public falx::detail::with_identity<context>,
@@ -32,6 +36,9 @@ public:
   platform get_platform() const;
   std::vector<device> get_devices() const;
   bool is_host() const { return false; } // NOLINT(*-to-static): SYCL 1.2.1's host context is gone
+
+  ext::oneapi::experimental::memory_pool ext_oneapi_get_default_memory_pool(usm::alloc kind) const;
+  ext::oneapi::experimental::memory_pool ext_oneapi_get_default_memory_pool(const device& where, usm::alloc kind) const;
 
 private:
   friend with_identity;

@@ -49,6 +49,10 @@ const device& default_device(bool program_has_gpu_code);
 
 } // namespace falx::detail
 
+namespace sycl::ext::oneapi {
+enum class peer_access { access_supported, atomics_supported };
+} // namespace sycl::ext::oneapi
+
 namespace sycl {
 
 class device : public falx::detail::with_identity<device>, public falx::detail::with_info<device> {
@@ -89,6 +93,11 @@ public:
   std::vector<device> create_sub_devices(info::partition_affinity_domain) const {
     fail_partition();
   }
+
+  bool ext_oneapi_can_access_peer(const device& peer,
+                                  ext::oneapi::peer_access kind = ext::oneapi::peer_access::access_supported) const;
+  void ext_oneapi_enable_peer_access(const device& peer) const;
+  void ext_oneapi_disable_peer_access(const device& peer) const;
 
   static std::vector<device> get_devices(info::device_type type = info::device_type::all);
 

@@ -110,6 +110,10 @@ int cuCtxSetCurrent(const context* next) {
   return success;
 }
 
+int cuCtxGetDevice(int* device) {
+  return serve_in_context(__func__, [&](call&) { *device = current->gpu; });
+}
+
 int cuCtxSynchronize() {
   return serve_in_context(__func__, [](call&) {});
 }

@@ -91,6 +91,18 @@ int cuFuncSetAttribute(const std::string* function, int, int value) {
   });
 }
 
+int cuOccupancyMaxActiveBlocksPerMultiprocessor(int* groups, const std::string*, int threads, std::size_t) {
+  return serve_in_context(__func__, [&](call&) { *groups = 2048 / threads; });
+}
+
+int cuLaunchCooperativeKernel(const std::string* function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+                              unsigned, stream* where, void**) {
+  return serve_in_context(__func__, [&](call& noted) {
+    noted.text = *function;
+    append(where, noted);
+  });
+}
+
 int cuLaunchKernel(const std::string* function, unsigned, unsigned, unsigned, unsigned x, unsigned y, unsigned z,
                    unsigned local_bytes, stream* where, void**, void**) {
   return serve_in_context(__func__, [&](call& noted) {

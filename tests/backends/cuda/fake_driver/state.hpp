@@ -34,6 +34,7 @@ struct graph {
 
 struct stream {
   int number;
+  const context* owner = nullptr;
   vector_clock follows{};
   std::optional<graph> captured{};
   std::vector<std::size_t> last_nodes{}; ///< a node's handle is its number

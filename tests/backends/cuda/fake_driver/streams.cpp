@@ -29,8 +29,12 @@ int cuStreamCreateWithPriority(stream** made, unsigned, int priority) {
   return serve_in_context(__func__, [&](call& noted) {
     noted.stream = state().streams_made++;
     noted.value = priority;
-    *made = new stream{noted.stream};
+    *made = new stream{noted.stream, current};
   });
+}
+
+int cuStreamGetCtx(stream* where, const context** owner) {
+  return serve(__func__, [&](call&) { *owner = where != nullptr ? where->owner : current; });
 }
 
 int cuStreamDestroy_v2(stream* old) { return destroy(__func__, old); }
