@@ -98,6 +98,43 @@ private:
   std::size_t m_row_bytes;
 };
 
+/// Consecutive items of a range kernel, each with its own lane of the workers, in the form that the passes take.
+template <int Dimensions, class Kernel, class... Workers> struct cpu_strip_body {
+  cpu::held<Kernel> kernel;
+  item_space<Dimensions> items;
+  bundle<Workers*...> workers;
+  std::size_t lane_of_x_0 = 0; ///< in the current row; it wraps round if that lane would lie before the strip
+
+  [[gnu::flatten]] static void run_item(const cpu_strip_body& __restrict strip, std::size_t x, std::size_t y,
+                                        std::size_t z, std::byte*, std::byte*) {
+    strip.workers.apply([&](Workers*... each) {
+      call_with_reducers(strip.kernel, strip.items.item_at(cpu::id_of<Dimensions>(x, y, z)),
+                         reducer_of(each->sink(strip.lane_of_x_0 + x))...);
+    });
+  }
+
+  static void run_row(const cpu_strip_body& __restrict strip, std::size_t x, std::size_t end, std::size_t y,
+                      std::size_t z) {
+    const auto origin = static_cast<std::size_t>(cpu::this_item.range_item);
+    for (; x < end; ++x) {
+      cpu::work_item::note_item(origin + x);
+      run_item(strip, x, y, z, nullptr, nullptr);
+    }
+  }
+
+  FALX_DETAIL_INLINE void run(std::size_t begin, std::size_t end) {
+    const auto row = cpu::compiled<Kernel, &run_item, &run_row, 0, cpu::freedom_of<void>>();
+    for (std::size_t linear = begin; linear < end;) {
+      const auto [first, count] = items.row_at(linear, end);
+      const std::size_t x = first[Dimensions - 1];
+      cpu::work_item::note_item(linear - x);
+      lane_of_x_0 = linear - begin - x;
+      row(*this, x, x + count, first[Dimensions / 3], first[0]);
+      linear += count;
+    }
+  }
+};
+
 template <int Dimensions, class Kernel, class... Variables> struct cpu_range_reduction {
   Kernel kernel;
   item_space<Dimensions> items;
@@ -105,23 +142,46 @@ template <int Dimensions, class Kernel, class... Variables> struct cpu_range_red
 
   FALX_DETAIL_INLINE void operator()(std::size_t first, std::size_t last, scratch_memory scratch) const {
     const std::size_t strip = strategy::cpu_strip<Variables...>(rows.task_length());
-    const auto run = [this, strip](std::size_t begin, std::size_t end, auto&... workers) {
-      const std::size_t stream = strategy::cpu_stream_length<Variables...>(end - begin);
-      unsigned strips = 0;
-      for (std::size_t offset = 0; offset < stream; offset += strip) {
-        for (std::size_t from = begin + offset; from < end; from += stream) {
+    const auto run = [this, strip]<class... Workers>(std::size_t begin, std::size_t end, Workers&... workers) {
+      if constexpr (runs_through_passes) {
+        cpu_strip_body<Dimensions, Kernel, Workers...> compiled{kernel, items, {{&workers}...}};
+        for_each_strip(
+            begin, end, strip, [&](std::size_t from, std::size_t to) { compiled.run(from, to); }, workers...);
+      } else {
+        const auto run_in_a_loop = [&](std::size_t from, std::size_t to) {
           std::size_t lane = 0;
-          items.for_each(from, std::min(from + strip, end), [&](const sycl::item<Dimensions>& item) {
+          items.for_each(from, to, [&](const sycl::item<Dimensions>& item) {
             call_with_reducers(kernel, item, reducer_of(workers.sink(lane))...);
             ++lane;
           });
-          if (++strips % strategy::subtotal_length == 0) (workers.end_step(), ...);
-        }
+        };
+        for_each_strip(begin, end, strip, run_in_a_loop, workers...);
       }
-      if (strips % strategy::subtotal_length != 0) (workers.end_step(), ...);
     };
     for (std::size_t task = first; task < last; ++task)
-      rows.template run_task<cpu_range_scalar>(task, items.size(), strip, scratch, run);
+      rows.template run_task<scalar_worker>(task, items.size(), strip, scratch, run);
+  }
+
+  /// The passes vectorise branches and inner loops too, but no two items of a vector may share an accumulator.
+  /// If all variables are exact, the compiler does better: it keeps them in registers.
+  static constexpr bool runs_through_passes =
+      cpu::has_passes && (strategy::fits_cpu_lanes<Variables> && ...) && !(Variables::monoid_type::exact && ...);
+
+  template <class Variable>
+  using scalar_worker = std::conditional_t<runs_through_passes && !strategy::needs_cpu_lanes<Variable>,
+                                           cpu_rotating_scalar<Variable>, cpu_range_scalar<Variable>>;
+
+  FALX_DETAIL_INLINE static void for_each_strip(std::size_t begin, std::size_t end, std::size_t strip, const auto& run,
+                                                auto&... workers) {
+    const std::size_t stream = strategy::cpu_stream_length<Variables...>(end - begin);
+    unsigned strips = 0;
+    for (std::size_t offset = 0; offset < stream; offset += strip) {
+      for (std::size_t from = begin + offset; from < end; from += stream) {
+        run(from, std::min(from + strip, end));
+        if (++strips % strategy::subtotal_length == 0) (workers.end_step(), ...);
+      }
+    }
+    if (strips % strategy::subtotal_length != 0) (workers.end_step(), ...);
   }
 
   void finish(scratch_memory scratch) const { rows.fold_scalars(scratch); }

@@ -56,6 +56,17 @@ template <class Variable>
 inline constexpr bool needs_cpu_lanes =
     !Variable::is_span && vectorisable<typename Variable::monoid_type> && !Variable::monoid_type::exact;
 
+/// Whether each of many items may have an accumulator of its own, which only the passes turn into vectors.
+template <class Variable>
+inline constexpr bool fits_cpu_lanes =
+    !Variable::is_span && sizeof(typename Variable::total) <= 24 &&
+    std::is_trivially_copy_constructible_v<typename Variable::monoid_type::value_type> &&
+    std::is_trivially_destructible_v<typename Variable::monoid_type::value_type>;
+
+/// The accumulators of such a variable in a range kernel: as many as the widest vector has items, and no more. Each
+/// then sees many values, so that the branches of a minimum or maximum soon go one way.
+inline constexpr std::size_t cpu_rotating_lanes = 32;
+
 /// The consecutive items that a task of `items` runs in one inner loop, one to a lane. A short task uses few lanes,
 /// since it has to clear and fold them.
 template <class... Variables> std::size_t cpu_strip(std::size_t items) {
@@ -76,6 +87,9 @@ template <class... Variables> std::size_t cpu_tasks(const device& cpu, std::size
   constexpr std::size_t elements = (Variables::extent + ...);
   constexpr std::size_t bytes = ((Variables::extent * sizeof(typename Variables::total)) + ...);
   const std::size_t balanced = std::clamp<std::size_t>(items >> 16U, 256, 1024);
+  // Folding the lanes of a struct takes as long as some hundred items do.
+  if (((fits_cpu_lanes<Variables> && !vectorisable<typename Variables::monoid_type>) && ...))
+    return std::clamp<std::size_t>(items >> 12U, 64, balanced);
   if (!(Variables::is_span || ...)) return std::min(balanced, affordable(bytes));
   // A copy of a span has to be cleared and folded, which should be a small part of its task.
   const std::size_t worthwhile = items / 64 / std::max<std::size_t>(1, elements);

@@ -22,13 +22,13 @@ constexpr int builtin_order(sycl::memory_order order) {
   }
 }
 
-#ifdef FALX_DETAIL_PASS_CPU
-/// The passes take the lock off these operations, once lanes can no longer come between their load and their store.
-template <sycl::access::address_space Space> constexpr bool is_load_and_store = false;
+/// The passes take the lock off local operations, once lanes can no longer come between their load and their store.
+template <sycl::access::address_space Space> constexpr bool is_load_and_store = one_thread<Space> && !cpu::has_passes;
+
 // A macro, since the passes look for the marker in the very operand.
+#ifdef FALX_DETAIL_PASS_CPU
 #define FALX_DETAIL_OBJECT (one_thread<Space> ? static_cast<T*>(cpu::__falx_cpu_one_thread(object)) : object)
 #else
-template <sycl::access::address_space Space> constexpr bool is_load_and_store = one_thread<Space>;
 #define FALX_DETAIL_OBJECT object
 #endif
 

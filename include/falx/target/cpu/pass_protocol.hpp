@@ -8,6 +8,13 @@
 
 namespace falx::detail::cpu {
 
+/// It may differ between the files of one program, so each file has its own.
+#ifdef FALX_DETAIL_PASS_CPU
+constexpr bool has_passes = true;
+#else
+constexpr bool has_passes = false;
+#endif
+
 /// How a kernel's items may be run.
 enum class item_freedom : std::uint32_t {
   any,           ///< side by side in vector lanes
