@@ -184,6 +184,8 @@ arguments cpu_defaults(const setup& job, bool gpu_code) {
     command += {"-fno-crossjumping", "-fno-tree-tail-merge", "-fno-code-hoisting", "-fno-ipa-icf"};
   if (gpu_code) command += {"-Xclang", "-fsycl-is-host"};
   command += floating_point_defaults(job);
+  // A large private array would otherwise reach over the guard pages of its fiber, into the stack of another.
+  command.emplace_back("-fstack-clash-protection");
   // Work-items share the counters, on several threads and in the lanes of a vector.
   if (job.line.has({"--coverage", "-coverage", "-fprofile-arcs", "-fprofile-generate*", "-fprofile-instr-generate*"}))
     command.emplace_back("-fprofile-update=atomic");

@@ -11,7 +11,12 @@ int sum(sycl::nd_item<1> item, int value) {
   return sycl::reduce_over_group(item.get_sub_group(), value, sycl::plus<>());
 }
 
-void launch_all(sycl::queue& queue, int* numbers, float* reals, int count) {
+struct located {
+  float value;
+  int index;
+};
+
+void launch_all(sycl::queue& queue, int* numbers, float* reals, located* best, int count) {
   // Lock-free updates wait for no one.
   // CHECK-DAG: decisions.cpp:[[@LINE+1]]:{{.*}} 1 loop (32 lanes, by sub-group)
   launch(queue, [=](sycl::nd_item<1> item) {
@@ -35,6 +40,12 @@ void launch_all(sycl::queue& queue, int* numbers, float* reals, int count) {
     for (int i = static_cast<int>(item.get_global_id(0) / 32); i < count; i += 8)
       if (numbers[i] != 0) reals[i] = static_cast<float>(sum(item, i));
   });
+
+  // A small struct with the user's operator gets lanes.
+  const auto larger = [](located a, located b) { return a.value > b.value ? a : b; };
+  // CHECK-DAG: decisions.cpp:[[@LINE+1]]:{{.*}} 1 loop ({{[0-9]+}} lanes)
+  const auto offer = [=](sycl::id<1> i, auto& largest) { largest.combine({reals[i], static_cast<int>(i)}); };
+  queue.parallel_for(sycl::range<1>(count), sycl::reduction(best, larger), offer);
 
   // A lock.
   // CHECK-DAG: decisions.cpp:[[@LINE+1]]:{{.*}} 1 loop (scalar: a loop may wait for another item)

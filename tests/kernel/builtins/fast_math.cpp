@@ -1,6 +1,9 @@
 // Under -ffast-math the code for infinities and NaN must fall away and leave ordinary results alone.
 #include <support/support.hpp>
 
+#include <bit>
+#include <cstdint>
+
 namespace falx::test {
 namespace {
 
@@ -22,6 +25,13 @@ TEST(FastMath, KeepsOrdinaryResults) {
   });
   const std::vector<float> found = values.read();
   for (std::size_t i = 0; i < expected.size(); ++i) EXPECT_NEAR(found[i], expected[i], 1e-5F) << "result " << i;
+}
+
+TEST(FastMath, KernelsFlushSubnormalNumbersOnEveryThread) {
+  sycl::queue queue(sycl::cpu_selector_v, rethrow_first);
+  const device_array<float> values(queue, 1 << 16, 1e-20F);
+  queue.parallel_for(values.size(), [values = values.data()](sycl::id<1> i) { values[i] *= values[i]; });
+  for (const float square : values.read()) ASSERT_EQ(std::bit_cast<std::uint32_t>(square), 0U);
 }
 
 } // namespace

@@ -54,6 +54,22 @@ TEST(CpuSizes, LanesDoNotOverflowTheStackWithPrivateArrays) {
   EXPECT_THAT(results.read(), Each(1));
 }
 
+#ifndef FALX_DETAIL_PASS_CPU
+[[gnu::noinline]] int touch_the_far_end(int own) {
+  volatile int table[400'000];
+  table[own] = 1;
+  return table[own];
+}
+
+TEST(CpuSizesDeathTest, AFrameLargerThanItsFibersStackDoesNotLandInAnother) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto second_item_overflows = [](sycl::nd_item<1>, int own, int*) {
+    return own == 1 ? touch_the_far_end(own) : 0;
+  };
+  EXPECT_DEATH(run_group(8, second_item_overflows), "");
+}
+#endif
+
 TEST(CpuSizes, PrivateMemoryHoldsALargeValueForEachItemOfTheLargestWorkGroup) {
   sycl::queue queue = cpu_queue();
   const device_array<int> results(queue, 16384, 0);

@@ -27,6 +27,9 @@ template <class Name, class Body>
 [[gnu::flatten]] void run_tasks(const void* __restrict object, std::size_t begin, std::size_t end,
                                 scratch_memory scratch) {
   this_item.entry_frame = __builtin_frame_address(0);
+#ifdef __FAST_MATH__
+  flush_subnormals();
+#endif
   held<Body> body = *static_cast<const Body*>(object);
   body(begin, end, scratch);
 }
