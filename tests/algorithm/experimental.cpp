@@ -10,7 +10,7 @@ namespace {
 
 namespace indexed = dpl::experimental::ranges;
 
-ints contents(sycl::buffer<int> data) {
+ints on_host(sycl::buffer<int> data) {
   const auto host = indexed::views::host_all(data);
   return {host.begin(), host.end()};
 }
@@ -22,7 +22,7 @@ TEST(ExperimentalRanges, PipelinesOverBuffers) {
   expect_same(indexed::copy(on_device(), iota(1), in), 6);
   const auto view = all_read(in, 1) | reverse | transform([factor = 10](int x) { return factor * x; }) | rotate(1);
   expect_same(indexed::copy(on_device(), view, all_write(out)), 4);
-  expect_same(contents(out), {50, 40, 30, 20});
+  expect_same(on_host(out), {50, 40, 30, 20});
   expect_same(indexed::transform_reduce(on_device(), out, fill(2, 3), 0), 240);
   EXPECT_TRUE(throws(sycl::errc::invalid, {"5 elements", "index 2", "of 6"}, [&] { all(in, 2, 5); }));
 }
@@ -39,7 +39,7 @@ TEST(ExperimentalRanges, ResultsAreIndices) {
   indexed::copy(on_device(), iota(0, 4), places);
   indexed::stable_sort(on_device(), zip(all(data), all(places)), std::less<>{},
                        [](auto pair) { return std::get<0>(pair); });
-  expect_same(contents(places), {1, 3, 0, 2});
+  expect_same(on_host(places), {1, 3, 0, 2});
   expect_same(indexed::unique(on_device(), data), 3);
   using namespace indexed;
   expect_same(remove(on_device(), data, 3), 2);
