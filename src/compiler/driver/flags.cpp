@@ -102,14 +102,17 @@ arguments standard(const setup& job, const argument& source) {
   return flags;
 }
 
+bool is_fast_math(const command_line& line) {
+  const argument* model = line.last({"-ffast-math", "-Ofast", "-fno-fast-math"});
+  return model != nullptr && !model->is({"-fno-fast-math"});
+}
+
 /// What both passes get after the user's flags.
 arguments overrides(const setup& job, const argument& source) {
   const command_line& line = job.line;
   arguments flags = standard(job, source);
   // Infinities are the identities of min and max, so fast mathematics may not assume that there are none.
-  const argument* model = line.last({"-ffast-math", "-Ofast", "-fno-fast-math"});
-  if (model != nullptr && !model->is({"-fno-fast-math"}) && !line.has({"-ffinite-math-only"}))
-    flags += {"-fno-finite-math-only", "-D__FAST_MATH__=1"};
+  if (is_fast_math(line) && !line.has({"-ffinite-math-only"})) flags += {"-fno-finite-math-only", "-D__FAST_MATH__=1"};
   return flags;
 }
 
@@ -244,6 +247,8 @@ arguments device_command(const setup& job, const argument& source, const gpu_tar
   command += {"-DFALX_DETAIL_DEVICE_PASS=1", "-U__CUDA_ARCH__",
               "-D__SYCL_CUDA_ARCH__=" + std::to_string(target.architecture * 10)};
   if (job.line.has({"-Ofast"})) command.emplace_back("-ffast-math");
+  // As nvcc and the CPU do. Without it, each approximate instruction needs several more for subnormal numbers.
+  if (is_fast_math(job.line)) command += {"-Xclang", "-fdenormal-fp-math-f32=preserve-sign"};
   if (wants_lines(job.line)) command.emplace_back("-gline-directives-only");
   command += user_flags(job, true, [](const argument& flag) {
     return is_for_linker(flag) || is_about_output(flag) || is_for_host(flag);

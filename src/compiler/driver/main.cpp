@@ -21,7 +21,7 @@ Compiles SYCL 2020 for the CPU and for NVIDIA GPUs. It takes the flags of clang+
                        the pass that CPU kernels come from; by default the device's, if the file asks for its macro
   --falx-dpcpp         give DPC++'s header names, version macros and --version; falx-dpc++ implies it
   --falx-check         check kernels for misuse as they run
-  --falx-report        say which work-group kernels became loops on the CPU
+  --falx-report        say which kernels became loops on the CPU, and each GPU kernel's registers, stack and spills
   --falx-passes=off    run all work-group kernels on fibers on the CPU
   --falx-mpi           compile and link with MPI
   --falx-ptx=FILE      save the PTX

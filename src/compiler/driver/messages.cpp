@@ -9,7 +9,8 @@ namespace {
 /// The first line of a diagnostic. Its notes, and the source that it quotes with a margin, follow it.
 bool is_headline(const std::string& line) {
   return !line.starts_with(' ') && line.find("note: ") == std::string::npos &&
-         (line.find("warning: ") != std::string::npos || line.find("error: ") != std::string::npos);
+         (line.find("warning: ") != std::string::npos || line.find("error: ") != std::string::npos ||
+          line.find("remark: ") != std::string::npos);
 }
 
 } // namespace

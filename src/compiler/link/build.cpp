@@ -44,6 +44,13 @@ device_part compile(llvm::Module& module, description described, const std::stri
   if (llvm::any_of(module, is_kernel)) part.kernels = make_image(module, image_kind::kernels, *instructions);
   if (!saved_code.empty()) write_file(saved_code, part.kernels.code + part.exports.code);
   instructions->assemble(part.kernels);
+  if (std::getenv("FALX_DETAIL_REPORT") != nullptr) {
+    const llvm::StringMap<std::string> resources = instructions->resources(part.kernels);
+    for (const frontend::kernel_description& kernel : part.described.kernels)
+      if (resources.contains(kernel.symbol))
+        llvm::errs() << (kernel.position.empty() ? "falx++" : kernel.position) << ": remark: kernel '" << kernel.title
+                     << "' " << resources.at(kernel.symbol) << '\n';
+  }
   return part;
 }
 

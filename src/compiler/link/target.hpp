@@ -22,7 +22,7 @@ class target {
 public:
   virtual ~target() = default;
 
-  /// Supplies the C library's functions, and mathematics.
+  /// Supplies the C library's functions. Mathematics may wait for optimise().
   virtual void link_libraries(llvm::Module& module) = 0;
 
   /// Optimises a module in which only the entries are visible.
@@ -36,6 +36,9 @@ public:
 
   /// Sets `result.machine_code` from `result.code`, where the options and the toolchain allow.
   virtual void assemble(image& result) = 0;
+
+  /// By each kernel's symbol, what it uses of the device: the end of a sentence.
+  virtual llvm::StringMap<std::string> resources(const image& code) = 0;
 };
 
 std::unique_ptr<target> make_nvptx_target(const target_options& options, const toolchain& tools);

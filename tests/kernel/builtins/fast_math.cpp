@@ -27,6 +27,17 @@ TEST(FastMath, KeepsOrdinaryResults) {
   for (std::size_t i = 0; i < expected.size(); ++i) EXPECT_NEAR(found[i], expected[i], 1e-5F) << "result " << i;
 }
 
+TEST(FastMath, PowersKeepTheirSigns) {
+  sycl::queue queue = make_queue();
+  const device_array<float> bases(queue, std::vector<float>{-2, -2, 0, 0, 9, -2});
+  const device_array<float> exponents(queue, std::vector<float>{3, 4, 0, 2, 0.5F, -1});
+  queue.parallel_for(bases.size(),
+                     [x = bases.data(), y = exponents.data()](sycl::id<1> i) { x[i] = sycl::pow(x[i], y[i]); });
+  const std::vector<float> expected{-8, 16, 1, 0, 3, -0.5F};
+  const std::vector<float> found = bases.read();
+  for (std::size_t i = 0; i < expected.size(); ++i) EXPECT_NEAR(found[i], expected[i], 1e-5F) << "power " << i;
+}
+
 TEST(FastMath, KernelsFlushSubnormalNumbersOnEveryThread) {
   sycl::queue queue(sycl::cpu_selector_v, rethrow_first);
   const device_array<float> values(queue, 1 << 16, 1e-20F);

@@ -4,16 +4,36 @@
 #include "compiler/link/diagnostics.hpp"
 #include "compiler/link/module.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/Target/TargetMachine.h>
 
 namespace falx::detail::device_link {
 
 /// A generic pointer to a copy of `text` on the GPU.
 llvm::Value* make_string(llvm::IRBuilderBase& builder, llvm::StringRef text);
 
-/// Supplies the C library's functions from the shim, and mathematics from libdevice.
-void link_libraries(llvm::Module& module, llvm::StringRef shim, llvm::StringRef libdevice);
+/// Only the bodies that are linked are ever read.
+std::unique_ptr<llvm::Module> open_library(llvm::StringRef file, const llvm::Module& user);
+void link_needed(llvm::Module& module, std::unique_ptr<llvm::Module> library);
+
+/// Whether a library must supply `function`.
+bool is_undefined(const llvm::Function& function);
+
+void link_shim(llvm::Module& module, llvm::StringRef shim);
+
+/// Tells LLVM what the calls of libdevice do.
+void expose_mathematics(llvm::Module& module);
+
+/// Sends every spelling of a mathematical function to libdevice, and links that. Returns whether it was needed.
+bool link_mathematics(llvm::Module& module, llvm::StringRef libdevice);
+
+/// Asks for more unrolling than LLVM would choose, where a GPU gains by it.
+void choose_unrolling(llvm::Loop& loop, llvm::ScalarEvolution& evolution);
+
+/// Runs LLVM's optimiser, with the steps from here to adapt_formats() at their places.
+void run_pipeline(llvm::Module& module, llvm::TargetMachine& machine, const toolchain& tools);
 
 inline constexpr const char* bounds_function = "__falx_launch_bounds";
 
