@@ -32,7 +32,7 @@ private:
   static constexpr llvm::StringLiteral macro = "__SYCL_DEVICE_ONLY__";
 
   [[noreturn]] void stop() const {
-    std::ofstream{m_marker};
+    std::ofstream(m_marker).close();
     llvm::sys::RunInterruptHandlers(); // which remove the unfinished outputs
     std::_Exit(0);
   }

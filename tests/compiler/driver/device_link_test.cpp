@@ -80,7 +80,8 @@ TEST_F(DeviceLink, InlinesAcrossObjectsAndArchives) {
   succeed({falx, "a.o", "-L.", "-lbc", "-s", "-Wl,--gc-sections"});
   EXPECT_THAT(read_file("a.out"), AllOf(HasSubstr("2222222"), Not(HasSubstr(".falx.link"))));
   succeed({"./a.out"});
-  succeed({"g++", "a.o", "-L.", "-lbc", "-L" FALX_PREFIX "/lib", "-Wl,-rpath," FALX_PREFIX "/lib", "-lfalx"});
+  const std::string libraries = FALX_PREFIX "/lib";
+  succeed({"g++", "a.o", "-L.", "-lbc", "-L" + libraries, "-Wl,-rpath," + libraries, "-lfalx"});
   EXPECT_THAT(read_file("a.out"), AllOf(HasSubstr("1111111"), Not(HasSubstr("2222222"))));
   succeed({"./a.out"});
 }
