@@ -68,8 +68,9 @@ TEST_F(GpuConventions, HostFlagsStayOutOfTheDevicePass) {
 
 TEST_F(GpuConventions, TheModuleScanFindsTheHeaders) {
   write("a.cpp", "#include <sycl/nd_item.hpp>\nimport other;");
-  EXPECT_THAT(succeed({FALX_PREFIX "/bin/clang-scan-deps-22.1", "-format=p1689", "--", FALX_PREFIX "/bin/falx-dpc++",
-                       "-fsycl", "--falx-targets=cpu", "-std=c++20", "-x", "c++", "a.cpp", "-c", "-o", "a.o"}),
+  const std::string tools = FALX_PREFIX "/bin/";
+  EXPECT_THAT(succeed({tools + "clang-scan-deps-22.1", "-format=p1689", "--", tools + "falx-dpc++", "-fsycl",
+                       "--falx-targets=cpu", "-std=c++20", "-x", "c++", "a.cpp", "-c", "-o", "a.o"}),
               HasSubstr("\"other\""));
 }
 
