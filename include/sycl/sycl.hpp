@@ -28,6 +28,7 @@
 #include <falx/ext/group_load_store/group_load_store.hpp>
 #include <falx/ext/group_sort/group_sort.hpp>
 #include <falx/ext/groups/groups.hpp>
+#include <falx/ext/launch_queries/launch_queries.hpp>
 #include <falx/ext/native_math/native_math.hpp>
 #include <falx/ext/prefetch/prefetch.hpp>
 #include <falx/ext/queue/queue.hpp>
@@ -35,6 +36,7 @@
 #include <falx/ext/usm_address_spaces/usm_address_spaces.hpp>
 #include <falx/ext/values.hpp>
 #include <falx/ext/weak_object/weak_object.hpp>
+#include <falx/ext/work_group_memory/scratch_memory.hpp>
 #include <falx/ext/work_group_memory/work_group_memory.hpp>
 #include <falx/ext/work_group_memory/work_group_static.hpp>
 #include <falx/ext/work_item_queries/work_item_queries.hpp>

@@ -8,6 +8,7 @@
 #include <falx/api/kernel_properties.hpp>
 #include <falx/api/memory/buffer_state.hpp>
 #include <falx/api/queue_extensions.hpp>
+#include <falx/api/scratch_size.hpp>
 #include <falx/kernel/device_global.hpp>
 
 #include <cstddef>
@@ -240,10 +241,16 @@ private:
   /// `rest` is [properties,] [offset | reduction...,] kernel.
   template <class Name, class Space, class First, class... Rest>
   void launch(const Space& space, First&& first, Rest&&... rest) {
-    if constexpr (falx::detail::PropertyList<First>)
+    if constexpr (falx::detail::PropertyList<First>) {
+      if constexpr (falx::detail::HasScratchSize<std::remove_cvref_t<First>>) {
+        static_assert(std::is_same_v<Space, nd_range<Space::dimensions>>, "work_group_scratch_size needs an nd_range");
+        m_scratch_offset = static_cast<std::uint32_t>(
+            reserve_local(falx::detail::scratch_bytes(first), falx::detail::local_array_alignment));
+      }
       launch_with<Name, std::remove_cvref_t<First>>(space, rest...);
-    else
+    } else {
       launch_with<Name, no_properties>(space, first, rest...);
+    }
   }
 
   template <class Name, class Properties, int Dimensions, class Kernel>
@@ -265,7 +272,8 @@ private:
     if constexpr (std::is_same_v<Kernel, sycl::kernel>) {
       fail_kernel_object();
     } else {
-      const auto& fitted = fit<name, Properties, nd_item<Dimensions>>(kernel);
+      const auto& called = fit<name, Properties, nd_item<Dimensions>>(kernel);
+      const auto& fitted = falx::detail::give_scratch<Properties>(called, m_scratch_offset);
       check_local_range(components(space.get_local_range()));
       set_kernel(falx::detail::make_nd_range_launch<name>(*m_device, space, m_local_bytes, fitted));
     }
@@ -361,6 +369,7 @@ private:
   const falx::detail::kernel_attributes* m_attributes = nullptr;
   const char* m_kernel_signature = nullptr;
   std::size_t m_local_bytes = 0;
+  std::uint32_t m_scratch_offset = 0; ///< in local memory, if the launch has work_group_scratch_size
   std::uint64_t m_first_local_serial = 0;
   bool m_has_action = false;
   falx::detail::action m_action;

@@ -39,6 +39,7 @@ struct internals {
   static const command_ptr& command(const sycl::event& subject) { return subject.m_command; }
   static sycl::event event(command_ptr command, const device* where, std::vector<command_ptr> wait_list = {});
   static std::size_t local_bytes(const sycl::handler& commands) { return commands.m_local_bytes; }
+  static std::uint32_t scratch_offset(const sycl::handler& commands) { return commands.m_scratch_offset; }
   static std::size_t reserve_local(sycl::handler& commands, std::size_t bytes, std::size_t alignment) {
     return commands.reserve_local(bytes, alignment);
   }

@@ -35,6 +35,7 @@ private:
   /// Throws errc::invalid unless `bundle` has the kernel.
   kernel(kernel_bundle<bundle_state::executable> bundle, const kernel_id& name);
   const void* identity() const noexcept;
+  auto& owner() noexcept { return m_bundle.m_state; }
 
   kernel_bundle<bundle_state::executable> m_bundle;
   kernel_id m_name;

@@ -114,6 +114,7 @@ private:
   };
 
   friend falx::detail::with_identity<kernel_bundle>;
+  friend kernel;
   const void* identity() const noexcept { return m_state.get(); }
 
   std::shared_ptr<const state> m_state;

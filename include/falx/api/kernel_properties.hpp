@@ -117,6 +117,9 @@ struct stated_attributes<List<OfLaunch...>, List<OfKernel...>> {
   static_assert((agrees<OfLaunch> && ...),
                 "the launch and the kernel's get(properties_tag) give a property two values");
 
+  static_assert(!(IsOwnKey<OfKernel> || ...),
+                "a property with a run-time value belongs to the launch, not to get(properties_tag)");
+
   static constexpr kernel_attributes value = [] {
     kernel_attributes attributes;
     (apply_property(attributes, static_cast<const OfLaunch*>(nullptr)), ...);

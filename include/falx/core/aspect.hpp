@@ -122,6 +122,7 @@ inline constexpr aspect_set common_aspects = [] {
                     ext_oneapi_clock_work_group,
                     ext_oneapi_clock_device,
                     ext_intel_legacy_image,
+                    ext_intel_device_id,
                     ext_intel_free_memory};
 }();
 
@@ -135,7 +136,6 @@ inline constexpr aspect_set optional_aspects = [] {
                     usm_atomic_shared_allocations,
                     usm_system_allocations,
                     ext_oneapi_tangle,
-                    ext_intel_device_id,
                     ext_intel_device_info_uuid,
                     ext_intel_max_mem_bandwidth,
                     ext_intel_memory_bus_width,

@@ -1,8 +1,9 @@
-// oneAPI's lists of compile-time properties.
+// oneAPI's lists of properties.
 #pragma once
 
 #include <concepts>
 #include <type_traits>
+#include <utility>
 
 namespace falx::detail {
 
@@ -12,6 +13,12 @@ struct static_property_key {};
 template <class Key> struct property_value_base {
   using key_t = Key;
 };
+
+/// The base of a property whose value is known only at run time. Such a property is its own key.
+template <class Self> struct runtime_property : static_property_key, property_value_base<Self> {};
+
+template <class T>
+concept IsOwnKey = std::is_base_of_v<runtime_property<T>, T>;
 
 } // namespace falx::detail
 
@@ -30,6 +37,7 @@ template <class T> inline constexpr bool is_property_key_v = is_property_key<T>:
 template <class T> struct is_property_value : std::false_type {};
 template <class Key, class... Arguments>
 struct is_property_value<property_value<Key, Arguments...>> : is_property_key<Key> {};
+template <falx::detail::IsOwnKey T> struct is_property_value<T> : std::true_type {};
 template <class T> inline constexpr bool is_property_value_v = is_property_value<std::remove_cv_t<T>>::value;
 
 template <class... Values> class properties {
@@ -46,17 +54,25 @@ template <class... Values> class properties {
 
 public:
   constexpr properties() = default;
-  constexpr properties(Values...)
+  constexpr properties(Values... values)
     requires(sizeof...(Values) > 0)
-  {}
+      : m_values{values...} {}
 
   template <class Key> static constexpr bool has_property() { return m_count<Key> != 0; }
 
   template <class Key>
-    requires(m_count<Key> != 0)
+    requires(m_count<Key> != 0 && !falx::detail::IsOwnKey<Key>)
   static constexpr auto get_property() {
-    return find<Key>(all{});
+    return decltype(find<Key>(std::declval<all>())){};
   }
+  template <falx::detail::IsOwnKey Key>
+    requires(m_count<Key> != 0)
+  constexpr Key get_property() const {
+    return m_values;
+  }
+
+private:
+  [[no_unique_address]] all m_values{};
 };
 
 using empty_properties_t = properties<>;

@@ -43,6 +43,8 @@ public:
     name = cpu_info("model name");
     vendor = cpu_info("vendor_id");
     vendor_id = vendor == "AuthenticAMD" ? 0x1022 : 0x8086;
+    model_id = static_cast<unsigned>((std::strtoul(cpu_info("cpu family").c_str(), nullptr, 10) << 8U) +
+                                     std::strtoul(cpu_info("model\t").c_str(), nullptr, 10));
     version = driver_version = "1.0";
     aspects = common_aspects | aspect_set{cpu,
                                           host_debuggable,

@@ -34,14 +34,21 @@ enum class device_attribute : int {
   max_block_y = 3,
   max_block_z = 4,
   warp_size = 10,
+  registers_per_block = 12,
   clock_khz = 13,
   multiprocessors = 16,
+  pci_bus = 33,
+  pci_slot = 34,
+  memory_clock_khz = 36,
+  memory_bus_bits = 37,
   l2_bytes = 38,
   threads_per_multiprocessor = 39,
+  pci_domain = 50,
   capability_major = 75,
   capability_minor = 76,
   shared_bytes_opt_in = 97,
   has_memory_pools = 115,
+  pci_ids = 139, ///< the device's above the vendor's; from CUDA 12.8 on
 };
 
 enum class limit : int { stack_bytes = 0 };
@@ -93,6 +100,7 @@ struct copy_2d {
   X(device_count, cuDeviceGetCount, int*) \
   X(device_get, cuDeviceGet, int*, int) \
   X(device_name, cuDeviceGetName, char*, int, int) \
+  X(device_uuid, cuDeviceGetUuid_v2, unsigned char*, int) \
   X(device_memory, cuDeviceTotalMem_v2, std::size_t*, int) \
   X(device_value, cuDeviceGetAttribute, int*, device_attribute, int) \
   X(context_retain, cuDevicePrimaryCtxRetain, context_handle*, int) \

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <bit>
+#include <cstdio>
 #include <memory>
 
 namespace falx::detail::cuda {
@@ -85,6 +86,24 @@ gpu::gpu(int number) {
   max_parameter_bytes = release >= 12010 ? gpu_parameter_limit : 4096;
   m_has_memory_pools = value_of(device_attribute::has_memory_pools) != 0;
   max_work_item_sizes = {value_of(max_block_z), value_of(max_block_y), value_of(max_block_x)};
+  read_hardware();
+}
+
+void gpu::read_hardware() {
+  using enum sycl::aspect;
+  aspects = aspects | aspect_set{ext_intel_device_info_uuid, ext_intel_max_mem_bandwidth, ext_intel_memory_bus_width,
+                                 ext_intel_memory_clock_rate, ext_intel_pci_address};
+  check(driver.device_uuid(uuid.data(), m_handle), querying);
+  int ids = 0;
+  const bool has_ids = driver.device_value(&ids, device_attribute::pci_ids, m_handle) == result::success && ids != 0;
+  model_id = has_ids ? static_cast<unsigned>(ids) >> 16U : architecture;
+  memory_clock_mhz = value_of(device_attribute::memory_clock_khz) / 1000;
+  memory_bus_bits = value_of(device_attribute::memory_bus_bits);
+  registers_per_work_group = value_of(device_attribute::registers_per_block);
+  std::array<char, 32> address{};
+  std::snprintf(address.data(), address.size(), "%04x:%02x:%02x.0", value_of(device_attribute::pci_domain),
+                value_of(device_attribute::pci_bus), value_of(device_attribute::pci_slot));
+  pci_address = address.data();
 }
 
 unsigned gpu::value_of(device_attribute attribute) const {

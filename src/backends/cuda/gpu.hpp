@@ -47,6 +47,9 @@ public:
   native_handle native_context() const override;
 
 private:
+  /// What only the extensions ask about.
+  void read_hardware();
+
   /// Throws errc::runtime in a forked child.
   void check_process() const;
 

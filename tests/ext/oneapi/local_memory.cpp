@@ -61,6 +61,8 @@ int& static_at_block_scope() {
   return variable;
 }
 
+int* scratch_ints() { return static_cast<int*>(experimental::get_work_group_scratch_memory()); }
+
 } // namespace
 
 TEST(WorkGroupStatic, MayHaveStaticStorage) {
@@ -73,4 +75,34 @@ TEST(WorkGroupStatic, MayHaveStaticStorage) {
     p[item.get_global_id(0)] = at_namespace_scope + static_at_block_scope();
   });
   EXPECT_EQ(out.read(), (values{10, 10, 11, 11}));
+}
+
+TEST(ScratchMemory, LiesBesideTheAccessors) {
+  sycl::queue queue = make_queue();
+  const device_array<int> out(queue, 9, 0);
+  const experimental::properties scratch{experimental::work_group_scratch_size(4 * sizeof(int))};
+  const auto reverse = [](const sycl::nd_item<1>& item, const sycl::local_accessor<int>& tens) {
+    const std::size_t i = item.get_local_id(0);
+    scratch_ints()[i] = static_cast<int>(i);
+    tens[i] = 10 * static_cast<int>(item.get_group(0));
+    sycl::group_barrier(item.get_group());
+    return tens[3 - i] + scratch_ints()[3 - i];
+  };
+  queue.submit([&](sycl::handler& commands) {
+    const sycl::local_accessor<int> tens(5, commands);
+    commands.parallel_for(sycl::nd_range<1>(8, 4), scratch, [=, p = out.data()](sycl::nd_item<1> item) {
+      p[item.get_global_id(0)] = reverse(item, tens);
+    });
+  });
+  queue.submit([&](sycl::handler& commands) {
+    const sycl::local_accessor<int> tens(4, commands);
+    commands.parallel_for(sycl::nd_range<1>(8, 4), scratch, sycl::reduction(out.data() + 8, std::plus()),
+                          [=](sycl::nd_item<1> item, auto& sum) { sum += reverse(item, tens); });
+  });
+  EXPECT_EQ(out.read(), (values{3, 2, 1, 0, 13, 12, 11, 10, 52}));
+  EXPECT_TRUE(throws(sycl::errc::memory_allocation, {}, [&] {
+    queue.parallel_for(sycl::nd_range<1>(1, 1),
+                       experimental::properties{experimental::work_group_scratch_size(1 << 30)},
+                       [](sycl::nd_item<1>) {});
+  }));
 }

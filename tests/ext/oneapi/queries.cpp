@@ -54,3 +54,26 @@ TEST(Clock, RisesDuringAKernel) {
   });
   EXPECT_EQ(rose.read(), (values{1, 1}));
 }
+
+TEST(LaunchQueries, FollowTheKernelAndTheDevice) {
+  namespace info = experimental::info::kernel_queue_specific;
+  sycl::queue queue = make_queue();
+  queue.parallel_for<class queried>(sycl::nd_range<2>({2, 2}, {2, 2}),
+                                    experimental::properties{experimental::max_work_group_size<4, 32>},
+                                    [](sycl::nd_item<2>) {});
+  const auto kernel =
+      sycl::get_kernel_bundle<sycl::bundle_state::executable>(queue.get_context()).get_kernel<class queried>();
+  EXPECT_EQ(kernel.ext_oneapi_get_info<info::max_work_group_size>(queue), 128U);
+  EXPECT_EQ(kernel.ext_oneapi_get_info<info::max_work_item_sizes<2>>(queue), sycl::id(4, 32));
+  EXPECT_EQ(kernel.ext_oneapi_get_info<info::num_sub_groups>(queue, sycl::range(3, 11)), 2U);
+  EXPECT_EQ(kernel.ext_oneapi_get_info<info::max_sub_group_size>(queue, sycl::range(3, 11)), 32U);
+
+  const sycl::device device = queue.get_device();
+  const std::size_t all_local = device.get_info<sycl::info::device::local_mem_size>();
+  EXPECT_GE(kernel.ext_oneapi_get_info<info::max_num_work_groups>(queue, 64, all_local), 1U);
+  EXPECT_EQ(kernel.ext_oneapi_get_info<info::max_num_work_groups>(queue, 64, all_local + 1), 0U);
+  EXPECT_EQ(kernel.ext_oneapi_get_info<info::max_num_work_groups>(queue, 129), 0U);
+  EXPECT_TRUE(
+      throws(sycl::errc::invalid, {"0"}, [&] { kernel.ext_oneapi_get_info<info::max_num_work_groups>(queue, 0); }));
+  EXPECT_EQ(oneapi_ext::weak_object(kernel).lock(), kernel);
+}

@@ -80,8 +80,9 @@ void launch_kernel_first(sycl::handler& commands, const Space& space, const Kern
                        "parallel_for(range, sycl::reduction(...), sycl::reduction(...), kernel)");
   if constexpr (valid) {
     using name = name_or<Name, Kernel>;
-    const auto& fitted = isolate_items<Kernel>(
+    const auto& called = isolate_items<Kernel>(
         with_plain_signature<name, Properties, Space, typical_reducer<Variables>...>(commands, kernel));
+    const auto& fitted = give_scratch<Properties>(called, internals::scratch_offset(commands));
     kernel_launch launch =
         make_reduction_launch<name>(device_of(commands), checked_space(commands, space), fitted, variables...);
     if (!device_of(commands).shares_host_memory) launch.results = {variables.destination.usm_address()...};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <falx/api/internals.hpp>
-#include <falx/api/kernel.hpp>
+#include <falx/ext/launch_queries/launch_queries.hpp>
 #include <falx/kernel/groups/group_functions.hpp>
 #include <falx/kernel/this_work_item.hpp>
 #include <falx/target/root_barrier.hpp>
@@ -90,19 +90,6 @@ template <int Dimensions> root_group<Dimensions> get_root_group() {
 namespace this_kernel {
 using this_work_item::get_root_group;
 } // namespace this_kernel
-
-namespace info::kernel_queue_specific {
-
-/// How many work-groups a launch with use_root_sync is sure to be allowed, whatever their size.
-struct max_num_work_groups {
-  using return_type = std::size_t;
-  static return_type query(const sycl::kernel&, const sycl::queue& where, const auto&... /*size and local bytes*/) {
-    return falx::detail::device_of(where).concurrent_groups;
-  }
-};
-using max_num_work_group_sync = max_num_work_groups;
-
-} // namespace info::kernel_queue_specific
 
 } // namespace sycl::ext::oneapi::experimental
 

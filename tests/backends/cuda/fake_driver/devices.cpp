@@ -83,6 +83,10 @@ int cuDeviceTotalMem_v2(std::size_t* bytes, int) {
   return serve(__func__, [&](call&) { *bytes = memory_bytes; });
 }
 
+int cuDeviceGetUuid_v2(unsigned char* uuid, int device) {
+  return serve(__func__, [&](call&) { std::fill_n(uuid, 16, static_cast<unsigned char>(device + 1)); });
+}
+
 int cuDeviceGetAttribute(int* value, int attribute, int) {
   return serve(__func__, [&](call&) {
     *value = state().attributes.try_emplace(attribute, usual_attribute(attribute)).first->second;
