@@ -56,6 +56,11 @@ buffer_storage::~buffer_storage() {
 }
 
 std::size_t buffer_storage::replica_on(const device& where) {
+  if (&where != m_latest.where) m_latest = {&where, find_or_add_replica(where)};
+  return m_latest.replica;
+}
+
+std::size_t buffer_storage::find_or_add_replica(const device& where) {
   auto found = std::ranges::find(m_replicas, &where, &replica::where);
   if (found == m_replicas.end()) found = m_replicas.insert(found, {&where, nullptr});
   if (!found->memory && m_bytes != 0) {

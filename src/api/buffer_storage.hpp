@@ -86,6 +86,7 @@ private:
   static constexpr std::size_t initial_data = 1; ///< never written
 
   std::size_t replica_on(const device& where);
+  std::size_t find_or_add_replica(const device& where);
   command_ptr transfer(byte_span span, std::size_t from, std::size_t to, std::span<const command_ptr> after);
   void collect(byte_span region, bool writers, bool for_host_accessor, std::vector<command_ptr>& after);
   void record_write(const buffer_use& use);
@@ -98,6 +99,10 @@ private:
   bool m_host_is_fixed;
   bool m_was_written = false;
   std::vector<replica> m_replicas;
+  struct {
+    const device* where = nullptr;
+    std::size_t replica = 0;
+  } m_latest; ///< each command asks several times for the same
   interval_map<replica_set> m_valid;
   interval_map<users> m_users;
   std::map<std::thread::id, std::vector<host_user>> m_host_users; ///< by thread, so that each skips its own at once

@@ -75,6 +75,10 @@ void handler::set_flat_kernel(falx::detail::kernel_launch&& launch) {
 
 void handler::set_kernel(falx::detail::kernel_launch&& launch) {
   if (m_attributes != nullptr && m_attributes->uses_root_sync != 0) {
+    // A reduction may run its work-groups in turns, and then they would never all reach the barrier.
+    if (launch.scratch.uninitialized != 0 || launch.scratch.zeroed != 0 || !launch.results.empty() || launch.follow_up)
+      fail(errc::feature_not_supported,
+           "parallel_for: a kernel with use_root_sync cannot have a reduction; use atomic_ref");
     if (auto* grid = std::get_if<falx::detail::gpu_work>(&launch.work))
       grid->is_cooperative = true;
     else

@@ -41,7 +41,7 @@ void hold_back(void (*run)(void*), void* argument) {
 /// The driver, and the compiler of PTX that it loads.
 bool is_driver(void* library) {
   dl_find_object found{};
-  if (library == nullptr || _dl_find_object(library, &found) != 0) return false;
+  if (_dl_find_object(library, &found) != 0) return false;
   const char* slash = std::strrchr(found.dlfo_link_map->l_name, '/');
   const std::string_view name = slash != nullptr ? slash + 1 : "";
   const bool matches = name.starts_with("libcuda.so") || name.starts_with("libnvidia-ptxjitcompiler.so");
@@ -70,15 +70,24 @@ void finish_at_exit(context_handle context) {
 
 } // namespace falx::detail::cuda
 
+// A sanitizer calls this before it is ready, with no library. So that path runs no instrumented code, which rules out
+// the members of std::atomic.
+#ifdef __clang__
+#define FALX_NOT_INSTRUMENTED [[clang::disable_sanitizer_instrumentation]]
+#else
+#define FALX_NOT_INSTRUMENTED [[gnu::no_sanitize("address", "thread")]]
+#endif
+
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
-extern "C" int __cxa_atexit(void (*run)(void*), void* argument, void* library) noexcept {
+extern "C" FALX_NOT_INSTRUMENTED int __cxa_atexit(void (*run)(void*), void* argument, void* library) noexcept {
   using namespace falx::detail::cuda;
-  if (!is_closed && is_driver(library)) {
+  if (library != nullptr && !is_closed && is_driver(library)) {
     hold_back(run, argument);
     return 0;
   }
-  using function = int (*)(void (*)(void*), void*, void*);
-  static constinit std::atomic<function> next{nullptr};
-  if (next == nullptr) next = reinterpret_cast<function>(dlsym(RTLD_NEXT, "__cxa_atexit"));
-  return next.load()(run, argument, library);
+  static constinit void* known = nullptr;
+  void* next = __atomic_load_n(&known, __ATOMIC_RELAXED);
+  if (next == nullptr) next = dlsym(RTLD_NEXT, "__cxa_atexit");
+  __atomic_store_n(&known, next, __ATOMIC_RELAXED);
+  return reinterpret_cast<int (*)(void (*)(void*), void*, void*)>(next)(run, argument, library);
 }

@@ -17,6 +17,13 @@ namespace falx::detail {
 
 class cpu_arena {
 public:
+  cpu_arena() = default;
+  cpu_arena(const cpu_arena&) = delete;
+  cpu_arena& operator=(const cpu_arena&) = delete;
+
+  /// The lock is for ThreadSanitizer, as in ~command_queue().
+  ~cpu_arena() { const std::scoped_lock lock(m_mutex); }
+
   /// `ready` belongs to this arena's queue. A thread that waits for it may claim it first.
   void post(command_ptr ready);
 

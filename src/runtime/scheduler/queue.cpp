@@ -64,12 +64,14 @@ command_queue::~command_queue() {
     static_cast<void>(arena.release());
     return;
   }
+  // No other thread is left. But where libfalx is not built for ThreadSanitizer, only a lock tells it so.
+  const std::scoped_lock lock(mutex);
   if (!errors.empty() && !options.handler) default_handler(sycl::exception_list(errors));
   for (const std::exception_ptr& error : errors) print(error);
 }
 
 std::shared_ptr<command_queue> make_queue(const device& target, queue_options options) {
-  auto queue = std::make_shared<command_queue>();
+  auto queue = std::allocate_shared<command_queue>(counted_allocator<command_queue>());
   queue->target = &target;
   queue->is_timed = trace::is_on() || options.profiling;
   queue->number = ++queues_made;
@@ -90,7 +92,7 @@ command_ptr submit(command_queue& queue, action work, std::span<const command_pt
   if (const auto graph = recorder_for(queue, after)) return graph->record(queue, std::move(work), after);
 
   std::string traced = trace::is_on() ? trace::name_of(work) : "";
-  auto added = std::make_shared<command>();
+  auto added = std::allocate_shared<command>(counted_allocator<command>());
   added->queue = queue.shared_from_this();
   if (queue.is_timed) added->submitted_ns = now_ns();
   if (!executor::try_issue_at_once(*added, work, after)) {

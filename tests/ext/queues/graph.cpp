@@ -121,6 +121,26 @@ TEST(CommandGraph, BuffersOrderNodesAndMoveForThem) {
   }
 }
 
+TEST(CommandGraph, CopiesReadTheHostsMemoryAtEachExecution) {
+  sycl::queue queue = make_queue(in_order);
+  using triple = std::array<char, 3>;
+  const device_array<triple> memory(queue, 3);
+  triple in{};
+  std::array<triple, 3> out{};
+  command_graph graph(queue);
+  graph.begin_recording(queue);
+  queue.fill(memory.data(), triple{'x', 'y', 'z'}, 3);
+  queue.copy(&in, memory.data() + 1, 1);
+  queue.copy(memory.data(), out.data(), 3);
+  graph.end_recording();
+  const auto runnable = graph.finalize();
+  for (const char letter : {'a', 'b'}) {
+    in = {letter};
+    queue.ext_oneapi_graph(runnable).wait_and_throw();
+    EXPECT_EQ(out, (std::array{triple{'x', 'y', 'z'}, in, triple{'x', 'y', 'z'}}));
+  }
+}
+
 TEST(CommandGraph, ASubGraphRunsWhereItsNodeStands) {
   sycl::queue queue = make_queue();
   const device_array<int> number(queue, 1, 0);
