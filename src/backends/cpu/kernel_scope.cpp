@@ -74,7 +74,8 @@ void flush_subnormals() noexcept {
 item_name running_item_name() {
   item_name who{static_cast<std::size_t>(this_item.range_item)};
   const group_place& place = this_item.place;
-  if (place.local_range[0] != 0) who.local_linear_id = static_cast<std::size_t>(this_item.number);
+  if (place.group_range[0] == 0) return who; // no work-group has run on this thread
+  who.local_linear_id = static_cast<std::size_t>(this_item.number);
   std::ranges::copy(place.group, who.group);
   std::ranges::copy(place.group_range, who.group_range);
   std::ranges::copy(place.local_range, who.local_range);

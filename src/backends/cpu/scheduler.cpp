@@ -23,7 +23,7 @@
 namespace falx::detail::cpu {
 
 // Libraries ask for their nd_item in kernels over a range too, and finding it divides by the local range.
-constinit thread_local running_item this_item{{}, {}, {}, {{}, {1, 1, 1}, {1, 1, 1}, {}}, {}, {}};
+constinit thread_local running_item this_item{{}, {}, {}, {{}, {}, {1, 1, 1}, {}}, {}, {}};
 
 struct local_arena {
   alignas(128) std::array<std::byte, local_memory_limit> bytes;

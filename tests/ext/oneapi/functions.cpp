@@ -128,3 +128,13 @@ TEST(UsmAddressSpaces, PointersConvertToGlobalOnes) {
   });
   EXPECT_EQ(out.read(), (values{5, 6}));
 }
+
+// The result means nothing there, but Kokkos takes it as a hint, so the call must return.
+TEST(WorkItemQueries, DoNotFaultInAKernelOverARange) {
+  sycl::queue queue = make_queue();
+  const device_array<int> out(queue, 64, 0);
+  queue.parallel_for(64, [p = out.data()](std::size_t i) {
+    p[i] = static_cast<int>(experimental::this_nd_item<3>().get_local_id(1) < 8192);
+  });
+  EXPECT_EQ(out.read(), values(64, 1));
+}
