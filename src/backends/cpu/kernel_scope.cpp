@@ -26,7 +26,7 @@ class kernel_scope {
 public:
   explicit kernel_scope(const char* signature) : m_signature(signature), m_outer(std::exchange(current, this)) {
     this_item.range_item = static_cast<decltype(this_item.range_item)>(item_name::none);
-    this_item.place.local_range[0] = 0;
+    this_item.place.group_range[0] = 0;
   }
   kernel_scope(const kernel_scope&) = delete;
   kernel_scope& operator=(const kernel_scope&) = delete;
@@ -74,7 +74,7 @@ void flush_subnormals() noexcept {
 item_name running_item_name() {
   item_name who{static_cast<std::size_t>(this_item.range_item)};
   const group_place& place = this_item.place;
-  if (place.group_range[0] == 0) return who; // no work-group has run on this thread
+  if (place.group_range[0] == 0) return who; // the kernel has no work-groups
   who.local_linear_id = static_cast<std::size_t>(this_item.number);
   std::ranges::copy(place.group, who.group);
   std::ranges::copy(place.group_range, who.group_range);

@@ -17,7 +17,8 @@ bool takes_value(const argument& flag) {
                   "-iwithprefix", "-iwithprefixbefore", "-cxx-isystem", "-mllvm", "-target", "-rpath", "--sysroot",
                   "--param", "--serialize-diagnostics", "-dumpdir", "-dumpbase", "-dumpbase-ext", "-Xclang", "-Xlinker",
                   "-Xassembler", "-Xpreprocessor", "-Xcuda-ptxas", "-Xs", "-Xsycl-target-*", "-fp-model",
-                  "-Xspirv-translator*", "-Xarch_host", "-Xarch_device"});
+                  "-Xspirv-translator*", "-Xarch_host", "-Xarch_device", "-resource-dir", "-working-directory",
+                  "-ivfsoverlay", "--config", "-Xopenmp-target*"});
   // clang-format on
 }
 

@@ -68,10 +68,13 @@ TEST_F(GpuConventions, HostFlagsStayOutOfTheDevicePass) {
 
 TEST_F(GpuConventions, TheModuleScanFindsTheHeaders) {
   write("a.cpp", "#include <sycl/nd_item.hpp>\nimport other;");
-  const std::string tools = FALX_PREFIX "/bin/";
-  EXPECT_THAT(succeed({tools + "clang-scan-deps-22.1", "-format=p1689", "--", tools + "falx-dpc++", "-fsycl",
-                       "--falx-targets=cpu", "-std=c++20", "-x", "c++", "a.cpp", "-c", "-o", "a.o"}),
-              HasSubstr("\"other\""));
+  std::string resources = succeed({falx, "-print-resource-dir"});
+  resources.pop_back();
+  // This is the form of CMake's command.
+  const arguments scanner{tools + "clang-scan-deps-22.1", "-format=p1689", "--"};
+  const arguments compiler{tools + "falx-dpc++", "-fsycl", "--falx-targets=cpu", "-std=c++20"};
+  const arguments files{"-x", "c++", "a.cpp", "-c", "-o", "a.o", "-resource-dir", resources, "-MT", "a.ddi", "-MD"};
+  EXPECT_THAT(succeed(scanner + compiler + files), HasSubstr("\"other\""));
 }
 
 } // namespace
