@@ -101,13 +101,11 @@ struct rotate_adaptor {
 
 namespace oneapi::dpl::experimental::ranges {
 
-using falx::zip_view;
 using std::ranges::drop_view, std::ranges::iota_view, std::ranges::reverse_view, std::ranges::take_view,
     std::ranges::transform_view;
 
 namespace views {
 
-using falx::views::zip;
 using std::ranges::subrange;
 using std::views::drop, std::views::iota, std::views::reverse, std::views::take, std::views::transform;
 

@@ -75,6 +75,13 @@ inline constexpr auto zip = []<std::ranges::viewable_range... Ranges>(Ranges&&..
 
 } // namespace falx
 
+namespace oneapi::dpl::experimental::ranges {
+using falx::zip_view;
+namespace views {
+using falx::views::zip;
+} // namespace views
+} // namespace oneapi::dpl::experimental::ranges
+
 template <class... Views>
 struct sycl::is_device_copyable<falx::zip_view<Views...>> : std::conjunction<sycl::is_device_copyable<Views>...> {};
 
