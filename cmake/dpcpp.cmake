@@ -18,6 +18,9 @@ set(parts
   ext/oneapi/experimental/clock ext/oneapi/experimental/current_device ext/oneapi/experimental/device_architecture
   ext/oneapi/experimental/fixed_size_group ext/oneapi/experimental/fragment
   ext/oneapi/experimental/non_uniform_groups ext/oneapi/experimental/opportunistic_group
+  ext/oneapi/experimental/async_alloc/async_alloc ext/oneapi/experimental/async_alloc/memory_pool
+  ext/oneapi/experimental/enqueue_functions ext/oneapi/experimental/graph ext/oneapi/experimental/group_helpers_sorters
+  ext/oneapi/experimental/group_sort ext/oneapi/experimental/root_group ext/oneapi/memcpy2d
   ext/oneapi/experimental/prefetch ext/oneapi/experimental/tangle ext/oneapi/experimental/tangle_group
   ext/oneapi/experimental/user_defined_reductions ext/oneapi/experimental/work_group_memory)
 foreach(part IN LISTS parts)

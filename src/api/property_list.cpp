@@ -27,7 +27,9 @@ void fail_missing_property(property_key key) {
                              "buffer::use_host_ptr",
                              "buffer::use_mutex",
                              "buffer::context_bound",
-                             "reduction::initialize_to_identity"};
+                             "reduction::initialize_to_identity",
+                             "queue::immediate_command_list",
+                             "queue::no_immediate_command_list"};
   fail(sycl::errc::invalid, "get_property: the object was not constructed with property::%s; ask has_property first",
        names.at(static_cast<unsigned>(key)));
 }

@@ -17,6 +17,10 @@ queue_options options_of(const sycl::property_list& list, sycl::async_handler on
           int{list.has_property<priority_high>()} >
       1)
     fail(sycl::errc::invalid, "queue: the properties give several priorities; keep one");
+  if (list.has_property<sycl::ext::intel::property::queue::immediate_command_list>() &&
+      list.has_property<sycl::ext::intel::property::queue::no_immediate_command_list>())
+    fail(sycl::errc::invalid,
+         "queue: immediate_command_list and no_immediate_command_list contradict; drop one of them");
   if (list.has_property<priority_low>()) options.priority = queue_priority::low;
   if (list.has_property<priority_high>()) options.priority = queue_priority::high;
   if (list.has_property<adopted_stream>()) options.native_stream = list.get_property<adopted_stream>().stream;

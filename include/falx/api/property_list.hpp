@@ -30,7 +30,9 @@ enum class property_key : unsigned {
   use_host_ptr,
   use_mutex,
   context_bound,
-  initialize_to_identity
+  initialize_to_identity,
+  immediate_command_list,
+  no_immediate_command_list
 };
 
 /// The base of every run-time property.

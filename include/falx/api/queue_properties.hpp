@@ -24,6 +24,16 @@ struct priority_high : falx::detail::property_tag<falx::detail::property_key::pr
 
 } // namespace sycl::ext::oneapi::property::queue
 
+#define SYCL_EXT_INTEL_QUEUE_IMMEDIATE_COMMAND_LIST 1
+
+// Hints for Level Zero, which mean nothing to any other back end.
+namespace sycl::ext::intel::property::queue {
+
+struct immediate_command_list : falx::detail::property_tag<falx::detail::property_key::immediate_command_list> {};
+struct no_immediate_command_list : falx::detail::property_tag<falx::detail::property_key::no_immediate_command_list> {};
+
+} // namespace sycl::ext::intel::property::queue
+
 namespace falx::detail {
 
 /// Of a queue from make_queue().
@@ -41,5 +51,7 @@ template <> struct is_property_of<ext::oneapi::property::queue::discard_events, 
 template <> struct is_property_of<ext::oneapi::property::queue::priority_low, queue> : std::true_type {};
 template <> struct is_property_of<ext::oneapi::property::queue::priority_normal, queue> : std::true_type {};
 template <> struct is_property_of<ext::oneapi::property::queue::priority_high, queue> : std::true_type {};
+template <> struct is_property_of<ext::intel::property::queue::immediate_command_list, queue> : std::true_type {};
+template <> struct is_property_of<ext::intel::property::queue::no_immediate_command_list, queue> : std::true_type {};
 
 } // namespace sycl

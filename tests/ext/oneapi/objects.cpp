@@ -77,3 +77,10 @@ TEST(WeakObject, OrdersByOwner) {
   check(queue.single_task([] {}), sycl::event());
   EXPECT_EQ(oneapi_ext::weak_object(queue.get_device()).lock(), queue.get_device());
 }
+
+TEST(ImmediateCommandList, IsAHintThatMayNotBeContradicted) {
+  using namespace sycl::ext::intel::property::queue;
+  EXPECT_TRUE(make_queue(no_immediate_command_list()).has_property<no_immediate_command_list>());
+  EXPECT_TRUE(throws(sycl::errc::invalid, {"contradict"},
+                     [] { make_queue({immediate_command_list(), no_immediate_command_list()}); }));
+}
