@@ -55,7 +55,7 @@ struct by_work_group_shuffles : by_lane_shuffles {
   FALX_DETAIL_INLINE static T reduce(Set members, const T& x, Op op) {
     constexpr bool direct = ReducesDirectly<lanes, sub_group_members, T, Op> && AnyOrderWithIdentity<Op, T>;
     if constexpr (Rakeable<Set, T, Op> && !direct)
-      if (raking<T, Op>::suits_reduce(members)) [[likely]]
+      if (raking<T, Op>::suits(members)) [[likely]]
         return raking<T, Op>::reduce(members, x, op);
     T* const totals = local_room<T, most_parts, totals_tag>();
     T* const results = local_room<T, most_parts, results_tag>();
@@ -64,17 +64,6 @@ struct by_work_group_shuffles : by_lane_shuffles {
     const T total = reduce_to_first(part, x, op);
     if (part.rank() == 0) totals[members.rank() / sub_group_size] = total;
     barrier();
-    if constexpr (direct) {
-      // So few totals come with one load, which is quicker than waiting for the first sub-group to fold them.
-      if (constexpr std::uint32_t few = 4; parts <= few) {
-        T all[few];
-        __builtin_memcpy(all, __builtin_assume_aligned(totals, sizeof all), sizeof all);
-        barrier();
-        for (std::uint32_t i = 1; i < few; ++i)
-          if (i < parts) all[0] = combine_in_order(op, all[0], all[i]);
-        return all[0];
-      }
-    }
     if (members.rank() < sub_group_size) {
       if constexpr (direct)
         results[part.rank()] = reduce(part, part.rank() < parts ? totals[part.rank()] : neutral<Op, T>(), op);
@@ -88,7 +77,7 @@ struct by_work_group_shuffles : by_lane_shuffles {
   template <WorkGroupMembers Set, class T, class Op>
   FALX_DETAIL_INLINE static T inclusive_scan(Set members, const T& x, Op op) {
     if constexpr (Rakeable<Set, T, Op>)
-      if (raking<T, Op>::suits_scan(members)) [[likely]]
+      if (raking<T, Op>::suits(members)) [[likely]]
         return raking<T, Op>::template scan<true>(members, x, op).before;
     const T within = inclusive_scan(part_of(members), x, op);
     const T* const results = scan_totals(members, within, op);
@@ -104,7 +93,7 @@ struct by_work_group_shuffles : by_lane_shuffles {
   template <WorkGroupMembers Set, class T, class Op>
   FALX_DETAIL_INLINE static scanned<T> exclusive_scan_with_total(Set members, const T& x, Op op) {
     if constexpr (Rakeable<Set, T, Op>)
-      if (raking<T, Op>::suits_scan(members)) [[likely]]
+      if (raking<T, Op>::suits(members)) [[likely]]
         return raking<T, Op>::template scan<false>(members, x, op);
     const auto part = part_of(members);
     const T within = inclusive_scan(part, x, op);

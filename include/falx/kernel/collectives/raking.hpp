@@ -1,4 +1,4 @@
-// Reductions and scans of a work-group in which one sub-group does most of the arithmetic.
+// Reductions and scans of a small work-group in which one sub-group does all the arithmetic.
 #pragma once
 
 #include <falx/core/config.hpp>
@@ -23,47 +23,22 @@ concept Rakeable = std::same_as<Set, work_group_members> && std::is_arithmetic_v
 /// A lane whose run is beyond the work-group computes on whatever is there, and nothing reads its result.
 template <class T, class Op> class raking {
 public:
-  FALX_DETAIL_INLINE static bool suits_scan(work_group_members members) {
+  FALX_DETAIL_INLINE static bool suits(work_group_members members) {
     return members.size() <= most_items && members.size() % sub_group_size == 0;
   }
 
-  /// A reduction takes any number of whole sub-groups.
-  FALX_DETAIL_INLINE static bool suits_reduce(work_group_members members) {
-    return members.size() % sub_group_size == 0;
-  }
-
   FALX_DETAIL_INLINE static T reduce(work_group_members members, T x, Op op) {
-    const std::uint32_t lane = members.rank() % sub_group_size;
-    const auto fold_across = [&](T value, std::uint32_t distance) {
-      return combine_in_order(op, value, target::lanes::shuffle_xor(sub_group_team{}, value, distance));
-    };
-    T* const values = local_room<T, most_items, values_tag>();
-    std::uint32_t count = members.size();
-    if (count <= most_items) [[likely]] {
-      values[members.rank()] = x;
-    } else {
-      // Each sub-group first folds its values to a half or a quarter, so that the room for them stays small.
-      const std::uint32_t halvings = count <= 2 * most_items ? 1 : 2;
-      x = fold_across(x, sub_group_size / 2);
-      if (halvings == 2) x = fold_across(x, sub_group_size / 4);
-      count >>= halvings;
-      if (lane < sub_group_size >> halvings) values[((members.rank() - lane) >> halvings) + lane] = x;
-    }
-    barrier();
+    stage(members, x);
     if (members.rank() < sub_group_size) {
-      constexpr std::uint32_t length = 16 / sizeof(T);
-      T sum = neutral<Op, T>();
-      for (std::uint32_t first = 0; first < most_items; first += length * sub_group_size) {
-        if (first + (lane * length) >= count) continue;
-        const T part = folded<length>(values + first + (lane * length), op);
-        sum = first == 0 ? part : combine_in_order(op, sum, part);
-      }
-      for (std::uint32_t distance = sub_group_size / 2; distance > 1; distance /= 2) sum = fold_across(sum, distance);
-      totals()[lane] = sum;
+      run own = run_of(members.rank());
+      for (std::uint32_t half = run_length / 2; half != 0; half /= 2)
+        for (std::uint32_t i = 0; i < half; ++i)
+          own.values[i] = combine_in_order(op, own.values[i], own.values[i + half]);
+      const T sum = members.rank() < members.size() / run_length ? own.values[0] : neutral<Op, T>();
+      totals()[members.rank()] = by_lane_shuffles::reduce(full_sub_group{members.rank()}, sum, op);
     }
     barrier();
-    // The last shuffle would keep all waiting, and a load of two values costs little more than one.
-    return folded<2>(totals(), op);
+    return totals()[members.rank() % sub_group_size];
   }
 
   /// The result is in `before` for an inclusive scan, too.
@@ -90,7 +65,6 @@ public:
 
 private:
   struct staged_tag;
-  struct values_tag;
   struct totals_tag;
 
   static constexpr std::uint32_t run_length = 8;
@@ -102,15 +76,6 @@ private:
   struct alignas(16) run {
     T values[run_length];
   };
-
-  /// `Count` values, read by one access, and folded.
-  template <std::uint32_t Count> FALX_DETAIL_INLINE static T folded(const T* first, Op& op) {
-    T values[Count];
-    __builtin_memcpy(values, __builtin_assume_aligned(first, sizeof values), sizeof values);
-    for (std::uint32_t half = Count / 2; half != 0; half /= 2)
-      for (std::uint32_t i = 0; i < half; ++i) values[i] = combine_in_order(op, values[i], values[i + half]);
-    return values[0];
-  }
 
   FALX_DETAIL_INLINE static void barrier() { target::work_item::barrier(work_group_team{}); }
   FALX_DETAIL_INLINE static T* totals() { return local_room<T, sub_group_size, totals_tag>(); }
