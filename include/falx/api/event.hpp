@@ -8,7 +8,6 @@
 #include <cstdint>
 #include <initializer_list>
 #include <memory>
-#include <span>
 #include <vector>
 
 namespace sycl {
@@ -57,19 +56,21 @@ concept Events = std::convertible_to<T, sycl::event> || std::convertible_to<T, c
 class event_list {
 public:
   event_list() = default;
-  event_list(const sycl::event& one) : m_events(&one, 1) {}
-  event_list(const std::vector<sycl::event>& many) : m_events(many) {}
-  event_list(std::initializer_list<sycl::event> many) : m_events(many) {}
+  event_list(const sycl::event& one) : m_first(&one), m_count(1) {}
+  event_list(const std::vector<sycl::event>& many) : m_first(many.data()), m_count(many.size()) {}
+  event_list(std::initializer_list<sycl::event> many) : m_first(std::data(many)), m_count(many.size()) {}
   /// A future, for example. The default argument gives the converted event a place that lasts for the call.
   template <class T>
     requires(!std::same_as<T, sycl::event> && std::convertible_to<const T&, sycl::event>)
-  event_list(const T& source, sycl::event&& place = {}) : m_events(&(place = source), 1) {}
+  event_list(const T& source, sycl::event&& place = {}) : event_list(place = source) {}
 
-  auto begin() const { return m_events.begin(); }
-  auto end() const { return m_events.end(); }
+  const sycl::event* begin() const { return m_first; }
+  const sycl::event* end() const { return m_first + m_count; }
 
 private:
-  std::span<const sycl::event> m_events;
+  // A std::span would cost every file a twentieth of its build, for the concepts of its constructors.
+  const sycl::event* m_first = nullptr;
+  std::size_t m_count = 0;
 };
 
 } // namespace falx::detail

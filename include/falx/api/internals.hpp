@@ -44,7 +44,7 @@ struct internals {
     return commands.reserve_local(bytes, alignment);
   }
   static const kernel_record& record(const sycl::kernel_id& name) { return *name.m_record; }
-  static std::span<const command_ptr> dependencies(const sycl::handler& commands) { return commands.m_after; }
+  static const std::vector<command_ptr>& dependencies(const sycl::handler& commands) { return commands.m_after; }
   static void set_action(sycl::handler& commands, action&& work) { commands.set_action(std::move(work)); }
   static group_extras& extras(sycl::handler& commands) { return commands.extras(); }
   static std::uint64_t& first_local_serial(sycl::handler& commands) { return commands.m_first_local_serial; }

@@ -100,7 +100,9 @@ public:
   friend constexpr Derived operator--(Derived& value, int) noexcept { return --value + 1; }
 
 private:
-  static constexpr std::span<const std::size_t> values_of(const index_array& array) noexcept { return array.m_values; }
+  static constexpr std::span<const std::size_t> values_of(const index_array& array) noexcept {
+    return {&array.m_values[0], Dimensions};
+  }
 
   template <IndexScalar T> static constexpr Derived filled(T value) noexcept {
     Derived result;

@@ -255,6 +255,8 @@ arguments device_command(const setup& job, const argument& source, const gpu_tar
   });
   for (const argument& item : job.line.items)
     if (item.is({"-Xarch_device"})) command.push_back(item.words[1]);
+  // This pass takes a variable that only the host's code needs for unused. The host pass reports those that are.
+  command += {"-Wno-unused-const-variable", "-Wno-unused-variable"};
   // Both passes must see the same declarations, and clang has no OpenMP in this one. From 5.0 on, omp.h needs it.
   if (job.line.has({"-fopenmp", "-fopenmp=*"})) command += {"-D_OPENMP=201511", "-Wno-unused"};
   // Clang emits the host's virtual functions here too, and cannot compile the pause of std::atomic::wait in them.
