@@ -2,7 +2,13 @@
 // other than 32: that would change results, so it is an error. These lines act on the rest of the file.
 #pragma once
 
-#ifndef FALX_DETAIL_FRONTEND
+#ifdef FALX_DETAIL_FRONTEND
+
+// Any lasting pragma will do. Without one, clang reports to every caller of std::stable_sort that libstdc++ 12 uses a
+// function which it deprecates itself.
+#pragma clang diagnostic ignored "-Wc++98-compat"
+
+#else
 
 #include <falx/core/config.hpp>
 
