@@ -70,6 +70,7 @@ TEST_F(GpuConventions, TheModuleScanFindsTheHeaders) {
   write("a.cpp", "#include <sycl/nd_item.hpp>\nimport other;");
   std::string resources = succeed({falx, "-print-resource-dir"});
   resources.pop_back();
+  const std::string tools = FALX_PREFIX "/bin/";
   // This is the form of CMake's command.
   const arguments scanner{tools + "clang-scan-deps-22.1", "-format=p1689", "--"};
   const arguments compiler{tools + "falx-dpc++", "-fsycl", "--falx-targets=cpu", "-std=c++20"};
