@@ -24,7 +24,7 @@ bool register_backend(const backend& added) noexcept {
   const auto rank = [](const backend* each) { return std::pair(each->id == sycl::backend::ext_falx_cpu, each->id); };
   const auto known = std::span(registered).first(++registered_count);
   known.back() = &added;
-  std::ranges::stable_sort(known, {}, rank);
+  std::ranges::sort(known, {}, rank);
   return true;
 }
 

@@ -197,8 +197,8 @@ private:
                             "relaxed<global, float>(shared->real_total) += float(@E % 4);",
                             "add_by_swapping<global>(shared->totals[@V % 16], @E);",
                             "add_total(shared, relaxed<global>(shared->tickets)++);",
-                            "{ const word own_value = @E; relaxed<global>(shared->swapped_out) += "
-                            "relaxed<global>(shared->swapped).exchange(own_value); }"}));
+                            ("{ const word own_value = @E; relaxed<global>(shared->swapped_out) += "
+                             "relaxed<global>(shared->swapped).exchange(own_value); }")}));
     return expand(
         one_of({"@V = @E;", "@V += @E;", "@V += @E;", "@V ^= @E;", "p[@E % 8] += @V;", "out[items + gid] += @E;",
                 "out[2 * items + (items - 1 - i)] += @E;", "out[3 * items + (i + a) % items] ^= @E;"}));
