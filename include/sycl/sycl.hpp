@@ -29,6 +29,8 @@
 #include <falx/ext/group_sort/group_sort.hpp>
 #include <falx/ext/groups/groups.hpp>
 #include <falx/ext/launch_queries/launch_queries.hpp>
+#include <falx/ext/matrix/matrix.hpp>
+#include <falx/ext/matrix/queries.hpp>
 #include <falx/ext/native_math/native_math.hpp>
 #include <falx/ext/prefetch/prefetch.hpp>
 #include <falx/ext/queue/queue.hpp>

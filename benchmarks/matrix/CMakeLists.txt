@@ -1,0 +1,1 @@
+falx_add_benchmark(bench_matrix SOURCES gemm.cpp CUDA_SOURCES peers.cu)
