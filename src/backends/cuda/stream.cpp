@@ -6,6 +6,7 @@
 
 #include <bit>
 #include <cassert>
+#include <utility>
 #include <vector>
 
 namespace falx::detail::cuda {
@@ -16,6 +17,8 @@ constexpr std::uint64_t exact_commands = 64;
 
 /// So waiting for one of them may take until this many have run.
 constexpr std::uint64_t sharing_commands = 32;
+
+std::atomic<std::uint64_t> streams_made{0};
 
 unique_stream create_stream(queue_priority priority) {
   int lowest = 0;
@@ -30,7 +33,8 @@ unique_stream create_stream(queue_priority priority) {
 } // namespace
 
 gpu_stream::gpu_stream(const gpu& where, const stream_options& options)
-    : m_where(where), m_is_timed(options.timed), m_owned(options.native ? nullptr : create_stream(options.priority)),
+    : m_where(where), m_number(++streams_made), m_is_timed(options.timed),
+      m_owned(options.native ? nullptr : create_stream(options.priority)),
       m_handle(options.native ? std::bit_cast<stream_handle>(*options.native) : m_owned.get()),
       m_is_shared(options.native.has_value()) {
   if (m_is_timed) where.clock().origin(); // so that the first command does not pay for it
@@ -46,13 +50,13 @@ void gpu_stream::admit(const action& work) {
 
 event_ptr gpu_stream::issue(const action& work, std::span<const event_ptr> after, bool continues_chain) {
   // Before the lock, since these take the locks of their own streams.
-  std::vector<event_handle> earlier;
+  std::vector<std::pair<gpu_event*, event_handle>> earlier;
   for (const event_ptr& each : after) {
     auto* const own = dynamic_cast<gpu_event*>(each.get());
     if (own == nullptr)
       each->wait(); // only the host can wait for another back end
-    else if (event_handle event = own->pending())
-      earlier.push_back(event);
+    else if (event_handle event = own->follower == m_number ? nullptr : own->pending())
+      earlier.emplace_back(own, event);
   }
 
   const std::scoped_lock lock(m_mutex);
@@ -65,7 +69,10 @@ event_ptr gpu_stream::issue(const action& work, std::span<const event_ptr> after
     event->m_ticket.store(m_issued, std::memory_order_release);
   };
   const std::unique_ptr<command_event, decltype(count)> at_end(m_last.get(), count);
-  for (event_handle event : earlier) check(driver.stream_follow(m_handle, event, 0), "ordering two streams");
+  for (const auto& [own, event] : earlier) {
+    check(driver.stream_follow(m_handle, event, 0), "ordering two streams");
+    own->follower = m_number;
+  }
   if (m_is_timed) {
     m_last->m_origin = m_where.clock().origin();
     m_last->m_start = record_event(m_handle, true);

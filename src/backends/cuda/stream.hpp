@@ -53,6 +53,7 @@ private:
   void append(const kernel_launch& launch);
 
   const gpu& m_where;
+  std::uint64_t m_number; ///< unlike an address, never used again
   bool m_is_timed;
   unique_stream m_owned; ///< null if the stream is the program's
   stream_handle m_handle;
@@ -76,6 +77,10 @@ class gpu_event : public stream_event {
 public:
   /// Null if it is known to be reached.
   virtual event_handle pending() = 0;
+
+  /// The number of the last stream that was told to wait for it. Every kernel that reads a buffer follows the copy
+  /// that brought it, and telling the driver so each time costs a sixth of a launch.
+  std::atomic<std::uint64_t> follower{0};
 };
 
 class command_event final : public gpu_event {

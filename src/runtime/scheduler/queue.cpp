@@ -91,7 +91,7 @@ command_ptr submit(command_queue& queue, action work, std::span<const command_pt
   admit(queue, work);
   if (const auto graph = recorder_for(queue, after)) return graph->record(queue, std::move(work), after);
 
-  std::string traced = trace::is_on() ? trace::name_of(work) : "";
+  std::string traced = trace::is_on() ? trace::name_of(work) : std::string();
   auto added = std::allocate_shared<command>(counted_allocator<command>());
   added->queue = queue.shared_from_this();
   if (queue.is_timed) added->submitted_ns = now_ns();

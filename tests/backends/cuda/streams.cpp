@@ -28,6 +28,17 @@ TEST_F(Cuda, AChainStaysOnItsStreamAndRecordsFewEvents) {
   EXPECT_LT(fake::calls("cuEventRecord").size(), 200U);
 }
 
+TEST_F(Cuda, AStreamWaitsOnceForAnEventOfAnotherQueue) {
+  fake::set_busy(true);
+  const sycl::event other = fake_queue().memset(m_memory.data(), 0, 2);
+  sycl::event last;
+  for (int i = 0; i < 10; ++i) last = fill(1, {last, other});
+  EXPECT_EQ(fake::calls("cuStreamWaitEvent").size(), 1U);
+  fill(3, {other});
+  EXPECT_NE(fill_of(3).stream, fill_of(1).stream);
+  EXPECT_TRUE(fill_of(3).is_after(fill_of(2)));
+}
+
 TEST_F(Cuda, TheBranchesOfADiamondOverlap) {
   const sycl::event top = fill(1);
   fill(4, {fill(2, {top}), fill(3, {top})});
