@@ -15,12 +15,12 @@ template <class Index> struct set_cut {
   Index right;
 };
 
-/// Whether a step that takes an element of the left, one of the right, or two partners, gives an output.
+/// Whether a step that takes an element of the left, one of the right, two partners or nothing gives an output.
 constexpr bool keeps(set_kind kind, bool takes_left, bool takes_right) {
   switch (kind) {
-  case set_kind::either: return true;
+  case set_kind::either: return takes_left || takes_right;
   case set_kind::both: return takes_left && takes_right;
-  case set_kind::first_only: return !takes_right;
+  case set_kind::first_only: return takes_left && !takes_right;
   case set_kind::one_only: return takes_left != takes_right;
   }
   return false;

@@ -46,9 +46,17 @@ template <class T, set_kind Kind, tile_shape Shape, class Inputs, class Out> str
   using chain_type = tile_chain<std::size_t, Shape>;
   using cut = set_cut<std::size_t>;
 
+  /// An index into the tile's items for each input.
+  struct alignas(std::uint32_t) place {
+    std::uint16_t left;
+    std::uint16_t right;
+  };
+  static_assert(Shape.size() <= UINT16_MAX);
+
   struct storage {
-    cell<T> items[Shape.size()];
+    cell<T> items[Shape.size() + 1]; ///< a walk reads one past its end, and does not use it
     cut cuts[2];
+    place starts[Shape.threads + 1];
     typename chain_type::storage chain;
   };
 
@@ -82,11 +90,17 @@ template <class T, set_kind Kind, tile_shape Shape, class Inputs, class Out> str
     const cut first = local.cuts[0];
     const unsigned middle = count_within(first.left, Shape.size(), local.cuts[1].left);
     const unsigned size = middle + count_within(first.right, Shape.size() - middle, local.cuts[1].right);
-    gpu::load_runs<Shape>(me, inputs.left, first.left, middle, inputs.right, first.right, size, local.items);
+    // A full slice loads in one go, so take the element after the share too.
+    const unsigned loaded =
+        size + (size == Inputs::share && first.right + (size - middle) < inputs.right_count ? 1 : 0);
+    gpu::load_runs<Shape>(me, inputs.left, first.left, middle, inputs.right, first.right, loaded, local.items);
 
+    const place start = find_place(local.items, middle, size, me.thread * Shape.items);
+    local.starts[me.thread] = start;
+    if (me.thread == 0) local.starts[Shape.threads] = place_of(middle, size);
+    sync_group();
     cell<T> run[Shape.items];
-    const unsigned mine = me.thread * Shape.items;
-    const std::uint32_t kept = mine < size ? walk(local.items, middle, size, mine, run) : 0;
+    const std::uint32_t kept = walk(local.items, start, local.starts[me.thread + 1], run);
     const auto count = static_cast<unsigned>(__builtin_popcount(kept));
     const unsigned through_mine = gpu::scan_lanes(std::plus<>{}, cell<unsigned>::of(count), me.lane).get();
     const unsigned in_warp = target::lanes::shuffle(sub_group_team{}, through_mine, sub_group_size - 1);
@@ -94,10 +108,10 @@ template <class T, set_kind Kind, tile_shape Shape, class Inputs, class Out> str
 
     sync_group(); // the outputs take the place of the inputs
     cell<T>* const slice = local.items + me.warp * Shape.slice();
-    unsigned place = through_mine - count;
+    unsigned next = through_mine - count;
     FALX_DETAIL_GPU_UNROLLED
     for (unsigned i = 0; i < Shape.items; ++i)
-      if (((kept >> i) & 1U) != 0) slice[place++] = run[i];
+      if (((kept >> i) & 1U) != 0) slice[next++] = run[i];
 
     running_fold<std::size_t> prefix{{}, true};
     const bool tidies = links.look_back(me, local.chain, tile, true, std::plus<>{}, prefix);
@@ -126,35 +140,48 @@ template <class T, set_kind Kind, tile_shape Shape, class Inputs, class Out> str
     return {std::min(cuts[tile].left, inputs.left_count), std::min(cuts[tile].right, inputs.right_count)};
   }
 
-  /// Takes the caller's share of the sorted ranges items[0, middle) and items[middle, end), which starts after `first`
-  /// elements. Step i leaves an element in run[i], and sets bit i of the result if that is an output.
-  FALX_DETAIL_INLINE std::uint32_t walk(const cell<T>* items, unsigned middle, unsigned end, unsigned first,
-                                        cell<T> (&run)[Shape.items]) const {
+  FALX_DETAIL_INLINE static place place_of(unsigned left, unsigned right) {
+    return {static_cast<std::uint16_t>(left), static_cast<std::uint16_t>(right)};
+  }
+
+  /// The cut of the sorted ranges items[0, middle) and items[middle, end) after `first` elements.
+  FALX_DETAIL_INLINE place find_place(const cell<T>* items, unsigned middle, unsigned end, unsigned first) const {
+    if (first >= end) return place_of(middle, end);
     const auto& less = inputs.less;
     const auto left_first = [&](unsigned l, unsigned r) { return gpu::precedes(less, items[l], items[middle + r]); };
     const auto right_first = [&](unsigned l, unsigned r) { return gpu::precedes(less, items[middle + r], items[l]); };
     const unsigned from_left = gpu::merge_path(middle, end - middle, first, right_first);
-    const auto start = detail::balance<unsigned>({from_left, first - from_left}, end - middle, left_first, right_first);
+    const auto found = detail::balance<unsigned>({from_left, first - from_left}, end - middle, left_first, right_first);
+    return place_of(found.left, middle + found.right);
+  }
 
-    const auto item = [items, last = end - 1](unsigned i) { return items[i < last ? i : last]; };
-    const unsigned stop = middle + std::min(first + Shape.items, end);
-    unsigned l = start.left;
-    unsigned r = middle + start.right;
-    cell<T> left = item(l);
-    cell<T> right = item(r);
+  /// Step i leaves an element in run[i], and sets bit i of the result if that is an output. The integer unit bounds
+  /// the kernel, so a step tests one limit for each input and no more.
+  FALX_DETAIL_INLINE std::uint32_t walk(const cell<T>* items, place start, place stop,
+                                        cell<T> (&run)[Shape.items]) const {
+    // In bytes, which spares a step two multiplications. Pointers would have 64 bits.
+    constexpr unsigned stride = sizeof(cell<T>);
+    const auto at = [items](unsigned offset) {
+      return *reinterpret_cast<const cell<T>*>(reinterpret_cast<const std::byte*>(items) + offset);
+    };
+    unsigned l = start.left * stride;
+    unsigned r = start.right * stride;
+    cell<T> left = at(l);
+    cell<T> right = at(r);
     std::uint32_t kept = 0;
     FALX_DETAIL_GPU_UNROLLED
     for (unsigned i = 0; i < Shape.items; ++i) {
-      bool takes_left = l < middle;
-      bool takes_right = r < end;
+      bool takes_left = l < stop.left * stride;
+      bool takes_right = r < stop.right * stride;
       if (takes_left && takes_right) {
-        takes_left = !gpu::precedes(less, right, left);
-        takes_right = !takes_left | !gpu::precedes(less, left, right);
+        takes_left = !gpu::precedes(inputs.less, right, left);
+        takes_right = !takes_left | !gpu::precedes(inputs.less, left, right);
       }
-      run[i] = gpu::choose(takes_left, left, right);
-      if (l + r < stop && keeps(Kind, takes_left, takes_right)) kept |= 1U << i;
-      if (takes_left) left = item(++l);
-      if (takes_right) right = item(++r);
+      run[i] = Kind == set_kind::both || Kind == set_kind::first_only ? left : gpu::choose(takes_left, left, right);
+      if (keeps(Kind, takes_left, takes_right)) kept |= 1U << i;
+      kept = target::lanes::opaque(kept); // or the flags of all steps wait in registers
+      if (takes_left) left = at(l += stride);
+      if (takes_right) right = at(r += stride);
     }
     return kept;
   }
