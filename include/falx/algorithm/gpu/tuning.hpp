@@ -73,7 +73,9 @@ inline constexpr architecture_tuning tunings[] = {{
                         {.up_to_bytes = 16, .threads = 512, .bytes_per_thread = 92, .groups_per_unit = 2},
                         {.threads = 512, .bytes_per_thread = 92, .groups_per_unit = 1}},
     .units_per_sort_tile = 2,
-    .set_operation = {{.up_to_bytes = 16, .threads = 256, .bytes_per_thread = 76, .groups_per_unit = 5},
+    // An intersection: 256x27x4: 0.92 ms. 256x19x5: 1.02. 256x15x6: 1.10.
+    .set_operation = {{.up_to_bytes = 4, .threads = 256, .bytes_per_thread = 108, .groups_per_unit = 4},
+                      {.up_to_bytes = 16, .threads = 256, .bytes_per_thread = 76, .groups_per_unit = 5},
                       {.threads = 256, .bytes_per_thread = 76, .groups_per_unit = 2}},
     .selection_samples = 8192,
     .largest_selection_by_sort = std::size_t{1} << 22U,
