@@ -54,9 +54,11 @@ struct by_work_group_shuffles : by_lane_shuffles {
   template <WorkGroupMembers Set, class T, class Op>
   FALX_DETAIL_INLINE static T reduce(Set members, const T& x, Op op) {
     constexpr bool direct = ReducesDirectly<lanes, sub_group_members, T, Op> && AnyOrderWithIdentity<Op, T>;
-    if constexpr (Rakeable<Set, T, Op> && !direct)
+    if constexpr (Rakeable<Set, T, Op> && !direct) {
       if (raking<T, Op>::suits(members)) [[likely]]
         return raking<T, Op>::reduce(members, x, op);
+      return raking<T, Op>::fold_and_reduce(members, part_of(members), x, op);
+    }
     T* const totals = local_room<T, most_parts, totals_tag>();
     T* const results = local_room<T, most_parts, results_tag>();
     const auto part = part_of(members);

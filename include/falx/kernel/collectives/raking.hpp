@@ -1,4 +1,4 @@
-// Reductions and scans of a small work-group in which one sub-group does all the arithmetic.
+// Reductions and scans of a work-group in which one sub-group does most of the arithmetic.
 #pragma once
 
 #include <falx/core/config.hpp>
@@ -8,6 +8,7 @@
 #include <falx/kernel/collectives/operators.hpp>
 #include <falx/target/work_item.hpp>
 
+#include <bit>
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
@@ -39,6 +40,34 @@ public:
     }
     barrier();
     return totals()[members.rank() % sub_group_size];
+  }
+
+  /// For a work-group of any size, of which `part` is the caller's warp. Two shuffles leave each warp one run.
+  FALX_DETAIL_INLINE static T fold_and_reduce(work_group_members members, AdjacentMembers auto part, T x, Op op) {
+    // Each test compares a constant with how many are left from the caller on, so a step's tests share one register.
+    const auto left_of = [](std::uint32_t count, std::uint32_t first) { return static_cast<int>(count - first); };
+    const auto fold = [&](std::uint32_t distance, int left) {
+      const T later = target::lanes::shuffle_down(part.team(), x, distance);
+      if (static_cast<int>(distance) < left) x = combine_in_order(op, x, later);
+    };
+    const int items_left = left_of(members.size(), members.rank());
+    for (std::uint32_t distance = sub_group_size / 2; distance >= run_length; distance /= 2) fold(distance, items_left);
+    if (part.rank() < run_length) *place_of((members.rank() / sub_group_size * run_length) + part.rank()) = x;
+    barrier();
+    if (members.rank() < sub_group_size) {
+      run own = run_of(members.rank());
+      const int left = left_of(members.size(), members.rank() * sub_group_size);
+      for (std::uint32_t half = run_length / 2; half != 0; half /= 2)
+        for (std::uint32_t i = 0; i < half; ++i)
+          if (static_cast<int>(i + half) < left)
+            own.values[i] = combine_in_order(op, own.values[i], own.values[i + half]);
+      x = own.values[0];
+      for (std::uint32_t distance = 1; distance < sub_group_size; distance *= 2)
+        fold(distance, (left + static_cast<int>(sub_group_size) - 1) >> std::countr_zero(sub_group_size));
+      totals()[members.rank()] = x;
+    }
+    barrier();
+    return totals()[0];
   }
 
   /// The result is in `before` for an inclusive scan, too.
