@@ -1,6 +1,7 @@
 // The answers to the descriptors of sycl::info::device.
+#include "api/kernel_id.hpp"
+
 #include <falx/api/internals.hpp>
-#include <falx/api/kernel_id.hpp>
 
 #include <algorithm>
 
@@ -47,6 +48,16 @@ std::vector<memory_scope> all_scopes() {
   falx::detail::fail(errc::invalid, "device::get_info<%s>: only OpenCL devices have it, and Falx has none", descriptor);
 }
 
+/// Many programs take the largest of the list for the size that their kernels get without asking, and would then
+/// compute nonsense. So a size above the usual one is listed only to a program that has a kernel which asks for it.
+std::vector<std::size_t> listed_sub_group_sizes(const falx::detail::device& facts) {
+  std::vector<std::size_t> sizes = facts.sub_group_sizes;
+  std::erase_if(sizes, [usual = sizes.front()](std::size_t size) {
+    return size > usual && !falx::detail::uses_sub_groups_of(size);
+  });
+  return sizes;
+}
+
 } // namespace
 
 #define ANSWER(NAME, ...)                                                                                              \
@@ -62,7 +73,7 @@ ANSWER(max_compute_units, facts.compute_units)
 ANSWER(max_work_item_dimensions, 3)
 ANSWER(max_work_group_size, facts.max_work_group_size)
 ANSWER(max_num_sub_groups, static_cast<std::uint32_t>(facts.max_work_group_size / std::ranges::min(facts.sub_group_sizes)))
-ANSWER(sub_group_sizes, facts.sub_group_sizes)
+ANSWER(sub_group_sizes, listed_sub_group_sizes(facts))
 ANSWER(sub_group_independent_forward_progress, facts.sub_groups_progress_independently)
 ANSWER(preferred_vector_width_char, vector_width(facts, 1))
 ANSWER(preferred_vector_width_short, vector_width(facts, 2))

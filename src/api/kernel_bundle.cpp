@@ -154,13 +154,14 @@ std::size_t work_group_size::query(const sycl::kernel& subject, const sycl::devi
 }
 std::uint32_t max_num_sub_groups::query(const sycl::kernel& subject, const sycl::device& where) {
   return static_cast<std::uint32_t>(
-      falx::detail::ceil_div(work_group_size::query(subject, where), falx::detail::sub_group_size));
+      falx::detail::ceil_div(work_group_size::query(subject, where), max_sub_group_size::query(subject, where)));
 }
 std::size_t preferred_work_group_size_multiple::query(const sycl::kernel&, const sycl::device&) {
   return falx::detail::sub_group_size;
 }
-std::uint32_t max_sub_group_size::query(const sycl::kernel&, const sycl::device&) {
-  return falx::detail::sub_group_size;
+std::uint32_t max_sub_group_size::query(const sycl::kernel& subject, const sycl::device& where) {
+  const std::uint32_t stated = compile_sub_group_size::query(subject, where);
+  return stated != 0 ? stated : falx::detail::sub_group_size;
 }
 
 // A lower bound.

@@ -48,6 +48,12 @@ kernel_traits traits_of(const sycl::kernel_id& kernel) {
   return traits;
 }
 
+bool uses_sub_groups_of(std::size_t size) {
+  const std::scoped_lock lock(kernels().mutex);
+  return std::ranges::any_of(kernels().definitions,
+                             [&](const auto& entry) { return entry.second->attributes->sub_group_size == size; });
+}
+
 } // namespace falx::detail
 
 namespace sycl {

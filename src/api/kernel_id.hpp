@@ -14,4 +14,7 @@ struct kernel_traits {
 
 kernel_traits traits_of(const sycl::kernel_id& kernel);
 
+/// Whether a kernel of the program asks for sub-groups of `size`.
+bool uses_sub_groups_of(std::size_t size);
+
 } // namespace falx::detail

@@ -22,7 +22,7 @@ void race_detector::next_phase() {
 void race_detector::synchronize(std::span<const std::uint16_t> items) {
   clock joint{};
   for (const std::uint16_t item : items) {
-    ++m_clocks[item][item % sub_group_size];
+    ++m_clocks[item][item % m_width];
     std::ranges::transform(joint, m_clocks[item], joint.begin(), std::ranges::max);
   }
   for (const std::uint16_t item : items) m_clocks[item] = joint;
@@ -30,8 +30,7 @@ void race_detector::synchronize(std::span<const std::uint16_t> items) {
 
 bool race_detector::is_unordered(const access& earlier, std::uint32_t item) const {
   if (earlier.phase != m_phase || earlier.item == item) return false;
-  return earlier.item / sub_group_size != item / sub_group_size ||
-         earlier.tick >= m_clocks[item][earlier.item % sub_group_size];
+  return earlier.item / m_width != item / m_width || earlier.tick >= m_clocks[item][earlier.item % m_width];
 }
 
 std::optional<race_detector::race> race_detector::note(std::uint32_t item, const void* memory, std::size_t bytes,
@@ -40,7 +39,7 @@ std::optional<race_detector::race> race_detector::note(std::uint32_t item, const
   for (block& each : m_blocks) {
     const std::size_t first = std::bit_cast<std::uintptr_t>(memory) - each.start;
     if (first >= each.bytes.size()) continue;
-    const access now{code, m_phase, m_clocks[item][item % sub_group_size], static_cast<std::uint16_t>(item), kind};
+    const access now{code, m_phase, m_clocks[item][item % m_width], static_cast<std::uint16_t>(item), kind};
     for (std::size_t offset = first; offset < std::min(first + bytes, each.bytes.size()); ++offset) {
       history& past = each.bytes[offset];
       for (const auto& of_one_kind : past)

@@ -36,8 +36,11 @@ public:
     std::size_t offset; ///< in the watched block
   };
 
-  /// Forgets all memory.
-  void reset() { m_blocks.clear(); }
+  /// Forgets all memory, before a kernel whose sub-groups have `width` items.
+  void reset(std::uint32_t width) {
+    m_blocks.clear();
+    m_width = width;
+  }
   void watch(const void* memory, std::size_t bytes);
 
   /// All items have passed a barrier, or a new work-group begins.
@@ -62,12 +65,13 @@ private:
   };
 
   /// For each lane of an item's sub-group: its accesses with a lower tick come before that item's next.
-  using clock = std::array<std::uint32_t, sub_group_size>;
+  using clock = std::array<std::uint32_t, largest_sub_group>;
 
   bool is_unordered(const access& earlier, std::uint32_t item) const;
 
   std::vector<block> m_blocks;
   std::vector<clock> m_clocks = std::vector<clock>(cpu::largest_work_group);
+  std::uint32_t m_width = sub_group_size;
   std::uint64_t m_phase = 1;
   bool m_is_quiet = false;
 };

@@ -23,7 +23,7 @@ TEST(Devices, DescriptorsAgreeWithEachOther) {
   EXPECT_EQ(device.has(sycl::aspect::gpu), device.get_info<info::device::device_type>() == info::device_type::gpu);
   EXPECT_EQ(device.get_info<info::device::max_work_item_sizes<1>>()[0],
             device.get_info<info::device::max_work_item_sizes<3>>()[2]);
-  EXPECT_THAT(device.get_info<info::device::sub_group_sizes>(), testing::ElementsAre(32));
+  EXPECT_THAT(device.get_info<info::device::sub_group_sizes>(), testing::ElementsAre(32, 8, 16));
   for (const sycl::aspect aspect : device.get_info<info::device::aspects>()) EXPECT_TRUE(device.has(aspect));
   EXPECT_FALSE(device.has(sycl::aspect::online_compiler));
   static_assert(sycl::all_devices_have_v<sycl::aspect::fp64> && !sycl::any_device_has_v<sycl::aspect::online_compiler>);

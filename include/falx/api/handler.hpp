@@ -296,15 +296,16 @@ private:
     using namespace falx::detail;
     if constexpr (KernelFor<Kernel, Index>) {
       name_kernel<Name, Properties, Kernel, Index>();
-      return isolate_items<Kernel>(adapt<Index>(kernel));
+      return isolate_items<Kernel>(give_sub_group_size<call_of<Name, Properties, Kernel, Index>>(adapt<Index>(kernel)));
     } else {
       using wanted = std::conditional_t<KernelFor<Kernel, Index&>, Index, typename offsetless<Index>::type>;
       static_assert(KernelFor<Kernel, wanted&>,
                     "a kernel must be callable as const (not mutable), with an item or id for a range, an nd_item for "
                     "an nd_range or a group for parallel_for_work_group, of the same dimensions");
       name_kernel<Name, Properties, Kernel, wanted&>();
-      return isolate_items<Kernel>(
-          with_own_index<Index, wanted, std::remove_cvref_t<decltype(adapt<wanted&>(kernel))>>{adapt<wanted&>(kernel)});
+      return isolate_items<Kernel>(give_sub_group_size<call_of<Name, Properties, Kernel, wanted&>>(
+          with_own_index<Index, wanted, std::remove_cvref_t<decltype(adapt<wanted&>(kernel))>>{
+              adapt<wanted&>(kernel)}));
     }
   }
   template <class... Arguments, class Kernel> decltype(auto) adapt(const Kernel& kernel) {
@@ -337,10 +338,8 @@ private:
   /// group uses a kernel bundle that lacks it.
   template <class Name, class Properties, class Kernel, class... Arguments> void name_kernel() {
     using namespace falx::detail;
-    if constexpr (WantsKernelHandler<Kernel, Arguments...>)
-      name_call<call_with<Name, Properties, Kernel, Arguments..., kernel_handler&>, true>();
-    else if constexpr (KernelFor<Kernel, Arguments...>) // the launch says what is wrong with any other
-      name_call<call_with<Name, Properties, Kernel, Arguments...>, false>();
+    if constexpr (KernelFor<Kernel, Arguments...>) // the launch says what is wrong with any other
+      name_call<call_of<Name, Properties, Kernel, Arguments...>, WantsKernelHandler<Kernel, Arguments...>>();
   }
   template <class Call, bool TakesKernelHandler> void name_call() {
     use_attributes(falx::detail::described::attributes_of<Call>, falx::detail::signature_of<typename Call::name>());

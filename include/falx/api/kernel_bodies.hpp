@@ -1,6 +1,7 @@
 // The wrappers that fit a program's kernel to a launch, and the kernels of the handler's own commands.
 #pragma once
 
+#include <falx/api/kernel_properties.hpp>
 #include <falx/api/launch.hpp>
 #include <falx/kernel/groups/hierarchical.hpp>
 #include <falx/kernel/kernel_handler.hpp>
@@ -18,6 +19,12 @@ concept WantsKernelHandler = !std::is_invocable_v<const Kernel&, Arguments...> &
 
 template <class Kernel, class... Arguments>
 concept KernelFor = std::is_invocable_v<const Kernel&, Arguments...> || WantsKernelHandler<Kernel, Arguments...>;
+
+/// The kernel_call of a KernelFor `Arguments`.
+template <class Name, class Properties, class Kernel, class... Arguments>
+using call_of = std::conditional_t<WantsKernelHandler<Kernel, Arguments...>,
+                                   call_with<Name, Properties, Kernel, Arguments..., sycl::kernel_handler&>,
+                                   call_with<Name, Properties, Kernel, Arguments...>>;
 
 template <class Kernel, class... Arguments> struct with_kernel_handler {
   Kernel kernel;
@@ -54,6 +61,8 @@ template <class Kernel> struct with_own_copy {
     std::as_const(own)(std::forward<Arguments>(arguments)...);
   }
 };
+
+template <class Kernel> inline constexpr unsigned sub_group_size_of<with_own_copy<Kernel>> = sub_group_size_of<Kernel>;
 
 /// `fitted` is a `Kernel`, or a wrapper of one.
 template <class Kernel, class Fitted> decltype(auto) isolate_items(Fitted&& fitted) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/core/nd_range.hpp>
+#include <falx/kernel/groups/sub_group_size.hpp>
 #include <falx/kernel/item_space.hpp>
 #include <falx/kernel/nd_item.hpp>
 #include <falx/runtime/limits.hpp>
@@ -29,6 +30,7 @@ template <class Name, std::invocable Kernel> kernel_launch make_single_task(cons
 /// Each GPU thread runs `per_thread` items, a work-group's width apart.
 template <int Dimensions, class Kernel> struct gpu_range_body {
   static constexpr unsigned max_threads = 256;
+  static constexpr unsigned sub_group_items = sub_group_size_of<Kernel>;
 
   item_space<Dimensions> items;
   Kernel kernel;
@@ -88,6 +90,8 @@ grid<Dimensions> checked_grid(const device& where, const sycl::nd_range<Dimensio
 }
 
 template <int Dimensions, class Kernel> struct nd_range_body {
+  static constexpr unsigned sub_group_items = sub_group_size_of<Kernel>;
+
   Kernel kernel;
 
   FALX_DETAIL_INLINE void operator()(const position<Dimensions>& here, scratch_memory) const {

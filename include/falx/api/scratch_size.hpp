@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/core/properties.hpp>
+#include <falx/kernel/groups/sub_group_size.hpp>
 #include <falx/target/local_alignment.hpp>
 #include <falx/target/scratch_offset.hpp>
 
@@ -40,6 +41,8 @@ template <class Kernel> struct with_scratch {
     kernel(std::forward<Arguments>(arguments)...);
   }
 };
+
+template <class Kernel> inline constexpr unsigned sub_group_size_of<with_scratch<Kernel>> = sub_group_size_of<Kernel>;
 
 /// `kernel` itself, unless its launch has scratch memory.
 template <class Properties, class Kernel>

@@ -25,8 +25,13 @@ namespace falx::detail {
 constexpr bool has_gpu_code = FALX_DETAIL_HAS_GPU_CODE;
 constexpr bool checked = FALX_DETAIL_CHECKED;
 
-/// The size of a full sub-group, on every device.
+/// The size of a full sub-group in a kernel that asks for no other, as none of Falx's own does. Code that a program's
+/// kernel can call asks target::work_item::sub_group_size().
 inline constexpr unsigned sub_group_size = 32;
+
+/// What a kernel may ask for is a power of two from the first to the second, where the device has it.
+inline constexpr unsigned smallest_sub_group = 8;
+inline constexpr unsigned largest_sub_group = 64;
 
 /// The largest work-group, on every device.
 inline constexpr unsigned max_work_group_size = 1024;

@@ -23,7 +23,8 @@
 namespace falx::detail {
 
 template <std::size_t Size> struct required_sub_group_size {
-  static_assert(Size == sub_group_size, "reqd_sub_group_size: sub-groups have 32 work-items on every device of Falx");
+  static_assert(Size == sub_group_size, "reqd_sub_group_size: with this compiler, sub-groups have 32 work-items unless "
+                                        "the kernel has the property sub_group_size. Use that, or clang 22");
 
   static constexpr bool differs = false;
   template <int> static constexpr int must_not_depend_on_a_template_parameter = 16;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <falx/core/config.hpp>
+#include <falx/kernel/groups/sub_group_size.hpp>
 #include <falx/kernel/item_space.hpp>
 #include <falx/kernel/nd_item.hpp>
 #include <falx/reduction/cpu_workers.hpp>
@@ -199,6 +200,7 @@ kernel_launch make_cpu_reduction(const device& where, const item_space<Dimension
 /// A work-group runs on one thread, so the items of a task share its workers with no barrier or atomic.
 template <int Dimensions, class Kernel, class... Workers> struct cpu_group_body {
   static constexpr bool items_share_memory = (Workers::items_share_memory || ...);
+  static constexpr unsigned sub_group_items = sub_group_size_of<Kernel>;
 
   cpu::held<Kernel> kernel;
   bundle<Workers*...> workers;

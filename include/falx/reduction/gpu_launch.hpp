@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/core/config.hpp>
+#include <falx/kernel/groups/sub_group_size.hpp>
 #include <falx/kernel/item_space.hpp>
 #include <falx/kernel/nd_item.hpp>
 #include <falx/reduction/gpu_workers.hpp>
@@ -186,6 +187,8 @@ kernel_launch make_gpu_reduction(const device& where, const item_space<Dimension
 
 /// Each work-group of the hardware runs several of the user's in turn, and folds once for all of them.
 template <int Dimensions, class Kernel, class... Variables> struct gpu_nd_range_reduction {
+  static constexpr unsigned sub_group_items = sub_group_size_of<Kernel>;
+
   Kernel kernel;
   item_space<Dimensions> groups;
   sycl::id<Dimensions> offset;

@@ -81,6 +81,11 @@ template <class Kernel> struct writes_itself {
   enum : bool { value = false };
 };
 
+/// The sub-group size that a kernel_call asks for, or 0. This too is settled when it is first used.
+template <class Call> struct stated_sub_group_size {
+  enum : std::size_t { value = Call::properties::value.sub_group_size };
+};
+
 /// Each device_global that the file declares. The plugin lengthens it.
 [[maybe_unused]] static const device_variable file_variables[1]{};
 

@@ -33,6 +33,12 @@ template <int Dimensions> struct position {
 template <class Body, int Dimensions>
 concept GridBody = std::invocable<const Body&, const position<Dimensions>&, scratch_memory>;
 
+/// A grid body that wants other sub-groups than the usual sets `static constexpr unsigned sub_group_items`.
+template <class Body> inline constexpr unsigned sub_group_size_of_body = sub_group_size;
+template <class Body>
+  requires requires { Body::sub_group_items; }
+inline constexpr unsigned sub_group_size_of_body<Body> = Body::sub_group_items;
+
 /// What the CPU's threads run for tasks [begin, end). It may have `finish(scratch_memory) const`: see cpu_work.
 template <class Body>
 concept LoopBody = std::invocable<const Body&, std::size_t, std::size_t, scratch_memory>;
@@ -40,8 +46,12 @@ concept LoopBody = std::invocable<const Body&, std::size_t, std::size_t, scratch
 /// All items of the caller's work-group.
 struct work_group_team {};
 
-/// All items of the caller's sub-group: 32 consecutive local linear ids, or fewer at the end of the work-group.
+/// All items of the caller's sub-group. They have consecutive local linear ids, and the last one may be partial.
 struct sub_group_team {};
+
+/// The sub-group that the caller would be in if its kernel had the usual size. A work-group's collectives are made of
+/// these, so a target whose lanes run side by side, and that offers other sizes, must tell the two teams apart.
+struct warp_team : sub_group_team {};
 
 /// The items of the caller's sub-group whose lanes are in `mask`. The caller is one of them.
 struct lane_team {
@@ -49,6 +59,6 @@ struct lane_team {
 };
 
 template <class T>
-concept Team = std::same_as<T, work_group_team> || std::same_as<T, sub_group_team> || std::same_as<T, lane_team>;
+concept Team = std::same_as<T, work_group_team> || std::derived_from<T, sub_group_team> || std::same_as<T, lane_team>;
 
 } // namespace falx::detail

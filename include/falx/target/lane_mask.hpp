@@ -5,14 +5,15 @@
 
 #include <bit>
 #include <cstdint>
+#include <type_traits>
 
 namespace falx::detail {
 
 class lane_mask {
 public:
-  /// Lane i is bit i.
-  using word = std::uint32_t;
-  static_assert(sub_group_size == 8 * sizeof(word));
+  /// Lane i is bit i. It has room for the target's largest sub-group.
+  using word = std::conditional_t<gpu_pass, std::uint32_t, std::uint64_t>;
+  static constexpr std::uint32_t width = 8 * sizeof(word);
 
   lane_mask() = default;
   FALX_DETAIL_INLINE constexpr explicit lane_mask(word bits) : m_bits(bits) {}
@@ -24,7 +25,7 @@ public:
 
   /// `count` lanes from `start` on. Unlike below(), it can give them all, and cannot give none.
   FALX_DETAIL_INLINE static constexpr lane_mask run(std::uint32_t start, std::uint32_t count) {
-    return lane_mask(~word{} >> (sub_group_size - count) << start);
+    return lane_mask(~word{} >> (width - count) << start);
   }
 
   [[nodiscard]] FALX_DETAIL_INLINE constexpr word bits() const { return m_bits; }
@@ -35,7 +36,7 @@ public:
 
   /// `lane` may be any number.
   [[nodiscard]] FALX_DETAIL_INLINE constexpr bool contains(std::uint32_t lane) const {
-    return lane < sub_group_size && ((m_bits >> lane) & 1U) != 0;
+    return lane < width && ((m_bits >> lane) & 1U) != 0;
   }
 
   /// How many of the lanes are below `lane`.
@@ -45,17 +46,17 @@ public:
 
   // These need a mask that is not empty, which spares the test that std::countr_zero makes.
   [[nodiscard]] FALX_DETAIL_INLINE constexpr std::uint32_t lowest() const {
-    return static_cast<std::uint32_t>(__builtin_ctz(m_bits));
+    return static_cast<std::uint32_t>(width == 32 ? __builtin_ctz(low_half()) : __builtin_ctzll(m_bits));
   }
   [[nodiscard]] FALX_DETAIL_INLINE constexpr std::uint32_t highest() const {
-    return sub_group_size - 1 - static_cast<std::uint32_t>(__builtin_clz(m_bits));
+    return width - 1 - static_cast<std::uint32_t>(width == 32 ? __builtin_clz(low_half()) : __builtin_clzll(m_bits));
   }
 
-  /// The lane whose rank is `wanted`.
-  [[nodiscard]] FALX_DETAIL_INLINE constexpr std::uint32_t nth(std::uint32_t wanted) const {
+  /// The lane whose rank is `wanted`, in a sub-group of `lanes`.
+  [[nodiscard]] FALX_DETAIL_INLINE constexpr std::uint32_t nth(std::uint32_t wanted, std::uint32_t lanes) const {
     if (__builtin_constant_p(wanted) != 0 && wanted == 0) return lowest();
     std::uint32_t lane = 0;
-    for (std::uint32_t step = sub_group_size / 2; step != 0; step /= 2)
+    for (std::uint32_t step = lanes / 2; step != 0; step /= 2)
       if (rank(lane + step) <= wanted) lane += step;
     return lane;
   }
@@ -70,6 +71,8 @@ public:
   FALX_DETAIL_INLINE friend constexpr bool operator==(lane_mask a, lane_mask b) { return a.m_bits == b.m_bits; }
 
 private:
+  [[nodiscard]] FALX_DETAIL_INLINE constexpr unsigned low_half() const { return static_cast<unsigned>(m_bits); }
+
   word m_bits = 0;
 };
 

@@ -16,11 +16,12 @@
 namespace falx::detail {
 
 /// Every member of the team makes the same call, and waits for the others. Values are of any trivially copyable type.
-/// A shuffle from beyond lanes 0 to 31 gives the caller's own value, and one from a lane outside the team gives
-/// unspecified bytes.
+/// Lanes count from the start of the sub-group. A shuffle from beyond a full sub-group gives the caller's own value,
+/// and one from a lane outside the team gives unspecified bytes.
 template <class T, class Members>
 concept LanesOf = requires(Members team, double value, std::uint32_t n) {
-  /// The value of lane `n`, of the lane `n` below the caller's, `n` above it, and `n` xor the caller's; `n` < 32.
+  /// The value of lane `n`, of the lane `n` below the caller's, `n` above it, and `n` xor the caller's, which
+  /// is less than the size of a full sub-group.
   { T::shuffle(team, value, n) } -> std::same_as<double>;
   { T::shuffle_up(team, value, n) } -> std::same_as<double>;
   { T::shuffle_down(team, value, n) } -> std::same_as<double>;

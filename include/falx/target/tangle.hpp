@@ -10,21 +10,21 @@
 #include <cstdint>
 
 /// The pass replaces a call with the tangle's mask, or with `refuse()` if it has not followed the caller from a kernel.
-extern "C" std::uint32_t __falx_tangle(std::uint32_t (*take_turn)(std::uint32_t&, std::uint32_t,
-                                                                  std::uint32_t) noexcept,
-                                       std::uint32_t (*refuse)());
+extern "C" falx::detail::lane_mask::word __falx_tangle(
+    falx::detail::lane_mask::word (*take_turn)(falx::detail::lane_mask::word&, std::uint32_t, std::uint32_t) noexcept,
+    falx::detail::lane_mask::word (*refuse)());
 
 namespace falx::detail::target {
 
 /// `inside` holds the lanes that entered a function together and have not left it. Each of them calls this at its next
 /// numbered `stop`, a number of `bits` bits. Those at the lowest stop go on and get their mask; the others wait for
 /// them to catch up. Stop 0 is the way out of the function.
-inline std::uint32_t take_turn(std::uint32_t& inside, std::uint32_t stop, std::uint32_t bits) noexcept {
+inline lane_mask::word take_turn(lane_mask::word& inside, std::uint32_t stop, std::uint32_t bits) noexcept {
   for (;;) {
     std::uint32_t lowest_stop = 0;
-    std::uint32_t lanes_there = inside;
+    lane_mask::word lanes_there = inside;
     for (std::uint32_t bit = 1U << (bits - 1); bit != 0; bit /= 2) {
-      const std::uint32_t lower = lanes::ballot(lane_team{lane_mask(inside)}, (stop & bit) == 0).bits() & lanes_there;
+      const lane_mask::word lower = lanes::ballot(lane_team{lane_mask(inside)}, (stop & bit) == 0).bits() & lanes_there;
       if (lower != 0)
         lanes_there = lower;
       else
@@ -43,11 +43,11 @@ inline std::uint32_t take_turn(std::uint32_t& inside, std::uint32_t stop, std::u
 #endif
 }
 
-inline std::uint32_t refuse_tangle_of_other_file() {
+inline lane_mask::word refuse_tangle_of_other_file() {
   refuse_tangle("entangle was called in another file than its kernel; define the function that calls it in a header");
 }
 
-/// May also hold lanes that a partial sub-group lacks.
+/// May also hold lanes that the sub-group lacks.
 FALX_DETAIL_INLINE lane_mask tangle_mask() {
 #ifdef FALX_DETAIL_PASS_TANGLE
   return lane_mask(__falx_tangle(&take_turn, &refuse_tangle_of_other_file));

@@ -16,7 +16,9 @@ template <class T>
 concept WorkItemTarget = requires {
   { T::local_linear_id() } -> std::same_as<std::uint32_t>;
   { T::local_size() } -> std::same_as<std::uint32_t>;
-  /// local_linear_id() % 32
+  /// Of a full sub-group of the running kernel: a power of two, which the optimiser knows.
+  { T::sub_group_size() } -> std::same_as<std::uint32_t>;
+  /// local_linear_id() % sub_group_size()
   { T::lane() } -> std::same_as<std::uint32_t>;
   /// The same as the body was given, for code that has no item at hand.
   { T::template current_position<2>() } -> std::same_as<position<2>>;

@@ -64,33 +64,33 @@ void __falx_cpu_fold_items(const std::uint8_t* regions, std::uint32_t items, voi
   fold_present(items, [=](std::uint32_t item) { return regions[item] != no_region; }, values, size, function, fold);
 }
 
-void __falx_cpu_fold_lanes(std::uint32_t active, void* values, std::size_t size, fold_function function, void* fold) {
+void __falx_cpu_fold_lanes(std::uint64_t active, void* values, std::size_t size, fold_function function, void* fold) {
   assert(active != 0);
   const auto count = static_cast<std::uint32_t>(std::bit_width(active));
   if (active == lanes_below(count)) return function(fold, values, count);
   fold_present(count, [=](std::uint32_t lane) { return (active >> lane & 1U) != 0; }, values, size, function, fold);
 }
 
-void __falx_cpu_exchange_lanes(std::uint32_t active, const std::uint32_t* masks, void* const* values, std::size_t size,
+void __falx_cpu_exchange_lanes(std::uint64_t active, const std::uint64_t* masks, void* const* values, std::size_t size,
                                std::size_t alignment, fold_function function, void* const* folds,
                                const std::uint32_t* picks) {
   auto& buffer = per_thread<aligned_buffer, struct for_lanes>();
-  std::byte* const by_rank = buffer.reserve(size * sub_group_size, alignment);
+  std::byte* const by_rank = buffer.reserve(size * largest_sub_group, alignment);
   while (active != 0) {
-    const int leader = std::countr_zero(active);
-    const std::uint32_t team = masks[leader] | 1U << leader;
-    std::uint32_t ranks = 0;
+    const auto leader = static_cast<std::uint32_t>(std::countr_zero(active));
+    const std::uint64_t team = masks[leader] | lane_bit(leader);
+    std::uint64_t ranks = 0;
     std::uint32_t rank = 0;
     for_each_lane(team, [&](std::uint32_t lane) {
       if ((active >> lane & 1U) != 0) {
         copy_value(by_rank + (rank * size), values[lane], size);
-        ranks |= 1U << rank;
+        ranks |= lane_bit(rank);
       }
       ++rank;
     });
     __falx_cpu_fold_lanes(ranks, by_rank, size, function, folds[leader]);
     for_each_lane(team & active, [&](std::uint32_t lane) {
-      copy_value(values[lane], by_rank + (picks[lane] % sub_group_size * size), size);
+      copy_value(values[lane], by_rank + (picks[lane] % largest_sub_group * size), size);
     });
     active &= ~team;
   }

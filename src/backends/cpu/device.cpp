@@ -66,7 +66,7 @@ public:
     max_parameter_bytes = 64 * kibibyte;
     max_work_group_size = cpu::largest_work_group;
     max_work_item_sizes.fill(max_work_group_size);
-    sub_group_sizes = {sub_group_size};
+    sub_group_sizes = {sub_group_size, 8, 16, 64};
   }
 
   void* allocate(sycl::usm::alloc, std::size_t bytes, std::size_t alignment) const override {

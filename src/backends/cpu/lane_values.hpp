@@ -10,9 +10,14 @@
 
 namespace falx::detail::cpu {
 
-constexpr std::uint32_t lanes_below(std::uint32_t lane) { return lane >= sub_group_size ? ~0U : (1U << lane) - 1; }
+inline constexpr std::uint64_t all_lanes = ~std::uint64_t{0};
 
-template <class Visit> void for_each_lane(std::uint32_t lanes, Visit visit) {
+constexpr std::uint64_t lane_bit(std::uint32_t lane) { return std::uint64_t{1} << lane; }
+constexpr std::uint64_t lanes_below(std::uint32_t lane) {
+  return lane >= largest_sub_group ? all_lanes : lane_bit(lane) - 1;
+}
+
+template <class Visit> void for_each_lane(std::uint64_t lanes, Visit visit) {
   for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::uint32_t>(std::countr_zero(lanes)));
 }
 

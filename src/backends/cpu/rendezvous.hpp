@@ -7,6 +7,7 @@
 #include <falx/target/cpu/scheduler.hpp>
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -19,7 +20,7 @@ namespace falx::detail::cpu {
 /// What an item waits for. It lives on that item's stack.
 struct wait_request {
   team_kind kind = team_kind::work_group;
-  std::uint32_t mask = 0;
+  std::uint64_t mask = 0;
   bool gathering = false; ///< waits for no one in particular; `mask` gets the lanes that were at `site`
   const void* site = nullptr;
 
@@ -60,6 +61,9 @@ public:
     m_shuffle = shuffle;
   }
 
+  /// For the work-groups that follow.
+  void use_sub_groups_of(std::uint32_t width) { m_width = width; }
+
   /// Items before `first` have returned, and none of the others has started.
   void begin(std::uint32_t size, std::uint32_t first);
 
@@ -76,18 +80,20 @@ public:
   std::string describe_waiting() const;
 
 private:
-  static constexpr std::uint32_t width = sub_group_size;
-
   struct sub_group_state {
-    std::uint32_t live;      ///< lanes that have not returned
-    std::uint32_t waiting;   ///< for anything
-    std::uint32_t for_lanes; ///< those of `waiting` that do not wait for the work-group
+    std::uint64_t live;      ///< lanes that have not returned
+    std::uint64_t waiting;   ///< for anything
+    std::uint64_t for_lanes; ///< those of `waiting` that do not wait for the work-group
   };
+
+  // The width is a power of two, and a division would be a large part of a wait.
+  std::uint32_t lane_of(std::uint32_t item) const { return item & (m_width - 1); }
+  std::uint32_t sub_group_of(std::uint32_t item) const { return item >> std::countr_zero(m_width); }
 
   void settle_work_group();
   void settle_lane(std::uint32_t item);
   void settle_sub_group(std::uint32_t first);
-  void release_lanes(std::uint32_t first, std::uint32_t lanes, std::uint32_t team);
+  void release_lanes(std::uint32_t first, std::uint64_t lanes, std::uint64_t team);
   void release(std::span<std::uint16_t> items, std::span<const std::uint16_t> ranks);
   collective describe_collective(std::span<const std::uint16_t> items) const;
   void exchange(std::span<const std::uint16_t> items, std::span<const std::uint16_t> ranks);
@@ -95,11 +101,12 @@ private:
   collective_observer* m_observer = nullptr;
   std::mt19937_64* m_shuffle = nullptr;
 
+  std::uint32_t m_width = sub_group_size;
   std::uint32_t m_size = 0;
   std::uint32_t m_started = 0;
   std::uint32_t m_live = 0;
   std::uint32_t m_at_work_group = 0;
-  std::array<sub_group_state, largest_work_group / width> m_sub_groups{};
+  std::array<sub_group_state, largest_work_group / smallest_sub_group> m_sub_groups{};
   std::array<wait_request*, largest_work_group> m_requests{};
 
   // A ring of the items that may resume.

@@ -46,6 +46,7 @@ public:
   void* keyed_memory(const void* key, std::size_t size, std::size_t alignment);
 
   bool is_local(const void* address) const;
+  const grid_program& program() const { return *m_program; }
   const fiber& running_fiber() const { return *m_running; }
 
   /// Null unless the kernel is checked.
@@ -111,6 +112,7 @@ void scheduler::run(const grid_program& program, std::size_t begin, std::size_t 
   m_program = &program;
   m_scratch = scratch;
   m_keyed.clear();
+  m_items.use_sub_groups_of(program.sub_group_size);
   prepare_checks(begin);
   this_item.local_memory = m_local_memory.get();
   group_place& place = this_item.place = program.place;
@@ -136,7 +138,7 @@ void scheduler::run(const grid_program& program, std::size_t begin, std::size_t 
 void scheduler::prepare_checks(std::size_t first_group) {
   if (!m_program->checked) return m_items.configure(nullptr, nullptr);
   if (!m_checker) m_checker = std::make_unique<group_checker>();
-  m_checker->races().reset();
+  m_checker->races().reset(m_program->sub_group_size);
   m_checker->races().watch(m_local_memory.get(), m_program->local_bytes);
   const std::optional<std::uint64_t> seed = check::seed();
   if (seed) m_shuffle.seed(*seed + first_group);
@@ -309,21 +311,25 @@ extern "C" void __falx_note_rounds(std::uint64_t hash) noexcept {
   if (group_checker* const checker = running_checker()) checker->rounds(running_number()) = hash;
 }
 
-void wait_for_team(team_kind kind, std::uint32_t mask) noexcept {
+void wait_for_team(team_kind kind, std::uint64_t mask) noexcept {
   wait_request request{.kind = kind, .mask = mask};
   running_scheduler().wait(request, __builtin_frame_address(0));
 }
 
-void exchange_in_team(team_kind kind, std::uint32_t mask, void* value, std::size_t size, std::size_t alignment,
+void exchange_in_team(team_kind kind, std::uint64_t mask, void* value, std::size_t size, std::size_t alignment,
                       fold_function function, void* fold, std::uint32_t pick) noexcept {
   wait_request request{kind, mask, false, nullptr, value, size, alignment, function, fold, pick};
   running_scheduler().wait(request, __builtin_frame_address(0));
 }
 
-std::uint32_t gather_lanes(const void* site) noexcept {
+std::uint64_t gather_lanes(const void* site) noexcept {
   wait_request request{.kind = team_kind::sub_group, .gathering = true, .site = site};
   running_scheduler().wait(request, __builtin_frame_address(0));
   return request.mask;
+}
+
+std::uint32_t running_sub_group_size() noexcept {
+  return active != nullptr ? active->program().sub_group_size : sub_group_size;
 }
 
 void* keyed_local_memory(const void* key, std::size_t size, std::size_t alignment) noexcept {

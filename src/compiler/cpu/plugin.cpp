@@ -104,6 +104,13 @@ struct prepare_pass : PassInfoMixin<prepare_pass> {
   static bool isRequired() { return true; }
 };
 
+/// Runs several times while each function is simplified.
+struct size_pass : PassInfoMixin<size_pass> {
+  static PreservedAnalyses run(Function& function, FunctionAnalysisManager&) {
+    return settle_sub_group_size(function) ? PreservedAnalyses::allInSet<CFGAnalyses>() : PreservedAnalyses::all();
+  }
+};
+
 /// Runs just before each loop may be unrolled.
 struct site_pass : PassInfoMixin<site_pass> {
   static PreservedAnalyses run(Loop& loop, LoopAnalysisManager&, LoopStandardAnalysisResults& results, LPMUpdater&) {
@@ -165,6 +172,8 @@ void register_passes(PassBuilder& builder) {
         if (level != OptimizationLevel::O0) cantFail(builder.parsePassPipeline(passes, "falx-cpu,globaldce"));
         passes.addPass(finish_pass{});
       });
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager& passes, OptimizationLevel) { passes.addPass(size_pass{}); });
   builder.registerLateLoopOptimizationsEPCallback(
       [](LoopPassManager& passes, OptimizationLevel) { passes.addPass(site_pass{}); });
   builder.registerPipelineParsingCallback(

@@ -178,16 +178,36 @@ private:
   bool m_is_in_call = false;
 };
 
+/// Calls `visit(annotation, field)` for each kernel attribute of `function`.
+void for_each_annotation(clang::FunctionDecl& function, auto visit) {
+  const auto offer = [&](const auto& annotation) {
+    if (llvm::StringRef field = annotation.getAnnotation(); field.consume_front(annotation_prefix))
+      visit(annotation, field);
+  };
+  for (const auto* annotation : function.getMostRecentDecl()->specific_attrs<clang::AnnotateAttr>()) offer(*annotation);
+
+  clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern();
+  for (const clang::FunctionDecl* declaration : (pattern != nullptr ? *pattern : function).redecls()) {
+    if (declaration->getTypeSourceInfo() == nullptr) continue;
+    for (clang::TypeLoc type = declaration->getTypeSourceInfo()->getTypeLoc();
+         type && !type.getAs<clang::FunctionTypeLoc>(); type = type.getNextTypeLoc())
+      if (auto attributed = type.getAs<clang::AttributedTypeLoc>())
+        if (const auto* annotation = attributed.getAttrAs<clang::AnnotateTypeAttr>()) offer(*annotation);
+  }
+}
+
+/// A value of __falx_arguments.
+std::optional<clang::APValue> arguments_of(clang::Sema& sema, clang::FunctionDecl& function, const auto& annotation) {
+  return annotation.args_size() == 1 ? evaluate_in(sema, function, **annotation.args_begin()) : std::nullopt;
+}
+
 template <class Annotation>
 void read_annotation(clang::Sema& sema, clang::FunctionDecl& function, const Annotation& annotation,
-                     std::vector<kernel_attribute>& found) {
-  llvm::StringRef field = annotation.getAnnotation();
-  if (!field.consume_front(annotation_prefix)) return;
+                     llvm::StringRef field, std::vector<kernel_attribute>& found) {
   const attribute_form& form = *llvm::find_if(forms, [&](const attribute_form& each) { return each.field == field; });
   const bool is_set = field == "aspects";
   kernel_attribute attribute{form.field, {}};
-  const std::optional<clang::APValue> arguments =
-      annotation.args_size() == 1 ? evaluate_in(sema, function, **annotation.args_begin()) : std::nullopt;
+  const std::optional<clang::APValue> arguments = arguments_of(sema, function, annotation);
   const std::uint64_t count = arguments ? arguments->getStructField(0).getInt().getZExtValue() : 0;
   bool valid = arguments && count <= form.most_arguments && (is_set || count > 0);
   for (unsigned i = 0; valid && i < count; ++i) {
@@ -216,19 +236,21 @@ void watch_for_attributes(clang::Preprocessor& preprocessor) {
 
 std::vector<kernel_attribute> read_attributes(clang::Sema& sema, clang::FunctionDecl& function) {
   std::vector<kernel_attribute> found;
-  for (const auto* annotation : function.getMostRecentDecl()->specific_attrs<clang::AnnotateAttr>())
-    read_annotation(sema, function, *annotation, found);
-
-  clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern();
-  for (const clang::FunctionDecl* declaration : (pattern != nullptr ? *pattern : function).redecls()) {
-    if (declaration->getTypeSourceInfo() == nullptr) continue;
-    for (clang::TypeLoc type = declaration->getTypeSourceInfo()->getTypeLoc();
-         type && !type.getAs<clang::FunctionTypeLoc>(); type = type.getNextTypeLoc())
-      if (auto attributed = type.getAs<clang::AttributedTypeLoc>())
-        if (const auto* annotation = attributed.getAttrAs<clang::AnnotateTypeAttr>())
-          read_annotation(sema, function, *annotation, found);
-  }
+  for_each_annotation(function, [&](const auto& annotation, llvm::StringRef field) {
+    read_annotation(sema, function, annotation, field, found);
+  });
   return found;
+}
+
+std::uint64_t read_sub_group_size(clang::Sema& sema, clang::FunctionDecl& function) {
+  std::uint64_t size = 0;
+  for_each_annotation(function, [&](const auto& annotation, llvm::StringRef field) {
+    if (field != "sub_group_size") return;
+    const std::optional<clang::APValue> arguments = arguments_of(sema, function, annotation);
+    if (arguments && arguments->getStructField(0).getInt() == 1)
+      size = arguments->getStructField(1).getArrayInitializedElt(0).getInt().getZExtValue();
+  });
+  return size;
 }
 
 } // namespace falx::detail::frontend

@@ -27,7 +27,8 @@ clang::QualType type_argument(clang::QualType instance, unsigned index) {
 /// The overload that the member `result` of a kernel_call has chosen.
 clang::FunctionDecl* function_called(clang::QualType call, clang::ASTContext& context) {
   const auto* result =
-      llvm::cast<clang::TypedefNameDecl>(call->getAsCXXRecordDecl()->lookup(&context.Idents.get("result")).front());
+      call->getAsCXXRecordDecl()->lookup(&context.Idents.get("result")).find_first<clang::TypedefNameDecl>();
+  if (result == nullptr || result->isInvalidDecl()) return nullptr; // the call has an error
   auto* expression = llvm::dyn_cast<clang::CallExpr>(
       llvm::cast<clang::DecltypeType>(result->getUnderlyingType())->getUnderlyingExpr()->IgnoreImplicit());
   return expression != nullptr ? expression->getDirectCallee() : nullptr;
@@ -102,6 +103,23 @@ void complete_places(clang::ASTContext& context) {
 }
 
 } // namespace
+
+void answer_trait(clang::Sema& sema, clang::ClassTemplateSpecializationDecl& instance) {
+  const bool asks_size = instance.getName() == "stated_sub_group_size";
+  if ((!asks_size && instance.getName() != "writes_itself") || !is_in_library(instance) || instance.isInvalidDecl())
+    return;
+  const clang::QualType subject = instance.getTemplateArgs()[0].getAsType();
+  std::uint64_t answer = 0;
+  if (!asks_size)
+    answer = may_write_itself(subject) ? 1 : 0;
+  else if (clang::FunctionDecl* function = function_called(subject, sema.Context))
+    answer = read_sub_group_size(sema, *function);
+  if (answer == 0) return;
+  auto* value = llvm::cast<clang::EnumConstantDecl>(instance.lookup(&sema.Context.Idents.get("value")).front());
+  llvm::APSInt number = value->getInitVal();
+  number = answer;
+  value->setInitVal(sema.Context, number);
+}
 
 void describe_kernels(clang::Sema& sema, description& file) {
   clang::ASTContext& context = sema.Context;

@@ -8,8 +8,6 @@
 #include "compiler/frontend/attributes.hpp"
 #include "compiler/frontend/cpu_entries.hpp"
 #include "compiler/frontend/describe.hpp"
-#include "compiler/frontend/headers.hpp"
-#include "compiler/frontend/layout.hpp"
 
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
@@ -39,16 +37,9 @@ class describer : public clang::ASTConsumer {
 public:
   describer(clang::CompilerInstance& compiler, file_names files) : m_compiler(compiler), m_files(std::move(files)) {}
 
-  /// Answers described::writes_itself, before the code that asked goes on.
   void HandleTagDeclDefinition(clang::TagDecl* definition) override {
-    auto* trait = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(definition);
-    if (trait == nullptr || trait->getName() != "writes_itself" || !is_in_library(*trait) ||
-        !may_write_itself(trait->getTemplateArgs()[0].getAsType()))
-      return;
-    clang::ASTContext& context = trait->getASTContext();
-    auto* answer = llvm::cast<clang::EnumConstantDecl>(trait->lookup(&context.Idents.get("value")).front());
-    llvm::APSInt yes = answer->getInitVal();
-    answer->setInitVal(context, ++yes);
+    if (auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(definition))
+      answer_trait(m_compiler.getSema(), *instance);
   }
 
   void HandleTranslationUnit(clang::ASTContext& context) override {

@@ -83,6 +83,35 @@ void move_to_stack(llvm::GlobalVariable& variable, const function_set& except) {
   }
 }
 
+/// If no code can give `variable` another value than its first, puts that in the place of each load. Its readers then
+/// need not be inlined.
+void fold_if_constant(llvm::GlobalVariable& variable) {
+  // A function that this image exports runs in the kernels of others.
+  if (llvm::any_of(*variable.getParent(),
+                   [](const llvm::Function& each) { return is_entry(each, image_kind::exports); }))
+    return;
+  llvm::SmallVector<llvm::LoadInst*> loads;
+  llvm::SmallVector<llvm::Instruction*> casts;
+  for (llvm::User* address : variable.users()) {
+    auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastInst>(address);
+    if (cast == nullptr) return;
+    casts.push_back(cast);
+    for (llvm::User* access : cast->users()) {
+      const auto* store = llvm::dyn_cast<llvm::StoreInst>(access);
+      if (llvm::isa<llvm::LoadInst>(access) && access->getType() == variable.getValueType())
+        loads.push_back(llvm::cast<llvm::LoadInst>(access));
+      else if (store == nullptr || store->getValueOperand() != variable.getInitializer())
+        return;
+    }
+  }
+  for (llvm::LoadInst* load : loads) {
+    load->replaceAllUsesWith(variable.getInitializer());
+    load->eraseFromParent();
+  }
+  for (llvm::Instruction* cast : casts)
+    if (cast->use_empty()) cast->eraseFromParent();
+}
+
 } // namespace
 
 bool is_private(const llvm::GlobalVariable& variable) { return variable.getName().contains("__falx_private_"); }
@@ -92,6 +121,7 @@ void localise_private_variables(llvm::Module& module) {
   for (llvm::GlobalVariable& variable : module.globals())
     if (is_private(variable) && variable.hasInitializer()) variables.push_back(&variable);
   llvm::convertUsersOfConstantsToInstructions(variables);
+  for (llvm::Constant* each : variables) fold_if_constant(*llvm::cast<llvm::GlobalVariable>(each));
 
   const function_set users = functions_above(variables);
   function_set inlinable = users;

@@ -12,9 +12,9 @@ namespace falx::detail::tangle {
 namespace {
 
 /// A copy of `function` that takes the mask as its last parameter. The original stays for callers in other files.
-llvm::Function* copy_with_mask(llvm::Function& function) {
+llvm::Function* copy_with_mask(llvm::Function& function, llvm::Type* mask) {
   llvm::SmallVector<llvm::Type*> parameters(function.getFunctionType()->params());
-  parameters.push_back(llvm::Type::getInt32Ty(function.getContext()));
+  parameters.push_back(mask);
   auto* copy = llvm::Function::Create(llvm::FunctionType::get(function.getReturnType(), parameters, false),
                                       function.getLinkage(), function.getName() + ".tangle", function.getParent());
   llvm::ValueToValueMapTy values;
@@ -62,7 +62,7 @@ void pass_masks(llvm::Function& marker) {
   if (marker.getContext().getDiagHandlerPtr()->HasErrors) return;
 
   llvm::DenseMap<llvm::Function*, llvm::Function*> copies;
-  for (llvm::Function* helper : found.helpers) copies[helper] = copy_with_mask(*helper);
+  for (llvm::Function* helper : found.helpers) copies[helper] = copy_with_mask(*helper, marker.getReturnType());
 
   function_set targets = found.helpers;
   targets.insert(&marker);

@@ -8,7 +8,7 @@ TEST_F(Cuda, DevicesCarryWhatTheDriverSays) {
   EXPECT_EQ(all[1].get_info<sycl::info::device::name>(), "Fake GPU 1");
   EXPECT_EQ(all[1].get_backend(), sycl::backend::ext_oneapi_cuda);
   EXPECT_EQ(all[1].get_info<sycl::info::device::version>(), "9.0");
-  EXPECT_EQ(all[1].get_info<sycl::info::device::sub_group_sizes>(), std::vector<std::size_t>{32});
+  EXPECT_EQ(all[1].get_info<sycl::info::device::sub_group_sizes>(), (std::vector<std::size_t>{32, 8, 16}));
   EXPECT_TRUE(all[1].has(sycl::aspect::gpu) && !all[1].has(sycl::aspect::usm_system_allocations));
   EXPECT_EQ(all[0].get_platform(), all[1].get_platform());
   EXPECT_TRUE(all[2].is_cpu());

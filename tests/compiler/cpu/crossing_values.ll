@@ -12,18 +12,18 @@ entry:
   %own = getelementptr float, ptr %in, i64 %x
   %varying = load float, ptr %own
   %uniform = load float, ptr %out
-  call void @_ZN4falx6detail3cpu13wait_for_teamE(i8 0, i32 0)
+  call void @_ZN4falx6detail3cpu13wait_for_teamE(i8 0, i64 0)
   %product = fmul float %varying, %uniform
   store float %product, ptr %own
   ret void
 }
 
 define ptr @launch() {
-  %chosen = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 1, i32 0)
+  %chosen = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 1, i32 0, i32 32)
   ret ptr %chosen
 }
 
 declare void @loop(ptr %body, ptr %uninitialized, ptr %zeroed)
-declare ptr @__falx_cpu_compile(ptr, ptr, ptr, i32, i32)
-declare void @_ZN4falx6detail3cpu13wait_for_teamE(i8, i32) convergent
+declare ptr @__falx_cpu_compile(ptr, ptr, ptr, i32, i32, i32)
+declare void @_ZN4falx6detail3cpu13wait_for_teamE(i8, i64) convergent
 attributes #0 = { "target-features"="+sse2,+avx2,+fma" }

@@ -21,10 +21,10 @@ done:
 }
 
 define ptr @launch() {
-  %chosen = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 1, i32 0)
+  %chosen = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 1, i32 0, i32 32)
   ret ptr %chosen
 }
 
 declare void @loop(ptr %body, ptr %uninitialized, ptr %zeroed)
-declare ptr @__falx_cpu_compile(ptr, ptr, ptr, i32, i32)
+declare ptr @__falx_cpu_compile(ptr, ptr, ptr, i32, i32, i32)
 attributes #0 = { "target-features"="+sse2,+avx2,+fma" }

@@ -25,10 +25,10 @@ done:
 }
 
 define ptr @launch() {
-  %chosen = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 0, i32 0)
+  %chosen = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 0, i32 0, i32 32)
   ret ptr %chosen
 }
 
 declare void @loop(ptr %body, i64 %begin, i64 %end, i64 %y, i64 %z)
-declare ptr @__falx_cpu_compile(ptr, ptr, ptr, i32, i32)
+declare ptr @__falx_cpu_compile(ptr, ptr, ptr, i32, i32, i32)
 attributes #0 = { "falx-libmvec" "target-features"="+sse2,+avx2,+fma" }

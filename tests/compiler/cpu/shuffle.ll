@@ -15,7 +15,7 @@ entry:
   %id = trunc i64 %x to i32
   %lane = and i32 %id, 31
   %neighbour = xor i32 %lane, 1
-  call void @_ZN4falx6detail3cpu16exchange_in_teamE(i8 1, i32 0, ptr %value, i64 4, i64 4, ptr @no_fold, ptr %fold,
+  call void @_ZN4falx6detail3cpu16exchange_in_teamE(i8 1, i64 0, ptr %value, i64 4, i64 4, ptr @no_fold, ptr %fold,
                                                     i32 %neighbour)
   %theirs = load i32, ptr %value
   store i32 %theirs, ptr %own
@@ -27,11 +27,11 @@ define void @no_fold(ptr %fold, ptr %values, i32 %count) {
 }
 
 define ptr @launch() {
-  %chosen = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 1, i32 0)
+  %chosen = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 1, i32 0, i32 32)
   ret ptr %chosen
 }
 
 declare void @loop(ptr %body, ptr %uninitialized, ptr %zeroed)
-declare ptr @__falx_cpu_compile(ptr, ptr, ptr, i32, i32)
-declare void @_ZN4falx6detail3cpu16exchange_in_teamE(i8, i32, ptr, i64, i64, ptr, ptr, i32) convergent
+declare ptr @__falx_cpu_compile(ptr, ptr, ptr, i32, i32, i32)
+declare void @_ZN4falx6detail3cpu16exchange_in_teamE(i8, i64, ptr, i64, i64, ptr, ptr, i32) convergent
 attributes #0 = { "target-features"="+sse2,+avx2,+fma" }

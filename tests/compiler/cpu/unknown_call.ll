@@ -12,11 +12,11 @@ entry:
 }
 
 define ptr @launch() {
-  %chosen = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 1, i32 0)
+  %chosen = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 1, i32 0, i32 32)
   ret ptr %chosen
 }
 
 declare void @loop(ptr %body, ptr %uninitialized, ptr %zeroed)
-declare ptr @__falx_cpu_compile(ptr, ptr, ptr, i32, i32)
+declare ptr @__falx_cpu_compile(ptr, ptr, ptr, i32, i32, i32)
 declare void @elsewhere(i64)
 attributes #0 = { "target-features"="+sse2,+avx2,+fma" }

@@ -1,7 +1,7 @@
 falx_add_test(group_extensions SOURCES partitions.cpp tangles.cpp interfaces.cpp)
 falx_add_test(group_tools SOURCES load_store.cpp sort.cpp)
 
-falx_add_compile_fail_test(chunk_size SOURCE misuse.cpp DEFINE CHUNK_SIZE MESSAGE "must be 1, 2, 4, 8, 16 or 32")
+falx_add_compile_fail_test(chunk_size SOURCE misuse.cpp DEFINE CHUNK_SIZE MESSAGE "must be 1, 2, 4, 8, 16, 32 or 64")
 falx_add_compile_fail_test(chunk_parent SOURCE misuse.cpp DEFINE CHUNK_PARENT MESSAGE "must be a sub_group or a chunk")
 falx_add_compile_fail_test(fragment_parent SOURCE misuse.cpp DEFINE WORK_GROUP_PARENT
                            MESSAGE "must be a sub_group, a fragment, a chunk or a tangle")

@@ -62,6 +62,19 @@ TEST(EveryGroupAlgorithm, OnTangles) {
   check<everything, tangles, words>();
 }
 
+template <unsigned Lanes> void check_sub_group_size() {
+  if (!has_sub_groups_of(Lanes)) GTEST_SKIP() << "the device has no such sub-groups";
+  check<with_joint, sized<Lanes, sub_groups>, words>();
+  check<folds, sized<Lanes, labeled>, any_bits<int, sycl::plus<>>>();
+  check<folds, sized<Lanes, chunks<Lanes / 2>>, small_sums<float>>();
+  check<folds, sized<Lanes, work_groups>, small_sums<float>>();
+  if (has_tangles()) check<folds, sized<Lanes, tangles>, words>();
+}
+
+TEST(EveryKindOfGroup, InSubGroupsOf8) { check_sub_group_size<8>(); }
+TEST(EveryKindOfGroup, InSubGroupsOf16) { check_sub_group_size<16>(); }
+TEST(EveryKindOfGroup, InSubGroupsOf64) { check_sub_group_size<64>(); }
+
 /// Each path through the reductions and scans: a work-group's is made of a sub-group's.
 template <class Algebra, class Lanes = sub_groups> void check_folds() {
   check<with_joint, work_groups, Algebra>();

@@ -170,7 +170,7 @@ void check(launcher<typename Algebra::value> launch, std::size_t unit, group_key
 template <class Suite, class Kind, class Algebra> void check() {
   using T = Algebra::value;
   const launcher<T> launch = [](sycl::queue& queue, sycl::nd_range<1> space, launch_data<T> data) {
-    queue.parallel_for(space, [=](sycl::nd_item<1> item) {
+    queue.parallel_for(space, ex::properties{ex::sub_group_size<lanes_of<Kind>>}, [=](sycl::nd_item<1> item) {
       const std::size_t id = item.get_global_id(0);
       const inputs<T> in = data.in[id];
       Kind::with(item, in.label, [&](auto group) {

@@ -3,6 +3,7 @@
 
 #include <support/support.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -86,6 +87,17 @@ struct tangles : any_size {
   static group_key key(std::size_t id, std::uint32_t label) { return {id / 32, label % 3}; }
 };
 
+/// The same kind in a kernel whose sub-groups have `Lanes` items.
+template <unsigned Lanes, class Kind> struct sized : Kind {
+  static group_key key(std::size_t id, std::uint32_t label) {
+    constexpr bool spans_sub_group = Kind::unit == 1 && !std::is_same_v<Kind, work_groups>;
+    return spans_sub_group ? group_key{id / Lanes, Kind::key(id, label).second} : Kind::key(id, label);
+  }
+};
+
+template <class Kind> inline constexpr unsigned lanes_of = 32;
+template <unsigned Lanes, class Kind> inline constexpr unsigned lanes_of<sized<Lanes, Kind>> = Lanes;
+
 /// The global ids of the members of each group.
 template <class Key> std::vector<std::vector<std::size_t>> model_groups(const scene& launch, Key key) {
   std::map<std::pair<std::size_t, group_key>, std::vector<std::size_t>> by_key;
@@ -94,6 +106,10 @@ template <class Key> std::vector<std::vector<std::size_t>> model_groups(const sc
   std::vector<std::vector<std::size_t>> groups;
   for (auto& entry : by_key) groups.push_back(std::move(entry.second));
   return groups;
+}
+
+inline bool has_sub_groups_of(std::size_t size) {
+  return std::ranges::count(make_queue().get_device().get_info<sycl::info::device::sub_group_sizes>(), size) != 0;
 }
 
 inline bool has_tangles() { return make_queue().get_device().has(sycl::aspect::ext_oneapi_tangle); }

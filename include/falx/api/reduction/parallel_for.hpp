@@ -65,8 +65,12 @@ decltype(auto) with_plain_signature(sycl::handler& commands, const Kernel& kerne
     return reducing_without_offset<Kernel>{kernel};
   } else {
     internals::name_kernel<Name, Properties, Kernel, item, Reducers&...>(commands);
+    using call = call_of<Name, Properties, Kernel, item, Reducers&...>;
     if constexpr (WantsKernelHandler<Kernel, item, Reducers&...>)
-      return reducing_with_kernel_handler<Kernel>{kernel, adapt_kernel<item, Reducers&...>(commands, kernel).constants};
+      return give_sub_group_size<call>(
+          reducing_with_kernel_handler<Kernel>{kernel, adapt_kernel<item, Reducers&...>(commands, kernel).constants});
+    else if constexpr (!over_range && KernelFor<Kernel, item, Reducers&...>)
+      return give_sub_group_size<call>(kernel);
     else
       return kernel;
   }

@@ -53,7 +53,8 @@ FALX_DETAIL_INLINE place_in_launch place_of(const sycl::sub_group& part) {
   const place_in_launch whole = place_of(sycl::group<3>(target::work_item::current_position<3>()));
   const std::size_t index = part.get_group_linear_id();
   const std::size_t count = part.get_group_linear_range();
-  return {(whole.group * count) + index, whole.groups * count, whole.item + (index * sub_group_size), whole.items};
+  return {(whole.group * count) + index, whole.groups * count, whole.item + (index * part.get_max_local_range()[0]),
+          whole.items};
 }
 
 template <class T>

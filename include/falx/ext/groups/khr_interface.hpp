@@ -52,7 +52,7 @@ class sub_group : public falx::detail::khr_group<sycl::sub_group> {
 public:
   using khr_group::khr_group;
 
-  size_type max_size() const noexcept { return falx::detail::sub_group_size; }
+  size_type max_size() const noexcept { return falx::detail::target::work_item::sub_group_size(); }
 };
 
 template <class ParentGroup> class member_item;

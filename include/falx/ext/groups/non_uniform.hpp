@@ -65,8 +65,8 @@ public:
 /// `ChunkSize` consecutive work-items of its parent.
 template <std::size_t ChunkSize, class Parent>
 class chunk : public falx::detail::lane_group<falx::detail::aligned_members<ChunkSize>> {
-  static_assert(std::has_single_bit(ChunkSize) && ChunkSize <= falx::detail::sub_group_size,
-                "the size of a chunk must be 1, 2, 4, 8, 16 or 32");
+  static_assert(std::has_single_bit(ChunkSize) && ChunkSize <= falx::detail::largest_sub_group,
+                "the size of a chunk must be 1, 2, 4, 8, 16, 32 or 64");
 
 public:
   using falx::detail::lane_group<falx::detail::aligned_members<ChunkSize>>::lane_group;

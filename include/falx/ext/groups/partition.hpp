@@ -5,6 +5,7 @@
 #include <falx/ext/groups/non_uniform.hpp>
 #include <falx/kernel/collectives/members.hpp>
 #include <falx/kernel/groups/group_functions.hpp>
+#include <falx/target/failure.hpp>
 #include <falx/target/lane_mask.hpp>
 #include <falx/target/lanes.hpp>
 #include <falx/target/tangle.hpp>
@@ -22,7 +23,7 @@ concept Divisible = std::same_as<T, sycl::sub_group> || sycl::ext::oneapi::exper
 
 /// The size of the largest chunk of a `T`, or 0 if it cannot be cut into chunks.
 template <class T> inline constexpr std::size_t largest_chunk = 0;
-template <> inline constexpr std::size_t largest_chunk<sycl::sub_group> = sub_group_size;
+template <> inline constexpr std::size_t largest_chunk<sycl::sub_group> = largest_sub_group;
 template <std::size_t Size, class Parent>
 inline constexpr std::size_t largest_chunk<sycl::ext::oneapi::experimental::chunk<Size, Parent>> = Size;
 
@@ -33,6 +34,9 @@ FALX_DETAIL_INLINE sycl::ext::oneapi::experimental::chunk<Size, Parent> chunk_of
                 "a chunk must be no larger than its parent");
   const auto members = members_of(parent);
   constexpr auto size = static_cast<std::uint32_t>(Size);
+  if constexpr (Size > smallest_sub_group) // the optimiser removes this test from a kernel that passes it
+    if (size > target::work_item::sub_group_size())
+      target::failure::fail("a chunk is larger than the kernel's sub-groups; raise reqd_sub_group_size", nullptr, 0);
   check_that(members.size() % size == 0,
              "the size of a chunk must divide that of its parent; make the work-group a multiple of it");
   return {{members.lane}, {members.rank() / size, members.size() / size}};

@@ -40,7 +40,7 @@ struct by_lane_shuffles {
     } else {
       if constexpr (Symmetric<Op, T>) {
         if (has_every_lane(members)) [[likely]] {
-          for (std::uint32_t distance = 1; distance < Set::width; distance *= 2)
+          for (std::uint32_t distance = 1; distance < Set::width(); distance *= 2)
             x = combine_in_order(op, x, lanes::shuffle_xor(members.team(), x, distance));
           return x;
         }
@@ -67,7 +67,7 @@ struct by_lane_shuffles {
 
   template <AdjacentMembers Set, class T, class Op>
   FALX_DETAIL_INLINE static T inclusive_scan(Set members, const T& x, Op op) {
-    return scan_first(members, x, op, Set::width);
+    return scan_first(members, x, op, Set::width());
   }
 
   template <class T, class Op> FALX_DETAIL_INLINE static T inclusive_scan(masked_members members, const T& x, Op op) {
@@ -90,7 +90,7 @@ struct by_lane_shuffles {
     if constexpr (ReducesDirectly<lanes, Set, T, Op>)
       return reduce(members, x, op);
     else
-      return reduce_first(members, x, op, members.size(), Set::width);
+      return reduce_first(members, x, op, members.size(), Set::width());
   }
 
 protected:
@@ -99,7 +99,7 @@ protected:
   /// Gives rank 0 the reduction of the first `count` members, in the rounds that `bound` members would need.
   template <AdjacentMembers Set, class T, class Op>
   FALX_DETAIL_INLINE static T reduce_first(Set members, T x, Op op, std::uint32_t count, std::uint32_t bound) {
-    for (std::uint32_t distance = 1; distance < Set::width; distance *= 2) {
+    for (std::uint32_t distance = 1; distance < Set::width(); distance *= 2) {
       if (distance >= bound) break;
       const T later = lanes::shuffle_down(members.team(), x, distance);
       combine_if(members.rank() + distance < count, x, op, x, later);
@@ -110,7 +110,7 @@ protected:
   /// An inclusive scan that is right for the first `count` members.
   template <AdjacentMembers Set, class T, class Op>
   FALX_DETAIL_INLINE static T scan_first(Set members, T x, Op op, std::uint32_t count) {
-    for (std::uint32_t distance = 1; distance < Set::width; distance *= 2) {
+    for (std::uint32_t distance = 1; distance < Set::width(); distance *= 2) {
       if (distance >= count) break;
       const T earlier = lanes::shuffle_up(members.team(), x, distance);
       combine_if(members.rank() >= distance, x, op, earlier, x);
@@ -146,9 +146,10 @@ private:
   template <class T, class Op>
   FALX_DETAIL_INLINE static T follow_links(Team auto team, masked_members members, T x, Op op) {
     std::uint32_t link = lane_before(members);
-    for (std::uint32_t distance = 1; distance < sub_group_size; distance *= 2) {
+    const std::uint32_t width = target::work_item::sub_group_size();
+    for (std::uint32_t distance = 1; distance < width; distance *= 2) {
       const T earlier = lanes::shuffle(team, x, link);
-      if (2 * distance < sub_group_size) link = lanes::shuffle(team, link, link);
+      if (2 * distance < width) link = lanes::shuffle(team, link, link);
       combine_if(members.rank() >= distance, x, op, earlier, x);
     }
     return x;
@@ -170,7 +171,8 @@ private:
 
   /// For a sub-group this asks about the whole work-group: a compiler can see that all lanes answer alike.
   template <AdjacentMembers Set> FALX_DETAIL_INLINE static bool has_every_lane(Set) {
-    return !std::same_as<Set, sub_group_members> || target::work_item::local_size() % sub_group_size == 0;
+    constexpr bool may_be_partial = std::same_as<Set, sub_group_members> || std::same_as<Set, warp_members>;
+    return !may_be_partial || (target::work_item::local_size() & (Set::width() - 1)) == 0;
   }
 
   /// The first member's is its own.

@@ -1,4 +1,4 @@
-// Collectives of a work-group, built from those of its sub-groups.
+// Collectives of a work-group, built from those of its warps, whatever sub-groups the kernel has asked for.
 #pragma once
 
 #include <falx/core/config.hpp>
@@ -116,12 +116,13 @@ private:
 
   FALX_DETAIL_INLINE static void barrier() { target::work_item::barrier(work_group_team{}); }
 
-  /// The caller's sub-group.
-  FALX_DETAIL_INLINE static sub_group_members part_of(work_group_members members) {
-    return members_of(sycl::sub_group({members.rank(), members.size()}));
+  /// The caller's warp.
+  FALX_DETAIL_INLINE static warp_members part_of(work_group_members members) {
+    const std::uint32_t rest = members.size() - (members.rank() / sub_group_size * sub_group_size);
+    return {members.rank() % sub_group_size, rest < sub_group_size ? rest : sub_group_size};
   }
   template <std::uint32_t Size> FALX_DETAIL_INLINE static full_sub_group part_of(fixed_work_group<Size> members) {
-    return {members.rank() % sub_group_size};
+    return full_sub_group{members.rank() % sub_group_size};
   }
 
   FALX_DETAIL_INLINE static std::uint32_t parts_of(WorkGroupMembers auto members) {

@@ -31,9 +31,9 @@ concept LaneMembers = Members<T> && requires(const T& members) {
   { members.lane_of(0U) } -> std::same_as<std::uint32_t>;
 };
 
-/// Members on consecutive lanes: at most `T::width` of them, from a multiple of that power of two.
+/// Members on consecutive lanes: at most `T::width()` of them, from a multiple of that power of two.
 template <class T>
-concept AdjacentMembers = LaneMembers<T> && requires { T::width; };
+concept AdjacentMembers = LaneMembers<T> && requires { T::width(); };
 
 struct work_group_members {
   std::uint32_t item;
@@ -55,27 +55,31 @@ template <std::uint32_t Size> struct fixed_work_group {
   static std::uint32_t size() { return Size; }
 };
 
-struct sub_group_members {
-  static constexpr std::uint32_t width = sub_group_size;
-
+/// All that there are of a sub-group or a warp, which may be partial.
+template <Team Whole> struct whole_members {
   std::uint32_t lane;
   std::uint32_t lanes;
 
-  static sub_group_team team() { return {}; }
+  FALX_DETAIL_INLINE static std::uint32_t width() {
+    return std::same_as<Whole, warp_team> ? sub_group_size : target::work_item::sub_group_size();
+  }
+  static Whole team() { return {}; }
   std::uint32_t rank() const { return lane; }
   std::uint32_t size() const { return lanes; }
   lane_mask mask() const { return lane_mask::run(0, lanes); }
   static std::uint32_t lane_of(std::uint32_t member) { return member; }
 };
 
+using sub_group_members = whole_members<sub_group_team>;
+using warp_members = whole_members<warp_team>;
+
 /// The `Width` lanes around the caller's.
 template <std::uint32_t Width> struct aligned_members {
-  static constexpr std::uint32_t width = Width;
-
   std::uint32_t lane;
 
+  FALX_DETAIL_INLINE static std::uint32_t width() { return Width; }
   auto team() const {
-    if constexpr (Width == sub_group_size)
+    if constexpr (Width >= lane_mask::width)
       return sub_group_team{};
     else
       return lane_team{mask()};
@@ -83,11 +87,17 @@ template <std::uint32_t Width> struct aligned_members {
   std::uint32_t rank() const { return lane % Width; }
   static std::uint32_t size() { return Width; }
   lane_mask mask() const { return lane_mask::run(lane_of(0), Width); }
-  std::uint32_t lane_of(std::uint32_t member) const { return (lane & (sub_group_size - Width)) + member; }
+  std::uint32_t lane_of(std::uint32_t member) const { return (lane & (lane_mask::width - 1) & ~(Width - 1)) + member; }
 };
 
-/// A sub-group that is known to have all its lanes.
-using full_sub_group = aligned_members<sub_group_size>;
+/// A warp that is known to have all its lanes.
+struct full_sub_group : aligned_members<sub_group_size> {
+  FALX_DETAIL_INLINE explicit full_sub_group(std::uint32_t own_lane) : aligned_members{own_lane} {}
+
+  static warp_team team() { return {}; }
+  static lane_mask mask() { return lane_mask::run(0, sub_group_size); }
+  static std::uint32_t lane_of(std::uint32_t member) { return member; }
+};
 
 /// Any lanes of one sub-group.
 struct masked_members {
@@ -98,7 +108,7 @@ struct masked_members {
   std::uint32_t rank() const { return lanes.rank(lane); }
   std::uint32_t size() const { return lanes.count(); }
   lane_mask mask() const { return lanes; }
-  std::uint32_t lane_of(std::uint32_t member) const { return lanes.nth(member); }
+  std::uint32_t lane_of(std::uint32_t member) const { return lanes.nth(member, target::work_item::sub_group_size()); }
 };
 
 // Other kinds of group add an overload that argument-dependent lookup finds.

@@ -20,7 +20,8 @@ struct local_place {
 
 namespace sycl {
 
-/// 32 work-items with consecutive local linear ids. The last sub-group of a work-group may have fewer.
+/// Work-items with consecutive local linear ids: 32, unless the kernel asks for another number. The last sub-group of a
+/// work-group may have fewer.
 class sub_group {
 public:
   using id_type = id<1>;
@@ -32,19 +33,19 @@ public:
   sub_group() = delete;
   explicit sub_group(falx::detail::local_place place) noexcept : m_place(place) {}
 
-  linear_id_type get_group_linear_id() const noexcept { return m_place.item / width; }
-  linear_id_type get_local_linear_id() const noexcept { return m_place.item % width; }
-  linear_id_type get_group_linear_range() const noexcept { return (m_place.items + width - 1) / width; }
+  linear_id_type get_group_linear_id() const noexcept { return whole_in(m_place.item); }
+  linear_id_type get_local_linear_id() const noexcept { return m_place.item & (width() - 1); }
+  linear_id_type get_group_linear_range() const noexcept { return whole_in(m_place.items + width() - 1); }
   linear_id_type get_local_linear_range() const noexcept {
-    const linear_id_type rest = m_place.items - get_group_linear_id() * width;
-    return rest < width ? rest : width;
+    const linear_id_type rest = m_place.items - (m_place.item & ~(width() - 1));
+    return rest < width() ? rest : width();
   }
 
   id_type get_group_id() const noexcept { return get_group_linear_id(); }
   id_type get_local_id() const noexcept { return get_local_linear_id(); }
   range_type get_group_range() const noexcept { return get_group_linear_range(); }
   range_type get_local_range() const noexcept { return get_local_linear_range(); }
-  range_type get_max_local_range() const noexcept { return width; }
+  range_type get_max_local_range() const noexcept { return width(); }
 
   bool leader() const noexcept { return get_local_linear_id() == 0; }
 
@@ -52,7 +53,7 @@ public:
   void barrier(access::fence_space = access::fence_space::global_and_local) const noexcept {
     falx::detail::target::work_item::barrier(team{});
   }
-  template <class T> T shuffle(T x, id_type from) const { return lanes::shuffle(team{}, x, from[0] % width); }
+  template <class T> T shuffle(T x, id_type from) const { return lanes::shuffle(team{}, x, from[0] & (width() - 1)); }
   template <class T> T shuffle_down(T x, linear_id_type delta) const { return lanes::shuffle_down(team{}, x, delta); }
   template <class T> T shuffle_up(T x, linear_id_type delta) const { return lanes::shuffle_up(team{}, x, delta); }
   template <class T> T shuffle_xor(T x, id_type mask) const { return lanes::shuffle_xor(team{}, x, mask[0]); }
@@ -66,7 +67,9 @@ private:
   using lanes = falx::detail::target::lanes;
   using team = falx::detail::sub_group_team;
 
-  static constexpr linear_id_type width = falx::detail::sub_group_size;
+  FALX_DETAIL_INLINE static linear_id_type width() { return falx::detail::target::work_item::sub_group_size(); }
+  /// A shift, which is quick even where the width is not known at compile time.
+  FALX_DETAIL_INLINE static linear_id_type whole_in(linear_id_type items) { return items >> __builtin_ctz(width()); }
 
   falx::detail::local_place m_place;
 };

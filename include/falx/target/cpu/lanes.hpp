@@ -21,7 +21,7 @@ struct lanes {
   }
 
   template <class T> FALX_DETAIL_INLINE static T shuffle(Team auto team, const T& value, std::uint32_t lane) {
-    const std::uint32_t source = mask(team).contains(lane) ? lane : work_item::lane();
+    const std::uint32_t source = has_lane(team, lane) ? lane : work_item::lane();
     return exchange(team, value, rank(team, source));
   }
   template <class T> FALX_DETAIL_INLINE static T shuffle_up(Team auto team, const T& value, std::uint32_t distance) {
@@ -35,7 +35,8 @@ struct lanes {
   }
 
   FALX_DETAIL_INLINE static lane_mask ballot(Team auto team, bool vote) {
-    return lane_mask(exchange(team, static_cast<lane_mask::word>(vote) << work_item::lane(), 0, unite{}));
+    if (work_item::sub_group_size() <= 32) return ballot_in<std::uint32_t>(team, vote);
+    return ballot_in<std::uint64_t>(team, vote);
   }
 
   template <std::unsigned_integral Label> FALX_DETAIL_INLINE static lane_mask match(Team auto team, Label label) {
@@ -64,8 +65,8 @@ private:
   };
 
   struct unite {
-    void operator()(std::uint32_t* masks, std::uint32_t count) const {
-      std::uint32_t all = 0;
+    template <class Word> void operator()(Word* masks, std::uint32_t count) const {
+      Word all = 0;
       for (std::uint32_t i = 0; i < count; ++i) all |= masks[i];
       masks[0] = all;
     }
@@ -82,10 +83,16 @@ private:
     }
   };
 
-  FALX_DETAIL_INLINE static lane_mask mask(lane_team team) { return team.mask; }
-  FALX_DETAIL_INLINE static lane_mask mask(sub_group_team) {
-    const std::uint32_t rest = work_item::local_size() - (work_item::local_linear_id() - work_item::lane());
-    return rest < sub_group_size ? lane_mask::below(rest) : lane_mask::all();
+  /// A vector holds twice as many of the smaller words.
+  template <class Word> FALX_DETAIL_INLINE static lane_mask ballot_in(Team auto team, bool vote) {
+    return lane_mask(exchange(team, static_cast<Word>(vote) << work_item::lane(), 0, unite{}));
+  }
+
+  FALX_DETAIL_INLINE static bool has_lane(lane_team team, std::uint32_t lane) { return team.mask.contains(lane); }
+  FALX_DETAIL_INLINE static bool has_lane(sub_group_team, std::uint32_t lane) {
+    const std::uint32_t full = work_item::sub_group_size();
+    const std::uint32_t rest = work_item::local_size() - (work_item::local_linear_id() & ~(full - 1));
+    return lane < (rest < full ? rest : full);
   }
 
   FALX_DETAIL_INLINE static std::uint32_t rank(sub_group_team, std::uint32_t lane) { return lane; }

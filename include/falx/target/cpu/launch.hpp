@@ -122,9 +122,10 @@ public:
 
   /// Runs the work-groups with linear ids [begin, end), in that order, on the calling thread.
   void operator()(std::size_t begin, std::size_t end, scratch_memory scratch) const {
-    const auto items =
-        compiled<Body, &run_group_item<Dimensions, Body>, &run_items<Dimensions, Body>, Dimensions, freedom_of<Body>>();
-    run_groups({items, &m_body, m_signature, m_place, m_local_bytes, checked}, begin, end, scratch);
+    constexpr unsigned lanes = sub_group_size_of_body<Body>;
+    const auto items = compiled<Body, &run_group_item<Dimensions, Body>, &run_items<Dimensions, Body>, Dimensions,
+                                freedom_of<Body>, lanes>();
+    run_groups({items, &m_body, m_signature, m_place, m_local_bytes, lanes, checked}, begin, end, scratch);
   }
 
   void finish(scratch_memory scratch) const

@@ -1,6 +1,7 @@
 // What the headers, the CPU passes (src/compiler/cpu) and libfalx agree on.
 #pragma once
 
+#include <falx/core/config.hpp>
 #include <falx/target/cpu/scheduler.hpp>
 
 #include <cstddef>
@@ -42,7 +43,8 @@ extern "C" {
 /// in `this_item.range_item`. The faster function names the item in `this_item` only before a call that does not
 /// return, and in a work-group also before one with side effects.
 [[gnu::const]] any_function __falx_cpu_compile(any_function item, any_function loop, const char* signature,
-                                               std::uint32_t group_dimensions, item_freedom freedom) noexcept;
+                                               std::uint32_t group_dimensions, item_freedom freedom,
+                                               std::uint32_t sub_group_size) noexcept;
 
 /// `object` itself. The atomic operation that takes the result shares it only with items of the same thread.
 void* __falx_cpu_one_thread(void* object) noexcept;
@@ -59,23 +61,25 @@ std::uint32_t __falx_cpu_next_region(const std::uint8_t* regions, std::uint32_t 
 void __falx_cpu_fold_items(const std::uint8_t* regions, std::uint32_t items, void* values, std::size_t size,
                            fold_function function, void* fold);
 
-/// The same for the `active` ones of 32 lanes.
-void __falx_cpu_fold_lanes(std::uint32_t active, void* values, std::size_t size, fold_function function, void* fold);
+/// The same for the `active` lanes of a sub-group.
+void __falx_cpu_fold_lanes(std::uint64_t active, void* values, std::size_t size, fold_function function, void* fold);
 
 /// exchange_in_team() for all `active` lanes at once. The arrays hold each lane's argument.
-void __falx_cpu_exchange_lanes(std::uint32_t active, const std::uint32_t* masks, void* const* values, std::size_t size,
+void __falx_cpu_exchange_lanes(std::uint64_t active, const std::uint64_t* masks, void* const* values, std::size_t size,
                                std::size_t alignment, fold_function function, void* const* folds,
                                const std::uint32_t* picks);
 }
 // NOLINTEND(*-reserved-identifier)
 
 /// `Loop`, or what the passes make of `Item`.
-template <class Name, auto Item, auto Loop, std::uint32_t GroupDimensions, item_freedom Freedom>
+template <class Name, auto Item, auto Loop, std::uint32_t GroupDimensions, item_freedom Freedom,
+          std::uint32_t SubGroupSize = sub_group_size>
 [[gnu::always_inline]] inline decltype(Loop) compiled() {
 #ifdef FALX_DETAIL_PASS_CPU
   constexpr const char* signature = signature_of<Name>();
-  return reinterpret_cast<decltype(Loop)>(__falx_cpu_compile(
-      reinterpret_cast<any_function>(Item), reinterpret_cast<any_function>(Loop), signature, GroupDimensions, Freedom));
+  return reinterpret_cast<decltype(Loop)>(__falx_cpu_compile(reinterpret_cast<any_function>(Item),
+                                                             reinterpret_cast<any_function>(Loop), signature,
+                                                             GroupDimensions, Freedom, SubGroupSize));
 #else
   return Loop;
 #endif

@@ -51,6 +51,7 @@ struct grid_program {
   const char* signature;
   group_place place; ///< of the first work-group
   std::size_t local_bytes;
+  std::uint32_t sub_group_size;
   bool checked; ///< every item is scheduled
 };
 
@@ -65,11 +66,14 @@ using fold_function = void (*)(void* fold, void* values, std::uint32_t count);
 
 // The passes recognise calls of the next three, and read their parameters by position.
 // In the first two, `mask` counts only for team_kind::lanes. See work_item for their contracts.
-void wait_for_team(team_kind kind, std::uint32_t mask) noexcept;
-void exchange_in_team(team_kind kind, std::uint32_t mask, void* value, std::size_t size, std::size_t alignment,
+void wait_for_team(team_kind kind, std::uint64_t mask) noexcept;
+void exchange_in_team(team_kind kind, std::uint64_t mask, void* value, std::size_t size, std::size_t alignment,
                       fold_function function, void* fold, std::uint32_t pick) noexcept;
 
-std::uint32_t gather_lanes(const void* site) noexcept;
+std::uint64_t gather_lanes(const void* site) noexcept;
+
+/// That of the running kernel; the usual one outside a work-group. Within a kernel the passes make it a constant.
+[[gnu::const]] std::uint32_t running_sub_group_size() noexcept;
 
 /// The same uninitialised memory for every call with this `key` in a work-group.
 [[gnu::const, gnu::returns_nonnull]] void* keyed_local_memory(const void* key, std::size_t size,

@@ -31,7 +31,8 @@ template <int Dimensions> FALX_DETAIL_INLINE position<Dimensions> first_position
 
 struct work_item {
   FALX_DETAIL_INLINE static std::uint32_t local_linear_id() { return static_cast<std::uint32_t>(this_item.number); }
-  FALX_DETAIL_INLINE static std::uint32_t lane() { return local_linear_id() % sub_group_size; }
+  FALX_DETAIL_INLINE static std::uint32_t sub_group_size() { return running_sub_group_size(); }
+  FALX_DETAIL_INLINE static std::uint32_t lane() { return local_linear_id() & (sub_group_size() - 1); }
   FALX_DETAIL_INLINE static std::uint32_t local_size() {
     const group_place& place = this_item.place;
     return static_cast<std::uint32_t>(place.local_range[0] * place.local_range[1] * place.local_range[2]);
@@ -76,17 +77,17 @@ struct work_item {
   }
 
   /// The mask of some lanes of the caller's sub-group that are making this call with this `site`; the same for them.
-  FALX_DETAIL_INLINE static std::uint32_t gather_present(const void* site) { return gather_lanes(site); }
+  FALX_DETAIL_INLINE static std::uint64_t gather_present(const void* site) { return gather_lanes(site); }
 
 private:
   template <class T, class Tag> static inline char key;
 
   template <class Members>
-  static constexpr team_kind kind_of = std::is_same_v<Members, work_group_team>  ? team_kind::work_group
-                                       : std::is_same_v<Members, sub_group_team> ? team_kind::sub_group
-                                                                                 : team_kind::lanes;
+  static constexpr team_kind kind_of = std::is_same_v<Members, work_group_team>     ? team_kind::work_group
+                                       : std::is_base_of_v<sub_group_team, Members> ? team_kind::sub_group
+                                                                                    : team_kind::lanes;
 
-  template <class Members> FALX_DETAIL_INLINE static std::uint32_t mask_of([[maybe_unused]] Members team) {
+  template <class Members> FALX_DETAIL_INLINE static std::uint64_t mask_of([[maybe_unused]] Members team) {
     if constexpr (std::is_same_v<Members, lane_team>)
       return team.mask.bits();
     else

@@ -1,4 +1,5 @@
-// The lanes of a warp. A full mask also serves a partial warp: no instruction waits for a thread that does not exist.
+// The lanes of a warp, or of an aligned part of one. A full mask also serves a partial warp: no instruction waits for a
+// thread that does not exist.
 #pragma once
 
 #include <falx/core/config.hpp>
@@ -24,37 +25,46 @@ struct lanes {
   static constexpr bool side_by_side = true;
 
   template <class T> FALX_DETAIL_INLINE static T shuffle(Team auto team, const T& value, std::uint32_t lane) {
-    return by_words(value, [=](int word) { return __nvvm_shfl_sync_idx_i32(mask(team), word, lane, last_lane); });
+    return by_words(team, value,
+                    [=](auto mask, int word) { return __nvvm_shfl_sync_idx_i32(mask, word, lane, to_last(team)); });
   }
   template <class T> FALX_DETAIL_INLINE static T shuffle_up(Team auto team, const T& value, std::uint32_t distance) {
-    return by_words(value, [=](int word) { return __nvvm_shfl_sync_up_i32(mask(team), word, distance, 0); });
+    return by_words(team, value,
+                    [=](auto mask, int word) { return __nvvm_shfl_sync_up_i32(mask, word, distance, to_first(team)); });
   }
   template <class T> FALX_DETAIL_INLINE static T shuffle_down(Team auto team, const T& value, std::uint32_t distance) {
-    return by_words(value, [=](int word) { return __nvvm_shfl_sync_down_i32(mask(team), word, distance, last_lane); });
+    return by_words(team, value, [=](auto mask, int word) {
+      return __nvvm_shfl_sync_down_i32(mask, word, distance, to_last(team));
+    });
   }
   template <class T> FALX_DETAIL_INLINE static T shuffle_xor(Team auto team, const T& value, std::uint32_t bits) {
-    return by_words(value, [=](int word) { return __nvvm_shfl_sync_bfly_i32(mask(team), word, bits, last_lane); });
+    return by_words(team, value,
+                    [=](auto mask, int word) { return __nvvm_shfl_sync_bfly_i32(mask, word, bits, to_last(team)); });
   }
 
   FALX_DETAIL_INLINE static lane_mask ballot(Team auto team, bool vote) {
-    return lane_mask(__nvvm_vote_ballot_sync(mask(team), vote) & mask(team));
+    return own_lanes(team, [=](std::uint32_t mask) { return __nvvm_vote_ballot_sync(mask, vote); });
   }
 
   FALX_DETAIL_INLINE static lane_mask match(Team auto team, std::uint32_t label) {
-    return lane_mask(__nvvm_match_any_sync_i32(mask(team), label) & mask(team));
+    return own_lanes(team, [=](std::uint32_t mask) { return __nvvm_match_any_sync_i32(mask, label); });
   }
   FALX_DETAIL_INLINE static lane_mask match(Team auto team, std::uint64_t label) {
-    return lane_mask(__nvvm_match_any_sync_i64(mask(team), static_cast<std::int64_t>(label)) & mask(team));
+    return own_lanes(
+        team, [=](std::uint32_t mask) { return __nvvm_match_any_sync_i64(mask, static_cast<std::int64_t>(label)); });
   }
 
   FALX_DETAIL_INLINE static bool any(work_group_team, bool vote) { return __nvvm_bar0_or(vote ? 1 : 0) != 0; }
-  FALX_DETAIL_INLINE static bool any(Team auto team, bool vote) { return __nvvm_vote_any_sync(mask(team), vote); }
+  FALX_DETAIL_INLINE static bool any(Team auto team, bool vote) {
+    if (work_item::part_size(team) != warp_size) return !ballot(team, vote).empty();
+    return __nvvm_vote_any_sync(work_item::threads_of(team), vote);
+  }
 
   // A mask that differs between lanes costs as much as several shuffles for each of its values: ptxas puts a WARPSYNC
   // before a lone instruction, or one MATCH before all of a block that has two or more of a kind.
   template <Team Members> FALX_DETAIL_INLINE static Members with_siblings(Members team) {
     if constexpr (std::same_as<Members, lane_team>)
-      if (present() == lane_mask::all()) return {lane_mask::all()};
+      if (work_item::sub_group_size() == warp_size && present() == lane_mask::all()) return {lane_mask::all()};
     return team;
   }
   FALX_DETAIL_INLINE static void barrier(Team auto team) { work_item::barrier(with_siblings(team)); }
@@ -68,35 +78,46 @@ struct lanes {
     return word;
   }
 
-  FALX_DETAIL_INLINE static lane_mask present() { return lane_mask(__nvvm_activemask()); }
+  FALX_DETAIL_INLINE static lane_mask present() {
+    const sub_group_team team;
+    return lane_mask((__nvvm_activemask() & work_item::threads_of(team)) >> work_item::part_start(team));
+  }
 
   template <class T, class Op>
     requires OneInstruction<T, operation_of<Op, T>>
-  FALX_DETAIL_INLINE static T reduce(sub_group_team team, T value, Op) {
+  FALX_DETAIL_INLINE static T reduce(std::derived_from<sub_group_team> auto team, T value, Op) {
     constexpr operation kind = operation_of<Op, T>;
     if constexpr (std::same_as<T, float>) {
       // As in fmin and fmax, a NaN loses to every number.
       constexpr int loser = kind == operation::minimum ? INT32_MAX : INT32_MIN;
       const int key = __builtin_isnan(value) ? loser : reflect(__builtin_bit_cast(int, value));
-      return __builtin_bit_cast(float, reflect(redux<kind, true>(mask(team), key)));
+      return __builtin_bit_cast(float, reflect(redux<kind, true>(work_item::threads_of(team), key)));
     } else {
-      return static_cast<T>(redux<kind, std::is_signed_v<T>>(mask(team), static_cast<int>(value)));
+      return static_cast<T>(redux<kind, std::is_signed_v<T>>(work_item::threads_of(team), static_cast<int>(value)));
     }
   }
 
 private:
-  static constexpr int last_lane = sub_group_size - 1;
+  // The last operand of a shuffle: the bits of a lane that number the part, and the lane at which the part ends.
+  FALX_DETAIL_INLINE static int to_first(Team auto team) {
+    return static_cast<int>((warp_size - work_item::part_size(team)) << 8U);
+  }
+  FALX_DETAIL_INLINE static int to_last(Team auto team) { return to_first(team) | static_cast<int>(warp_size - 1); }
 
-  FALX_DETAIL_INLINE static std::uint32_t mask(sub_group_team) { return ~0U; }
-  FALX_DETAIL_INLINE static std::uint32_t mask(lane_team team) { return team.mask.bits(); }
-
-  template <class T, class Move> FALX_DETAIL_INLINE static T by_words(T value, Move move) {
+  template <class T, class Move> FALX_DETAIL_INLINE static T by_words(Team auto team, T value, Move move) {
     int words[(sizeof(T) + sizeof(int) - 1) / sizeof(int)]{};
     __builtin_memcpy(words, __builtin_addressof(value), sizeof(T));
+    work_item::as_one_warp(team, [&](std::uint32_t mask) __attribute__((always_inline)) {
 #pragma unroll
-    for (int& word : words) word = move(word);
+      for (int& word : words) word = move(mask, word);
+    });
     __builtin_memcpy(static_cast<void*>(__builtin_addressof(value)), words, sizeof(T));
     return value;
+  }
+
+  /// The team's share of the bits that `vote(mask)` gives.
+  FALX_DETAIL_INLINE static lane_mask own_lanes(Team auto team, auto vote) {
+    return lane_mask((work_item::as_one_warp(team, vote) & work_item::threads_of(team)) >> work_item::part_start(team));
   }
 
   /// Turns the bits of a float into an integer of the same order, and back.

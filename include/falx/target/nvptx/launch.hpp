@@ -41,6 +41,7 @@ FALX_DETAIL_INLINE void run_kernel(const kernel_object<Dimensions, Body>& object
     facts.group_range[axis] = object.groups[Dimensions - 1 - axis];
     facts.offset[axis] = object.offset[Dimensions - 1 - axis];
   }
+  work_item::use_sub_groups_of<sub_group_size_of_body<Body>>();
   work_item::enter(facts, object.header.failure);
   [[clang::always_inline]] object.body(work_item::current_position<Dimensions>(), object.header.scratch);
 }

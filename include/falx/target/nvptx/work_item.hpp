@@ -12,6 +12,8 @@ extern "C" [[gnu::aligned(128)]] __attribute__((address_space(3))) std::byte __f
 
 namespace falx::detail::nvptx {
 
+inline constexpr std::uint32_t warp_size = 32;
+
 template <class T> struct alignas(T) storage_for {
   std::byte bytes[sizeof(T)];
 };
@@ -27,9 +29,10 @@ struct grid_facts {
 
 // falx++ gives each thread its own copy of a variable with such a name. It lives in registers, and costs nothing in a
 // kernel that does not read it. Where a reader cannot be inlined, one that is `uniform` in a work-group goes to local
-// memory, and the reader of any other sees its first value.
+// memory, and the reader of any other sees its first value. One that only ever gets its first value is a constant.
 inline grid_facts __falx_private_uniform_grid;
 inline failure_channel __falx_private_uniform_channel;
+inline std::uint32_t __falx_private_uniform_sub_group_size = sub_group_size;
 inline std::size_t __falx_private_range_item = item_name::none;
 
 struct work_item {
@@ -37,7 +40,35 @@ struct work_item {
     return (thread(2) * threads(1) + thread(1)) * threads(0) + thread(0);
   }
   FALX_DETAIL_INLINE static std::uint32_t local_size() { return threads(0) * threads(1) * threads(2); }
-  FALX_DETAIL_INLINE static std::uint32_t lane() { return __nvvm_read_ptx_sreg_laneid(); }
+  FALX_DETAIL_INLINE static std::uint32_t sub_group_size() { return __falx_private_uniform_sub_group_size; }
+  FALX_DETAIL_INLINE static std::uint32_t lane() { return __nvvm_read_ptx_sreg_laneid() & (sub_group_size() - 1); }
+
+  /// A kernel does this once. One that asks for more than a warp is never launched.
+  template <unsigned Size> FALX_DETAIL_INLINE static void use_sub_groups_of() {
+    __falx_private_uniform_sub_group_size = Size < warp_size ? Size : warp_size;
+  }
+
+  /// The size of the aligned part of a warp in which the lanes of `team` count.
+  FALX_DETAIL_INLINE static std::uint32_t part_size(Team auto team) {
+    return std::same_as<decltype(team), warp_team> ? warp_size : sub_group_size();
+  }
+  FALX_DETAIL_INLINE static std::uint32_t part_start(Team auto team) {
+    return part_size(team) == warp_size ? 0 : __nvvm_read_ptx_sreg_laneid() & (warp_size - part_size(team));
+  }
+
+  /// The threads of the warp that `team` has.
+  FALX_DETAIL_INLINE static std::uint32_t threads_of(Team auto team) {
+    lane_mask lanes = lane_mask::run(0, part_size(team));
+    if constexpr (std::same_as<decltype(team), lane_team>) lanes = lanes & team.mask;
+    return lanes.bits() << part_start(team);
+  }
+
+  /// Calls `instruction(mask)`, which waits for `team`. The parts of a warp would take turns at it if each named its
+  /// own threads, so where all have come together they name the whole warp.
+  FALX_DETAIL_INLINE static auto as_one_warp(Team auto team, auto instruction) {
+    if (part_size(team) != warp_size && __nvvm_activemask() == ~0U) return instruction(~0U);
+    return instruction(threads_of(team));
+  }
 
   /// The first thing that a kernel does.
   FALX_DETAIL_INLINE static void enter(const grid_facts& facts, const failure_channel& channel) {
@@ -79,8 +110,9 @@ struct work_item {
   template <class T, class Tag> FALX_DETAIL_INLINE static T* static_local() { return generic<T>(&shared<T, Tag>); }
 
   FALX_DETAIL_INLINE static void barrier(work_group_team) { __syncthreads(); }
-  FALX_DETAIL_INLINE static void barrier(sub_group_team) { __nvvm_bar_warp_sync(~0U); }
-  FALX_DETAIL_INLINE static void barrier(lane_team team) { __nvvm_bar_warp_sync(team.mask.bits()); }
+  FALX_DETAIL_INLINE static void barrier(Team auto team) {
+    as_one_warp(team, [](std::uint32_t mask) __attribute__((always_inline)) { __nvvm_bar_warp_sync(mask); });
+  }
   FALX_DETAIL_INLINE static void work_group_fence() { __nvvm_membar_cta(); }
 
 private:

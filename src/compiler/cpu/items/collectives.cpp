@@ -42,7 +42,7 @@ void emit_group_barrier(IRBuilderBase& builder, std::size_t index) {
 
 void emit_lane_barrier(IRBuilderBase& builder, const CallInst& original, protocol::team_kind team) {
   Value* members =
-      team == protocol::team_kind::lanes ? original.getArgOperand(exchange_operand::mask) : builder.getInt32(~0U);
+      team == protocol::team_kind::lanes ? original.getArgOperand(exchange_operand::mask) : builder.getInt64(~0ULL);
   CallInst* barrier = call_pseudo(builder, pseudo::lane_barrier, builder.getVoidTy(), members);
   if (original.hasFnAttr(site_mark)) barrier->addFnAttr(original.getFnAttr(site_mark));
 }
@@ -96,17 +96,17 @@ void lower_for_group(const exchange_call& exchange, Value* linear_id, SmallVecto
   collectives.push_back(made);
 }
 
-void lower_for_sub_group(const exchange_call& exchange, Value* linear_id) {
+void lower_for_sub_group(const exchange_call& exchange, Value* linear_id, unsigned width) {
   IRBuilder<> builder(exchange.call);
   const auto buffer = [&](std::uint64_t bytes, Align alignment) {
     return call_pseudo(builder, pseudo::lane_buffer, builder.getPtrTy(),
                        {builder.getInt64(bytes), builder.getInt64(alignment.value())});
   };
-  Value* values = buffer(exchange.size * detail::sub_group_size, exchange.alignment);
+  Value* values = buffer(exchange.size * width, exchange.alignment);
   Value* fold = exchange.fold_function != nullptr ? buffer(exchange.fold_size(), exchange.fold->getAlign()) : nullptr;
-  contribute(builder, exchange, values, builder.CreateAnd(linear_id, detail::sub_group_size - 1), fold);
+  contribute(builder, exchange, values, builder.CreateAnd(linear_id, width - 1), fold);
   emit_lane_fold(builder, values, exchange.size, exchange.fold_function, fold);
-  collect(builder, exchange, values, detail::sub_group_size);
+  collect(builder, exchange, values, width);
   emit_lane_fold(builder, values);
 }
 
@@ -122,7 +122,10 @@ refusal lower_collectives(const kernel& source, Function& whole, SmallVectorImpl
     const auto exchange = is_barrier ? std::nullopt : read_exchange(*call);
     if (kind == nullptr || (!is_barrier && !exchange)) return "the kind of a collective is not known at compile time";
 
-    const auto team = static_cast<protocol::team_kind>(kind->getZExtValue());
+    auto team = static_cast<protocol::team_kind>(kind->getZExtValue());
+    const auto* mask = dyn_cast<ConstantInt>(call->getArgOperand(exchange_operand::mask));
+    if (team == protocol::team_kind::lanes && mask != nullptr && mask->getValue().countr_one() >= source.sub_group_size)
+      team = protocol::team_kind::sub_group; // a chunk of the sub-group's size
     IRBuilder<> builder(call);
     const bool is_for_group = team == protocol::team_kind::work_group;
     if (!is_for_group) emit_lane_barrier(builder, *call, team);
@@ -131,7 +134,7 @@ refusal lower_collectives(const kernel& source, Function& whole, SmallVectorImpl
     else if (is_for_group)
       emit_group_barrier(builder, 0);
     else if (exchange && team == protocol::team_kind::sub_group)
-      lower_for_sub_group(*exchange, source.linear_id(whole));
+      lower_for_sub_group(*exchange, source.linear_id(whole), source.sub_group_size);
     else if (exchange)
       continue;
     call->eraseFromParent();

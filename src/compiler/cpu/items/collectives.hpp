@@ -16,7 +16,7 @@ namespace pseudo {
 inline constexpr StringLiteral group_barrier = "falx.group_barrier";
 /// ptr(i64 bytes, i64 alignment): memory that the lanes of a sub-group share, for the length of one collective.
 inline constexpr StringLiteral lane_buffer = "falx.lane_buffer";
-/// void(i32 mask of the members): every barrier and collective within a sub-group begins with this.
+/// void(i64 mask of the members): every barrier and collective within a sub-group begins with this.
 inline constexpr StringLiteral lane_barrier = "falx.lane_barrier";
 /// void(ptr values, i64 size, ptr fold_function or null, ptr fold): all lanes have written `values`, or have read them.
 inline constexpr StringLiteral lane_fold = "falx.lane_fold";

@@ -183,7 +183,7 @@ Function& wrap_item(const kernel& source, function_pool& pool) {
   };
   for (const parameter id : {parameter::x, parameter::y, parameter::z, parameter::linear})
     if (source.has_groups()) limit(id, protocol::largest_work_group);
-  limit(parameter::lane, detail::sub_group_size);
+  limit(parameter::lane, source.sub_group_size);
 
   IRBuilder<> builder(&whole.getEntryBlock());
   locate_in_function(builder);
@@ -220,8 +220,10 @@ refusal flatten(const kernel& source, function_pool& pool, Function*& whole) {
   whole = &wrap_item(source, pool);
   call_sorter sorter(pool.library());
   // Optimising may turn a call through a pointer into a direct one.
-  for (int round = 0; round < 3 && inline_callees(*whole, sorter, pool.target()); ++round)
+  for (int round = 0; round < 3 && inline_callees(*whole, sorter, pool.target()); ++round) {
+    settle_sub_group_size(*whole, source.sub_group_size);
     pool.run(pipeline::after_inlining, *whole);
+  }
   drop_terminate_edges(*whole);
   drop_item_facts(*whole);
 

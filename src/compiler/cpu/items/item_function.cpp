@@ -20,8 +20,7 @@ bool is_parameter(const Value* value, parameter which) {
 
 FunctionType* item_function_type(LLVMContext& context) {
   SmallVector<Type*, 16> types(static_cast<unsigned>(parameter::x), PointerType::getUnqual(context));
-  types.resize(static_cast<unsigned>(parameter::active), Type::getInt64Ty(context));
-  types.push_back(Type::getInt32Ty(context));
+  types.resize(static_cast<unsigned>(parameter::count), Type::getInt64Ty(context));
   return FunctionType::get(Type::getInt1Ty(context), types, false);
 }
 

@@ -28,7 +28,7 @@ enum class parameter : unsigned {
   z,
   linear, ///< the local linear id; the x of a one-dimensional work-group serves for it
   lane,   ///< used only by functions that run a whole sub-group
-  active, ///< their lanes, as bits of an i32
+  active, ///< their lanes, as bits
   count
 };
 

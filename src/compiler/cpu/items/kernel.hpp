@@ -16,6 +16,7 @@ inline constexpr StringLiteral this_item = "_ZN4falx6detail3cpu9this_itemE";
 inline constexpr StringLiteral barrier = "_ZN4falx6detail3cpu13wait_for_teamE";
 inline constexpr StringLiteral exchange = "_ZN4falx6detail3cpu16exchange_in_teamE";
 inline constexpr StringLiteral gather = "_ZN4falx6detail3cpu12gather_lanesE";
+inline constexpr StringLiteral sub_group_size = "_ZN4falx6detail3cpu22running_sub_group_sizeE";
 inline constexpr StringLiteral keyed_memory = "_ZN4falx6detail3cpu18keyed_local_memoryE";
 /// In tangle.hpp. Lanes wait for each other in it from different places of the kernel, which lanes in lockstep cannot
 /// do.
@@ -32,6 +33,7 @@ struct kernel {
   Value* signature;
   unsigned group_dimensions; ///< 0 for a kernel over a range
   protocol::item_freedom freedom;
+  unsigned sub_group_size;
   SmallVector<CallInst*, 1> markers;
 
   bool has_groups() const { return group_dimensions != 0; }
@@ -51,6 +53,13 @@ void protect_barriers(Module& module);
 
 /// Before the module is optimised: keeps the item function apart from the loop, so that it is optimised only once.
 void detach_item(const kernel& source);
+
+/// Makes the sub-group size a constant in `function`, which only a kernel of that `size` runs. Whether it was asked
+/// for.
+bool settle_sub_group_size(Function& function, unsigned size);
+
+/// The same if `function` is a detached item function, so that the optimiser knows the size as early as it can.
+bool settle_sub_group_size(Function& function);
 
 /// Puts `loop` in the place of the markers. If that is the kernel's own, it gets its item function back inline.
 void resolve(const kernel& source, Function& loop);

@@ -1,6 +1,6 @@
 // The calls of __falx_cpu_compile: see pass_protocol.hpp.
 //
-//   before:  %run = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 1, i32 0)
+//   before:  %run = call ptr @__falx_cpu_compile(ptr @item, ptr @loop, ptr @signature, i32 1, i32 0, i32 32)
 //            call void %run(...)
 //   after:   call void @loop.falx(...)          ; or @loop, if the passes leave the kernel alone
 #include "compiler/cpu/items/kernel.hpp"
@@ -10,6 +10,8 @@
 
 namespace falx::cpu_passes {
 namespace {
+
+constexpr StringLiteral sub_group_size_mark = "falx-sub-group-size";
 
 SmallVector<CallBase*, 2> direct_calls(Function& callee) {
   SmallVector<CallBase*, 2> found;
@@ -49,6 +51,7 @@ SmallVector<kernel, 4> find_kernels(Module& module) {
                                            call->getArgOperand(2),
                                            static_cast<unsigned>(number(3)),
                                            static_cast<protocol::item_freedom>(number(4)),
+                                           static_cast<unsigned>(number(5)),
                                            {}});
     known->markers.push_back(cast<CallInst>(call));
   }
@@ -77,9 +80,26 @@ void detach_item(const kernel& source) {
     call->setIsNoInline();
   }
   if (!source.has_groups()) return;
+  source.item->addFnAttr(sub_group_size_mark, std::to_string(source.sub_group_size));
   const ConstantRange local_ids(APInt(64, 0), APInt(64, protocol::largest_work_group));
   for (unsigned axis = 0; axis < 3; ++axis)
     source.item->addParamAttr(1 + axis, Attribute::get(source.item->getContext(), Attribute::Range, local_ids));
+}
+
+bool settle_sub_group_size(Function& function, unsigned size) {
+  bool changed = false;
+  for (CallInst* call : all<CallInst>(function)) {
+    if (!calls(call, symbol::sub_group_size)) continue;
+    call->replaceAllUsesWith(ConstantInt::get(call->getType(), size));
+    call->eraseFromParent();
+    changed = true;
+  }
+  return changed;
+}
+
+bool settle_sub_group_size(Function& function) {
+  const auto size = static_cast<unsigned>(function.getFnAttributeAsParsedInteger(sub_group_size_mark));
+  return size != 0 && settle_sub_group_size(function, size);
 }
 
 void resolve(const kernel& source, Function& loop) {

@@ -28,7 +28,7 @@ public:
       const auto instructions = all(*each.code);
       if (any_of(instructions, is_lane_collective)) {
         if (refusal why = emit_sub_groups(*each.code)) return why;
-        remarks.emplace_back("32 lanes, by sub-group");
+        remarks.push_back(std::to_string(m_source.sub_group_size) + " lanes, by sub-group");
       } else if (any_of(instructions, [](const Instruction* one) { return has_item_effect(*one); })) {
         remarks.push_back(emit_rows(*each.code));
       } else {
@@ -150,13 +150,14 @@ private:
   }
 
   refusal emit_sub_groups(Function& item) {
-    constexpr unsigned width = detail::sub_group_size;
+    const unsigned width = m_source.sub_group_size;
     sub_group_versions versions;
     if (refusal why = make_sub_group_versions(m_source, m_pool, item, versions)) return why;
     emit_repeat(m_builder, m_size, width, [&](Value* first) {
       item_arguments arguments = m_arguments;
       arguments[parameter::linear] = arguments[parameter::x] = first;
-      Value* active = arguments[parameter::active] = active_lanes(first);
+      Value* active = active_lanes(first);
+      arguments[parameter::active] = m_builder.CreateZExt(active, m_builder.getInt64Ty());
       if (m_source.group_dimensions > 1) {
         Value* row = m_builder.CreateUDiv(first, m_extent[0]);
         arguments[parameter::x] = m_builder.CreateURem(first, m_extent[0]);
@@ -185,13 +186,13 @@ private:
 
   /// The live items of the sub-group that starts at `first`, as bits.
   Value* active_lanes(Value* first) {
-    Value* count = m_builder.CreateBinaryIntrinsic(Intrinsic::umin, m_builder.CreateSub(m_size, first),
-                                                   m_builder.getInt64(detail::sub_group_size));
-    // The lowest `count` bits, made in 64 bits since a shift of an i32 by 32 is poison.
-    Value* present = m_builder.CreateTrunc(m_builder.CreateNot(m_builder.CreateShl(m_builder.getInt64(~0ULL), count)),
-                                           m_builder.getInt32Ty());
+    const unsigned width = m_source.sub_group_size;
+    Value* absent = m_builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, m_builder.getInt64(width),
+                                                    m_builder.CreateSub(m_size, first));
+    Type* bits = m_builder.getIntNTy(width);
+    Value* present = m_builder.CreateLShr(Constant::getAllOnesValue(bits), m_builder.CreateTrunc(absent, bits));
     if (!m_may_lose_items) return present;
-    Value* live = are_live(first, FixedVectorType::get(m_builder.getInt8Ty(), detail::sub_group_size));
+    Value* live = are_live(first, FixedVectorType::get(m_builder.getInt8Ty(), width));
     return m_builder.CreateSelect(
         has_lost_items(), m_builder.CreateAnd(present, m_builder.CreateBitCast(live, present->getType())), present);
   }

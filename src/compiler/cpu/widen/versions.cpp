@@ -61,10 +61,8 @@ unsigned wide_width(const kernel& source, const Function& function, const shape_
   return most_carried_bits * 16 <= room ? 16 : narrow_width;
 }
 
-constexpr std::uint64_t lane_bits = detail::sub_group_size - 1;
-
 /// Replaces `id` with the sum of its value in lane 0 and the lane, and gives that.
-Value* split_off_lane(IRBuilderBase& builder, Function& function, parameter id) {
+Value* split_off_lane(IRBuilderBase& builder, Function& function, parameter id, std::uint64_t lane_bits) {
   using namespace PatternMatch;
   Value* given = argument(function, id);
   const auto instructions = all(function);
@@ -91,9 +89,10 @@ Value* split_off_lane(IRBuilderBase& builder, Function& function, parameter id) 
 /// Makes the ids of `function` those of lane `lane` of a sub-group that starts at the given ids.
 void express_by_lane(const kernel& source, Function& function, bool lies_in_one_row) {
   IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-  Value* linear = split_off_lane(builder, function, parameter::linear);
+  const std::uint64_t lane_bits = source.sub_group_size - 1;
+  Value* linear = split_off_lane(builder, function, parameter::linear, lane_bits);
   if (source.group_dimensions == 1 || lies_in_one_row) {
-    split_off_lane(builder, function, parameter::x);
+    split_off_lane(builder, function, parameter::x, lane_bits);
     for (LoadInst* load : all<LoadInst>(function)) {
       if (source.group_dimensions == 1 || offset_from(load->getPointerOperand(), parameter::state) != extent_offset(0))
         continue;
@@ -114,8 +113,8 @@ void express_by_lane(const kernel& source, Function& function, bool lies_in_one_
   }
 }
 
-/// Tells the optimiser that `size - (linear id & ~31)`, from which the headers get a sub-group's size, is at least 32.
-/// The lanes that a shuffle reads then become constants.
+/// Tells the optimiser that `size - (linear id & ~(width - 1))`, from which the headers get a sub-group's size, is at
+/// least the width. The lanes that a shuffle reads then become constants.
 void assume_complete(const kernel& source, Function& function) {
   using namespace PatternMatch;
   const auto is_extent = [](const Value* value, unsigned axis) {
@@ -129,11 +128,12 @@ void assume_complete(const kernel& source, Function& function) {
     constexpr unsigned id_bits = protocol::largest_work_group - 1;
     if (!match(difference, m_Sub(m_TruncOrSelf(m_Value(size)),
                                  m_And(m_TruncOrSelf(m_Specific(source.linear_id(function))), m_APInt(mask)))) ||
-        !is_extent(size, 0) || mask->getBitWidth() < 16 || (mask->getZExtValue() & id_bits) != id_bits - lane_bits)
+        !is_extent(size, 0) || mask->getBitWidth() < 16 ||
+        (mask->getZExtValue() & id_bits) != id_bits + 1 - source.sub_group_size)
       continue;
     IRBuilder<> builder(difference->getNextNode());
     Value* bounded = builder.CreateBinaryIntrinsic(Intrinsic::umax, difference,
-                                                   ConstantInt::get(difference->getType(), detail::sub_group_size));
+                                                   ConstantInt::get(difference->getType(), source.sub_group_size));
     difference->replaceUsesWithIf(bounded, [&](const Use& use) { return use.getUser() != bounded; });
   }
 }
@@ -143,7 +143,7 @@ refusal widen_for_sub_group(const kernel& source, function_pool& pool, Function&
   express_by_lane(source, function, is_complete);
   pool.run(is_complete ? pipeline::after_inlining : pipeline::tidy, function);
   if (refusal why = make_canonical(pool, function)) return why;
-  const lane_set lanes{lane_set::layout::sub_group, detail::sub_group_size,
+  const lane_set lanes{lane_set::layout::sub_group, source.sub_group_size,
                        is_complete ? premise::pattern : premise::none, false, !is_complete};
   if (refusal why = reconverge_at_collectives(pool, function, lanes)) return why;
   if (refusal why = find_lockstep_hazard(function, shape_analysis(function, lanes))) return why;

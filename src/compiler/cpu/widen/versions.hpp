@@ -21,7 +21,7 @@ row_versions make_row_versions(const kernel& source, function_pool& pool, Functi
 
 /// These take the ids of their first lane.
 struct sub_group_versions {
-  Function* complete = nullptr; ///< for 32 live items of one row; may decline, and may be null
+  Function* complete = nullptr; ///< for a full sub-group of live items of one row; may decline, and may be null
   Function* any = nullptr;
 };
 

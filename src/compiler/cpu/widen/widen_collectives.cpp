@@ -6,7 +6,7 @@ namespace falx::cpu_passes {
 
 Value* widener::emit_collective(const CallInst& call) {
   assert(m_shapes.lanes().items == lane_set::layout::sub_group);
-  if (calls(&call, symbol::gather)) return mask_bits(m_mask);
+  if (calls(&call, symbol::gather)) return active_bits();
   if (calls(&call, pseudo::lane_buffer)) {
     const auto number = [&](unsigned index) { return cast<ConstantInt>(call.getArgOperand(index))->getZExtValue(); };
     return new_slot(ArrayType::get(m_builder.getInt8Ty(), number(0)), std::max(Align(number(1)), Align(32)));
@@ -20,6 +20,8 @@ Value* widener::emit_collective(const CallInst& call) {
   return nullptr;
 }
 
+Value* widener::active_bits() { return m_builder.CreateZExt(mask_bits(m_mask), m_builder.getInt64Ty()); }
+
 void widener::emit_fold(const CallInst& barrier) {
   auto* function = dyn_cast<Function>(barrier.getArgOperand(2));
   if (function == nullptr) return;
@@ -29,7 +31,7 @@ void widener::emit_fold(const CallInst& barrier) {
     call_inline(m_builder, *function, {fold, values, m_builder.getInt32(m_width)});
   else
     call_by_name(m_builder, "__falx_cpu_fold_lanes", m_builder.getVoidTy(),
-                 {mask_bits(m_mask), values, barrier.getArgOperand(1), function, fold});
+                 {active_bits(), values, barrier.getArgOperand(1), function, fold});
 }
 
 void widener::emit_team_exchange(const CallInst& call) {
@@ -41,7 +43,7 @@ void widener::emit_team_exchange(const CallInst& call) {
     return array;
   };
   call_by_name(m_builder, "__falx_cpu_exchange_lanes", m_builder.getVoidTy(),
-               {mask_bits(m_mask), array_of(exchange_operand::mask), array_of(exchange_operand::value),
+               {active_bits(), array_of(exchange_operand::mask), array_of(exchange_operand::value),
                 same_in_all(exchange_operand::size), same_in_all(exchange_operand::alignment),
                 same_in_all(exchange_operand::function), array_of(exchange_operand::fold),
                 array_of(exchange_operand::pick)});

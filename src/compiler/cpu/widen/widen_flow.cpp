@@ -37,8 +37,10 @@ void widener::run() {
     m_mask_slots.push_back(new_slot(mask_type));
   }
   m_guards.resize(steps.size());
-  m_entry_mask = m_shapes.lanes().masked ? m_builder.CreateBitCast(argument(m_function, parameter::active), mask_type)
-                                         : Constant::getAllOnesValue(mask_type);
+  m_entry_mask = Constant::getAllOnesValue(mask_type);
+  if (m_shapes.lanes().masked)
+    m_entry_mask = m_builder.CreateBitCast(
+        m_builder.CreateTrunc(argument(m_function, parameter::active), m_builder.getIntNTy(m_width)), mask_type);
   store_mask(0, m_entry_mask);
   m_builder.CreateBr(m_bodies[0]);
   for (unsigned index = 0; index < steps.size(); ++index) emit_step(index);

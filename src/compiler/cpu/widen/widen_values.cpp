@@ -148,8 +148,9 @@ Value* widener::load_lane(Value* original, Value* lane, BasicBlock& before_loop)
 }
 
 Value* widener::mask_bits(Value* lanes) {
-  assert(m_width <= 32);
-  return m_builder.CreateZExt(m_builder.CreateBitCast(lanes, m_builder.getIntNTy(m_width)), m_builder.getInt32Ty());
+  assert(m_width <= 64);
+  return m_builder.CreateZExt(m_builder.CreateBitCast(lanes, m_builder.getIntNTy(m_width)),
+                              m_builder.getIntNTy(std::max(m_width, 32U)));
 }
 
 bool widener::has_all_lanes() const { return isa<Constant>(m_mask) && cast<Constant>(m_mask)->isAllOnesValue(); }
@@ -328,7 +329,7 @@ SmallVector<Value*, 4> widener::lane_by_lane(ArrayRef<const Instruction*> run) {
     }
   }
   // Clears the lowest bit that is set.
-  Value* rest = m_builder.CreateAnd(waiting, m_builder.CreateSub(waiting, m_builder.getInt32(1)));
+  Value* rest = m_builder.CreateAnd(waiting, m_builder.CreateSub(waiting, ConstantInt::get(waiting->getType(), 1)));
   waiting->addIncoming(rest, loop);
   BasicBlock* after = new_block();
   leave_loop_as_it_is(m_builder.CreateCondBr(m_builder.CreateIsNotNull(rest), loop, after));

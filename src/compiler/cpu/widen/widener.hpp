@@ -70,6 +70,8 @@ private:
 
   // Sub-group collectives: widen_collectives.cpp
   Value* emit_collective(const CallInst& call);
+  /// The running lanes, as libfalx takes them.
+  Value* active_bits();
   void emit_fold(const CallInst& barrier);
   void emit_team_exchange(const CallInst& call);
 
