@@ -31,7 +31,7 @@ public:
   static constexpr int dimensions = 1;
   static constexpr sycl::memory_scope fence_scope = sycl::memory_scope::sub_group;
 
-  lane_group(Set members, place_in_parent place) noexcept : m_members(members), m_place(place) {}
+  lane_group(Set members, place_in_parent place) noexcept : m_place(place), m_members(members) {}
 
   linear_id_type get_group_linear_id() const noexcept { return m_place.index; }
   linear_id_type get_local_linear_id() const noexcept { return m_members.rank(); }
@@ -48,8 +48,9 @@ public:
   friend Set members_of(const lane_group& group) noexcept { return group.m_members; }
 
 private:
-  Set m_members;
+  // In this order no member straddles the two registers that pass a chunk on x86, which would keep it in memory.
   place_in_parent m_place;
+  Set m_members;
 };
 
 } // namespace falx::detail
