@@ -6,6 +6,7 @@
 #include <falx/kernel/groups/hierarchical.hpp>
 #include <falx/kernel/kernel_handler.hpp>
 #include <falx/kernel/strided_iterator.hpp>
+#include <falx/target/hierarchy.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -80,12 +81,14 @@ template <int Dimensions> struct offsetless<sycl::item<Dimensions>> {
   using type = sycl::item<Dimensions, false>;
 };
 
-/// A grid of one item per work-group, which stands for `local` items.
+/// Its grid has one item per work-group, which stands for `local` items, unless the device spreads those.
 template <int Dimensions, class Kernel> struct hierarchical_body {
   sycl::range<Dimensions> local;
   Kernel kernel;
 
   FALX_DETAIL_INLINE void operator()(position<Dimensions> here, scratch_memory) const {
+    target::hierarchy::enter_work_group_scope();
+    here.local = {};
     here.local_range = local;
     kernel(sycl::group<Dimensions>(here));
   }
@@ -97,7 +100,9 @@ kernel_launch make_hierarchical_launch(const device& where, sycl::range<Dimensio
   const sycl::id<Dimensions> origin;
   check_range(components(groups), components(origin));
   check_work_group(where, components(local), components(local), local_bytes);
-  return make_grid_launch<Name>(where, grid<Dimensions>{groups, sycl::range<Dimensions>() + 1, origin, local_bytes},
+  const sycl::range<Dimensions> threads =
+      target::hierarchy::spreads_items(where) ? local : sycl::range<Dimensions>() + 1;
+  return make_grid_launch<Name>(where, grid<Dimensions>{groups, threads, origin, local_bytes},
                                 hierarchical_body<Dimensions, Kernel>{local, kernel});
 }
 

@@ -1,43 +1,12 @@
 // Gives each work-item its own copy of the variables that Falx's headers use as a GPU's thread_local.
+#include "compiler/link/callers.hpp"
 #include "compiler/link/module.hpp"
 
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace falx::detail::device_link {
 namespace {
-
-using function_set = llvm::SetVector<llvm::Function*>;
-
-/// The functions that use one of `values`, and those that use one of them in turn.
-function_set functions_above(llvm::ArrayRef<llvm::Constant*> values) {
-  function_set found;
-  llvm::SetVector<llvm::Constant*> pending(values.begin(), values.end());
-  for (std::size_t next = 0; next < pending.size(); ++next) {
-    for (llvm::User* user : pending[next]->users()) {
-      auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
-      if (instruction != nullptr) found.insert(instruction->getFunction());
-      // A table of function pointers is a step on the way.
-      pending.insert(instruction != nullptr ? instruction->getFunction() : llvm::cast<llvm::Constant>(user));
-    }
-  }
-  return found;
-}
-
-void inline_calls(llvm::Function& kernel, const function_set& callees) {
-  llvm::SmallVector<llvm::CallBase*> calls;
-  for (llvm::Instruction& instruction : llvm::instructions(kernel))
-    if (auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction)) calls.push_back(call);
-  while (!calls.empty()) {
-    llvm::CallBase* call = calls.pop_back_val();
-    if (!callees.contains(call->getCalledFunction())) continue;
-    llvm::InlineFunctionInfo inlined;
-    if (llvm::InlineFunction(*call, inlined, true).isSuccess()) llvm::append_range(calls, inlined.InlinedCallSites);
-  }
-}
 
 /// The functions from which a use of `variable` outside a kernel can be reached, or code that this module lacks.
 function_set functions_that_share(llvm::GlobalVariable& variable) {
@@ -124,8 +93,7 @@ void localise_private_variables(llvm::Module& module) {
   for (llvm::Constant* each : variables) fold_if_constant(*llvm::cast<llvm::GlobalVariable>(each));
 
   const function_set users = functions_above(variables);
-  function_set inlinable = users;
-  inlinable.remove_if([](llvm::Function* function) { return functions_above({function}).contains(function); });
+  const function_set inlinable = without_recursive(users);
   for (llvm::Function* function : users)
     if (is_kernel(*function)) inline_calls(*function, inlinable);
   llvm::convertUsersOfConstantsToInstructions(variables); // inlining folds them again

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/core/memory_model.hpp>
+#include <falx/target/hierarchy.hpp>
 #include <falx/target/work_item.hpp>
 
 #include <concepts>
@@ -41,8 +42,10 @@ public:
     requires LocalAndGlobal<To, From> || LocalAndGlobal<From, To>
   sycl::device_event async_work_group_copy(To to, From from, std::size_t count, std::size_t stride = 1) const noexcept {
     constexpr bool into_local = LocalAndGlobal<To, From>;
-    for (std::size_t i = target::work_item::local_linear_id(); i < count; i += target::work_item::local_size())
-      to.get()[into_local ? i : i * stride] = from.get()[into_local ? i * stride : i];
+    target::hierarchy::run_in_each_thread([&] {
+      for (std::size_t i = target::work_item::local_linear_id(); i < count; i += target::work_item::local_size())
+        to.get()[into_local ? i : i * stride] = from.get()[into_local ? i * stride : i];
+    });
     return {};
   }
 

@@ -61,6 +61,9 @@ public:
   }
 
 private:
+  template <bool IsPhysical, class WorkItemFunction>
+  void for_each_item(range_type logical_range, const WorkItemFunction& function) const noexcept;
+
   falx::detail::position<Dimensions> m_here;
 };
 

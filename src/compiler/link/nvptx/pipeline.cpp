@@ -1,4 +1,5 @@
 // LLVM's -O3 pipeline, with the steps that make code for NVIDIA's GPUs fast.
+#include "compiler/link/hierarchy.hpp"
 #include "compiler/link/llvm_tools.hpp"
 #include "compiler/link/nvptx/stages.hpp"
 
@@ -95,11 +96,13 @@ void run_pipeline(llvm::Module& module, llvm::TargetMachine& machine, const tool
   for (const std::string& file : tools.plugins) pipeline.load_plugin(file);
   // These inline, so they follow the plugins: the tangle pass needs functions as clang wrote them.
   pipeline.builder.registerPipelineStartEPCallback([](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
+    passes.addPass(step_pass(hierarchy::prepare));
     passes.addPass(step_pass(localise_private_variables));
     passes.addPass(step_pass(apply_launch_bounds));
   });
   pipeline.builder.registerOptimizerEarlyEPCallback(
       [&](llvm::ModulePassManager& passes, llvm::OptimizationLevel level, llvm::ThinOrFullLTOPhase phase) {
+        passes.addPass(hierarchy::pass{{}, pipeline.builder.buildFunctionSimplificationPipeline(level, phase)});
         passes.addPass(llvm::createModuleToFunctionPassAdaptor(
             inline_bodies_pass{{}, pipeline.builder.buildFunctionSimplificationPipeline(level, phase)}));
         mathematics_pass mathematics{{}, tools.libdevice, llvm::ModulePassManager()};
