@@ -7,6 +7,12 @@ set(FALX_TEST_CXX "" CACHE STRING "The host compiler of tests, examples and benc
 set(FALX_TEST_FLAGS "" CACHE STRING "More falx++ flags for tests and examples, such as --falx-check")
 set(FALX_TEST_CPU "" CACHE STRING "-march for tests, examples and benchmarks; empty for this machine's level")
 set(FALX_TEST_ARCHITECTURE 90 CACHE STRING "The GPU of tests and benchmarks: 90 is sm_90")
+set(FALX_TEST_OPENCL "" CACHE STRING "A pattern for the tests that also run on OpenCL; empty for those that CI has time for")
+set(cache_home "$ENV{XDG_CACHE_HOME}")
+if(NOT cache_home)
+  set(cache_home "$ENV{HOME}/.cache")
+endif()
+set(FALX_OPENCL_RUNTIME "${cache_home}/falx/opencl" CACHE PATH "The prefix of the tests' OpenCL driver")
 
 find_package(GTest REQUIRED)
 find_package(benchmark QUIET)
@@ -31,6 +37,22 @@ list(APPEND falx_test_flags "-I${PROJECT_SOURCE_DIR}/include")
 if(FALX_SANITIZER)
   list(APPEND falx_test_flags -fsanitize=${FALX_SANITIZER} -g)
 endif()
+
+# The names that match get SPIR-V, and a run on OpenCL.
+set(FALX_OPENCL_TESTS "")
+if(FALX_CLANG AND EXISTS "${FALX_OPENCL_RUNTIME}/etc/OpenCL/vendors" AND NOT FALX_TEST_CXX AND NOT FALX_TEST_FLAGS
+   AND NOT FALX_SANITIZER)
+  set(FALX_OPENCL_TESTS "^(opencl_backend)$")
+  if(FALX_TEST_OPENCL)
+    set(FALX_OPENCL_TESTS "^(opencl_backend|${FALX_TEST_OPENCL})$")
+  endif()
+endif()
+
+# The driver needs its own oneTBB, which is later than Debian's.
+function(falx_use_opencl test)
+  set_tests_properties(${test} PROPERTIES LABELS opencl TIMEOUT 900 ENVIRONMENT
+    "FALX_DEVICE=opencl;OCL_ICD_VENDORS=${FALX_OPENCL_RUNTIME}/etc/OpenCL/vendors;LD_LIBRARY_PATH=${FALX_OPENCL_RUNTIME}/lib")
+endfunction()
 
 # Compiles each source with `COMMAND`, and appends the objects to the list `objects`.
 function(falx_compile name)
@@ -68,6 +90,9 @@ endfunction()
 # Compiles each source with falx++, and appends the objects to the list `objects`.
 function(falx_compile_sycl name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;OPTIONS")
+  if(FALX_OPENCL_TESTS AND name MATCHES "${FALX_OPENCL_TESTS}")
+    list(APPEND arg_OPTIONS -fsycl-targets=spir64) # which leaves the other targets as they are
+  endif()
   get_property(compiler GLOBAL PROPERTY FALX_COMPILER_PARTS)
   falx_compile(${name} SOURCES ${arg_SOURCES} COMMAND ${FALX_COMMAND} ${arg_OPTIONS} DEPENDS ${compiler})
   falx_describe(${name} ${ARGN})
@@ -123,7 +148,7 @@ function(falx_excuse_mpi_leaks test)
     "LSAN_OPTIONS=print_suppressions=0:suppressions=${PROJECT_SOURCE_DIR}/tests/mpi/open_mpi_leaks.txt")
 endfunction()
 
-# Has ctest run a program on the CPU, and on the GPU if this machine has one and the program has code for it.
+# Has ctest run a program on the CPU, and on the GPU and on OpenCL if this machine has them and the program has code for them.
 function(falx_run_on_devices name)
   file(APPEND "${FALX_PROGRAMS}/tests.txt" "${name}\n")
   set(devices cpu)
@@ -134,6 +159,10 @@ function(falx_run_on_devices name)
     add_test(NAME ${name}.${device} COMMAND "${FALX_PROGRAMS}/${name}")
     set_tests_properties(${name}.${device} PROPERTIES ENVIRONMENT FALX_DEVICE=${device} LABELS ${device} TIMEOUT 600)
   endforeach()
+  if(FALX_OPENCL_TESTS AND name MATCHES "${FALX_OPENCL_TESTS}")
+    add_test(NAME ${name}.opencl COMMAND "${FALX_PROGRAMS}/${name}")
+    falx_use_opencl(${name}.opencl)
+  endif()
 endfunction()
 
 # falx_add_test(name SOURCES file... [OPTIONS flag...] [LIBRARIES library...] [SEPARATE] [NO_DEVICE])

@@ -1,12 +1,14 @@
 find_package(TBB REQUIRED)
 find_package(Boost REQUIRED CONFIG COMPONENTS context)
 find_package(hwy REQUIRED)
+find_path(FALX_OPENCL_HEADERS CL/cl_ext.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS runtime/*.cpp backends/*.cpp api/*.cpp algorithm/*.cpp check/*.cpp)
 add_library(falx SHARED ${sources})
 add_library(Falx::falx ALIAS falx)
 target_include_directories(falx PRIVATE . PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                                  $<INSTALL_INTERFACE:include>)
+target_include_directories(falx SYSTEM PRIVATE "${FALX_OPENCL_HEADERS}")
 target_compile_features(falx PUBLIC cxx_std_20)
 target_compile_options(falx PRIVATE -fno-semantic-interposition -ftls-model=initial-exec)
 if(FALX_BUILD_TESTS)

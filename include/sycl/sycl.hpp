@@ -32,6 +32,7 @@
 #include <falx/ext/matrix/matrix.hpp>
 #include <falx/ext/matrix/queries.hpp>
 #include <falx/ext/native_math/native_math.hpp>
+#include <falx/ext/opencl/interop.hpp>
 #include <falx/ext/prefetch/prefetch.hpp>
 #include <falx/ext/queue/queue.hpp>
 #include <falx/ext/root_group/root_group.hpp>

@@ -12,21 +12,22 @@ void fail_no_device() {
   fail(sycl::errc::runtime, "no device matches the selector. %s", describe_device_choice().c_str());
 }
 
-int default_score(const sycl::device& candidate, bool program_has_gpu_code) {
-  return default_score(device_of(candidate), program_has_gpu_code);
+int default_score(const sycl::device& candidate, format_set formats) {
+  return default_score(device_of(candidate), formats);
 }
 
-const device& default_device(bool program_has_gpu_code) {
-  return device_of(
-      sycl::device([=](const sycl::device& candidate) { return default_score(candidate, program_has_gpu_code); }));
+int rank_in_kind(const sycl::device& candidate) { return device_of(candidate).may_be_default ? 1 : 0; }
+
+const device& default_device(format_set formats) {
+  return device_of(sycl::device([=](const sycl::device& candidate) { return default_score(candidate, formats); }));
 }
 
-aspect_filter::aspect_filter(std::vector<sycl::aspect> wanted, std::vector<sycl::aspect> denied, bool gpu_code,
+aspect_filter::aspect_filter(std::vector<sycl::aspect> wanted, std::vector<sycl::aspect> denied, format_set formats,
                              bool tangles)
-    : m_wanted(std::move(wanted)), m_denied(std::move(denied)), m_gpu_code(gpu_code), m_tangles(tangles) {}
+    : m_wanted(std::move(wanted)), m_denied(std::move(denied)), m_formats(formats), m_tangles(tangles) {}
 
 int aspect_filter::operator()(const sycl::device& candidate) const {
-  const int score = default_score(candidate, m_gpu_code);
+  const int score = default_score(candidate, m_formats);
   if (m_wanted.empty() && m_denied.empty()) return score;
   const auto present = [&](sycl::aspect one) { return has_aspect(device_of(candidate), one, m_tangles); };
   if (!std::ranges::all_of(m_wanted, present) || std::ranges::any_of(m_denied, present)) return -1;

@@ -44,8 +44,11 @@ std::vector<memory_scope> all_scopes() {
           memory_scope_system};
 }
 
-[[noreturn]] void fail_opencl_only(const char* descriptor) {
-  falx::detail::fail(errc::invalid, "device::get_info<%s>: only OpenCL devices have it, and Falx has none", descriptor);
+template <class T> T if_opencl(const sycl::device& subject, const char* descriptor, T answer) {
+  if (subject.get_backend() != backend::opencl)
+    falx::detail::fail(errc::invalid, "device::get_info<%s>: only OpenCL devices have it; ask get_backend first",
+                       descriptor);
+  return answer;
 }
 
 /// Many programs take the largest of the list for the size that their kernels get without asking, and would then
@@ -151,13 +154,10 @@ ANSWER(usm_device_allocations, true)
 ANSWER(usm_host_allocations, true)
 ANSWER(usm_shared_allocations, true)
 ANSWER(usm_system_allocations, facts.aspects.has(aspect::usm_system_allocations))
+ANSWER(profile, if_opencl(subject, "profile", "FULL_PROFILE"))
+ANSWER(preferred_interop_user_sync, if_opencl(subject, "preferred_interop_user_sync", true))
+ANSWER(execution_capabilities, {if_opencl(subject, "execution_capabilities", execution_capability::exec_kernel)})
 // clang-format on
-
-std::string profile::query(const sycl::device&) { fail_opencl_only("profile"); }
-bool preferred_interop_user_sync::query(const sycl::device&) { fail_opencl_only("preferred_interop_user_sync"); }
-std::vector<execution_capability> execution_capabilities::query(const sycl::device&) {
-  fail_opencl_only("execution_capabilities");
-}
 
 sycl::device parent_device::query(const sycl::device& subject) {
   falx::detail::fail(errc::invalid, "device::get_info<parent_device>: %s is not a sub-device",

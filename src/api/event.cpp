@@ -37,7 +37,7 @@ event::event(falx::detail::command_ptr command, const falx::detail::device* wher
 backend event::get_backend() const noexcept {
   if (m_device != nullptr) return device(*m_device).get_backend();
   try {
-    return device(falx::detail::default_device(true)).get_backend();
+    return device(falx::detail::default_device(falx::detail::all_formats)).get_backend();
   } catch (const exception&) { // there is no default device
     return backend::ext_falx_cpu;
   }

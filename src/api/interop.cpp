@@ -15,19 +15,35 @@ const device& expect_backend(const device& where, sycl::backend wanted) {
   return where;
 }
 
+native_handle retained(const device& owner, native_kind kind, native_handle object) {
+  owner.operations->retain(kind, object);
+  return object;
+}
+
+const device& first_device_of(sycl::backend owner, const char* call) {
+  for (const device* each : visible_devices())
+    if (each->backend == owner) return *each;
+  fail(sycl::errc::backend_mismatch, "%s: that back end has no device. %s", call, describe_device_choice().c_str());
+}
+
 } // namespace
+
+native_handle native_object(sycl::backend wanted, const sycl::platform& subject) {
+  return expect_backend(device_of(subject.get_devices().front()), wanted).operations->native_platform();
+}
 
 native_handle native_object(sycl::backend wanted, const sycl::device& subject) {
   return native_device(expect_backend(device_of(subject), wanted));
 }
 
 native_handle native_object(sycl::backend wanted, const sycl::context& subject) {
-  return native_context(expect_backend(device_of(subject.get_devices().front()), wanted));
+  const device& first = expect_backend(device_of(subject.get_devices().front()), wanted);
+  return retained(first, native_kind::context, native_context(first));
 }
 
 native_handle native_object(sycl::backend wanted, const sycl::queue& subject) {
-  expect_backend(device_of(subject), wanted);
-  return native_stream(command_queue_of(subject));
+  const device& where = expect_backend(device_of(subject), wanted);
+  return retained(where, native_kind::stream, native_stream(command_queue_of(subject)));
 }
 
 native_handle native_object(sycl::backend wanted, const sycl::event& subject) {
@@ -35,7 +51,22 @@ native_handle native_object(sycl::backend wanted, const sycl::event& subject) {
     fail(sycl::errc::invalid, "get_native: the event is default-constructed; use one that a queue gave");
   if (subject.get_backend() != wanted)
     fail(sycl::errc::backend_mismatch, "get_native: the event belongs to another back end; ask get_backend first");
-  return native_event(*command_of(subject));
+  return retained(first_device_of(wanted, "get_native"), native_kind::event, native_event(*command_of(subject)));
+}
+
+sycl::platform platform_from(sycl::backend owner, native_handle object) {
+  const device& first = first_device_of(owner, "make_platform");
+  if (first.operations->native_platform() != object)
+    fail(sycl::errc::invalid, "make_platform: Falx uses only the platform of %s; falx-info says why",
+         first.name.c_str());
+  return sycl::device(first).get_platform();
+}
+
+sycl::context context_from(sycl::backend owner, native_handle object, const sycl::async_handler& on_error) {
+  const device& first = first_device_of(owner, "make_context");
+  if (native_context(first) != object)
+    fail(sycl::errc::invalid, "make_context: Falx cannot adopt a context; work in its own, which get_native gives");
+  return sycl::context(sycl::device(first).get_platform(), on_error);
 }
 
 sycl::device device_from(sycl::backend owner, native_handle object) {

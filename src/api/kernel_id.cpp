@@ -25,9 +25,9 @@ kernel_list& kernels() {
 
 } // namespace
 
-kernel_definition::kernel_definition(const kernel_record& name, const kernel_attributes& stated, bool with_gpu_code,
+kernel_definition::kernel_definition(const kernel_record& name, const kernel_attributes& stated, format_set images,
                                      bool with_kernel_handler) noexcept
-    : record(&name), attributes(&stated), has_gpu_code(with_gpu_code), takes_kernel_handler(with_kernel_handler) {
+    : record(&name), attributes(&stated), formats(images), takes_kernel_handler(with_kernel_handler) {
   const std::scoped_lock lock(kernels().mutex);
   kernels().definitions.emplace(record, this);
 }
@@ -43,7 +43,7 @@ kernel_traits traits_of(const sycl::kernel_id& kernel) {
   const std::scoped_lock lock(kernels().mutex);
   kernel_traits traits;
   for (auto [entry, last] = kernels().definitions.equal_range(&internals::record(kernel)); entry != last; ++entry)
-    traits = {true, traits.has_gpu_code || entry->second->has_gpu_code,
+    traits = {true, traits.formats | entry->second->formats,
               traits.takes_kernel_handler || entry->second->takes_kernel_handler, *entry->second->attributes};
   return traits;
 }
@@ -79,8 +79,7 @@ bool is_compatible(const std::vector<kernel_id>& kernels, const device& where) {
   return std::ranges::all_of(kernels, [&](const kernel_id& kernel) {
     const falx::detail::kernel_traits traits = falx::detail::traits_of(kernel);
     const falx::detail::device& facts = falx::detail::device_of(where);
-    return (facts.runs_host_code() ? traits.is_defined : traits.has_gpu_code) &&
-           falx::detail::obstacle_to(traits.attributes, facts).empty();
+    return contains(traits.formats, facts.format) && falx::detail::obstacle_to(traits.attributes, facts).empty();
   });
 }
 

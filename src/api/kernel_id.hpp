@@ -7,7 +7,7 @@ namespace falx::detail {
 
 struct kernel_traits {
   bool is_defined = false;
-  bool has_gpu_code = false;
+  format_set formats{};
   bool takes_kernel_handler = false;
   kernel_attributes attributes{};
 };

@@ -13,19 +13,22 @@ namespace {
 std::ostream& row(const std::string& title) { return std::cout << "  " << std::left << std::setw(15) << title; }
 
 void print_device(const device& each, bool is_default) {
-  row((each.kind == device_kind::gpu ? "gpu " : "cpu ") + std::to_string(each.ordinal))
+  const char* kind = each.kind == device_kind::gpu ? "gpu " : "cpu ";
+  row((each.backend == sycl::backend::opencl ? "opencl " : kind) + std::to_string(each.ordinal))
       << each.name << (is_default ? " (default)" : "") << '\n';
   row("") << each.summary << ", " << (each.global_memory_bytes >> 20U) << " MiB of memory, "
           << (each.local_memory_bytes >> 10U) << " KiB of local memory\n";
 }
 
 void print_devices() {
+  offer_format(image_format::spirv);
   const std::span<const device* const> devices = visible_devices();
-  const auto score = [](const device* each) { return default_score(*each, true); };
+  const auto score = [](const device* each) { return default_score(*each, all_formats); };
   const auto best = std::ranges::max_element(devices, {}, score);
   const device* chosen = best != devices.end() && score(*best) >= 0 ? *best : nullptr;
   for (const device* each : devices) print_device(*each, each == chosen);
   if (!gpu_absence().empty()) row("no GPU") << gpu_absence() << '\n';
+  for (const std::string& reason : unusable_devices()) row("not used") << reason << '\n';
   if (chosen == nullptr) row("no default") << describe_device_choice() << '\n';
 }
 
@@ -38,6 +41,10 @@ void print_toolchain() {
   for (const driver::plugin& each : tools.plugins)
     std::cout << (&each == tools.plugins.data() ? "" : ", ") << each.name;
   std::cout << (tools.plugins.empty() ? "none: work-group kernels use fibers on the CPU\n" : "\n");
+  if (tools.image_obstacle().empty())
+    row("spirv-val") << (tools.spirv_val.empty() ? "none: SPIR-V goes to the driver unchecked"
+                                                 : tools.spirv_val.string())
+                     << '\n';
   if (const std::string obstacle = tools.gpu_obstacle(); !obstacle.empty()) {
     row("no GPU code") << obstacle << '\n';
     return;

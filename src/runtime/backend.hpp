@@ -38,6 +38,8 @@ public:
   virtual ~device_graph() = default;
 };
 
+enum class native_kind { context, stream, event };
+
 /// Any thread may call these.
 class device_operations {
 public:
@@ -78,11 +80,16 @@ public:
 
   virtual native_handle native_device() const { return 0; }
   virtual native_handle native_context() const { return 0; }
+  virtual native_handle native_platform() const { return 0; }
+
+  /// Where the API counts references: adds one for the program, which has asked for the object with get_native.
+  virtual void retain(native_kind, native_handle) const {}
 };
 
 struct device_search {
-  std::vector<const device*> devices; ///< never destroyed
-  std::string absence;                ///< if there are none: why, and what to do about it
+  std::vector<const device*> devices;  ///< never destroyed
+  std::string absence;                 ///< if there are none: why, and what to do about it
+  std::vector<std::string> unusable{}; ///< see unusable_devices()
 };
 
 struct backend {
@@ -97,6 +104,12 @@ bool register_backend(const backend& added) noexcept;
 
 /// In the order of sycl::backend, with the CPU's last.
 std::span<const backend* const> backends();
+
+/// By a name of ONEAPI_DEVICE_SELECTOR's; or null. Of two with that name, it is the first that has devices.
+const backend* backend_called(std::string_view name);
+
+/// See offer_format().
+bool is_offered(image_format format);
 
 /// `id` must be registered.
 const backend& backend_named(sycl::backend id);

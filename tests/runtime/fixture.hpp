@@ -12,7 +12,7 @@ namespace falx::test {
 /// libfalx's side of the default device.
 inline const detail::device& default_device() {
   return **std::ranges::max_element(detail::visible_devices(), {}, [](const detail::device* each) {
-    return detail::default_score(*each, detail::has_gpu_code);
+    return detail::default_score(*each, detail::file_formats);
   });
 }
 

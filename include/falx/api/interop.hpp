@@ -18,9 +18,14 @@ template <sycl::backend Backend, class T> struct native_type {
   static_assert(sizeof(T) == 0, "this back end has no native object for this class in Falx");
 };
 
+/// The same for what get_native returns.
+template <sycl::backend Backend, class T> struct returned_native_type : native_type<Backend, T> {};
+
 template <class Native> Native from_handle(native_handle handle) {
   if constexpr (std::is_pointer_v<Native>)
     return reinterpret_cast<Native>(handle); // NOLINT(performance-no-int-to-ptr)
+  else if constexpr (std::is_class_v<Native>)
+    return {from_handle<typename Native::value_type>(handle)};
   else
     return static_cast<Native>(handle);
 }
@@ -33,12 +38,15 @@ template <class Native> native_handle to_handle(Native object) {
 }
 
 // These throw errc::backend_mismatch unless the object belongs to `wanted`.
+native_handle native_object(sycl::backend wanted, const sycl::platform& subject);
 native_handle native_object(sycl::backend wanted, const sycl::device& subject);
 native_handle native_object(sycl::backend wanted, const sycl::context& subject); ///< that of its first device
 native_handle native_object(sycl::backend wanted, const sycl::queue& subject);
 native_handle native_object(sycl::backend wanted, const sycl::event& subject);
 
 // The native objects stay the program's.
+sycl::platform platform_from(sycl::backend owner, native_handle object);
+sycl::context context_from(sycl::backend owner, native_handle object, const sycl::async_handler& on_error);
 sycl::device device_from(sycl::backend owner, native_handle object);
 sycl::queue queue_from(sycl::backend owner, native_handle stream, const sycl::context& in,
                        const sycl::async_handler& on_error);
@@ -53,7 +61,7 @@ std::ostream& operator<<(std::ostream& out, backend which);
 template <backend Backend> class backend_traits {
 public:
   template <class T> using input_type = typename falx::detail::native_type<Backend, T>::type;
-  template <class T> using return_type = input_type<T>;
+  template <class T> using return_type = typename falx::detail::returned_native_type<Backend, T>::type;
 };
 
 template <backend Backend, class T> using backend_input_t = typename backend_traits<Backend>::template input_type<T>;

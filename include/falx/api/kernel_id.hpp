@@ -19,7 +19,7 @@ template <class Name> constinit inline kernel_record record_of{signature_of<Name
 
 /// While it lives, its kernel is on the list of the program's kernels.
 struct kernel_definition {
-  kernel_definition(const kernel_record& name, const kernel_attributes& stated, bool with_gpu_code,
+  kernel_definition(const kernel_record& name, const kernel_attributes& stated, format_set images,
                     bool with_kernel_handler) noexcept;
   kernel_definition(const kernel_definition&) = delete;
   kernel_definition& operator=(const kernel_definition&) = delete;
@@ -27,13 +27,13 @@ struct kernel_definition {
 
   const kernel_record* record;
   const kernel_attributes* attributes;
-  bool has_gpu_code;
+  format_set formats;
   bool takes_kernel_handler;
 };
 
 /// `Call` is a kernel_call.
-template <class Call, bool TakesKernelHandler, bool HasGpuCode = has_gpu_code>
-inline const kernel_definition definition_of{record_of<typename Call::name>, described::attributes_of<Call>, HasGpuCode,
+template <class Call, bool TakesKernelHandler, format_set Formats = file_formats>
+inline const kernel_definition definition_of{record_of<typename Call::name>, described::attributes_of<Call>, Formats,
                                              TakesKernelHandler};
 
 } // namespace falx::detail

@@ -36,7 +36,10 @@ template <int Dimensions, class Kernel> struct gpu_range_body {
   Kernel kernel;
   unsigned per_thread = 1;
 
+  std::array<std::size_t, 3> range_axes() const { return items.axes(); }
+
   FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory) const {
+    if constexpr (target::indexes_ranges) return items.template visit_own<target::work_item>(kernel);
     const std::size_t tile = std::size_t{per_thread} * max_threads;
     const std::size_t begin = here.group[0] * tile;
     const std::size_t end = items.size() - begin < tile ? items.size() : begin + tile;

@@ -6,6 +6,15 @@
 
 namespace sycl {
 
+template <backend Backend> platform make_platform(const backend_input_t<Backend, platform>& native) {
+  return falx::detail::platform_from(Backend, falx::detail::to_handle(native));
+}
+
+template <backend Backend>
+context make_context(const backend_input_t<Backend, context>& native, const async_handler& on_error = {}) {
+  return falx::detail::context_from(Backend, falx::detail::to_handle(native), on_error);
+}
+
 template <backend Backend> device make_device(const backend_input_t<Backend, device>& native) {
   return falx::detail::device_from(Backend, falx::detail::to_handle(native));
 }

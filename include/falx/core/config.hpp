@@ -5,11 +5,17 @@
 #error "Falx needs C++20: compile with falx++, or pass -std=c++20"
 #endif
 
+#include <falx/core/device_code.hpp>
 #include <falx/target/current.hpp>
 
 /// 1 in both passes of a file that gets GPU code.
 #ifndef FALX_DETAIL_HAS_GPU_CODE
 #define FALX_DETAIL_HAS_GPU_CODE 0
+#endif
+
+/// The formats of that code, as a format_set.
+#ifndef FALX_DETAIL_IMAGE_FORMATS
+#define FALX_DETAIL_IMAGE_FORMATS 0
 #endif
 
 /// 1 under `falx++ --falx-check`.
@@ -21,8 +27,9 @@
 
 namespace falx::detail {
 
-// These two may differ between the files of one program, so each file has its own.
+// These may differ between the files of one program, so each file has its own.
 constexpr bool has_gpu_code = FALX_DETAIL_HAS_GPU_CODE;
+constexpr format_set file_formats = format_set{FALX_DETAIL_IMAGE_FORMATS} | image_format::host;
 constexpr bool checked = FALX_DETAIL_CHECKED;
 
 /// The size of a full sub-group in a kernel that asks for no other, as none of Falx's own does. Code that a program's

@@ -27,6 +27,26 @@ public:
     return item_at(index_of(linear));
   }
 
+  /// The extent, with the last dimension first.
+  std::array<std::size_t, 3> axes() const {
+    std::array<std::size_t, 3> sizes{1, 1, 1};
+    for (int d = 0; d < Dimensions; ++d) sizes[Dimensions - 1 - d] = m_extent[d];
+    return sizes;
+  }
+
+  /// For a target that indexes_ranges: calls `visit` with the caller's item, unless its grid has overshot the range.
+  template <class WorkItem, class Visit> FALX_DETAIL_INLINE void visit_own(const Visit& visit) const {
+    sycl::id<Dimensions> index;
+    std::size_t linear = 0;
+    for (int d = 0; d < Dimensions; ++d) {
+      index[d] = WorkItem::grid_index(Dimensions - 1 - d);
+      if (index[d] >= m_extent[d]) return;
+      linear = (linear * m_extent[d]) + index[d];
+    }
+    WorkItem::note_item(linear);
+    visit(item_at(index));
+  }
+
   /// `index` is without the offset.
   FALX_DETAIL_INLINE sycl::item<Dimensions> item_at(sycl::id<Dimensions> index) const {
     return sycl::item<Dimensions>({index + m_offset, m_extent, m_offset});

@@ -50,7 +50,7 @@ inline void require_usable(MPI_Comm comm) {
 inline sycl::device device_for(int rank_on_machine) {
   const sycl::device best;
   if (!best.is_gpu()) return best;
-  const auto gpus = sycl::device::get_devices(sycl::info::device_type::gpu);
+  const auto gpus = best.get_platform().get_devices(sycl::info::device_type::gpu);
   return gpus[static_cast<std::size_t>(rank_on_machine) % gpus.size()];
 }
 

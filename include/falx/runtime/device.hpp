@@ -3,6 +3,7 @@
 
 #include <falx/core/aspect.hpp>
 #include <falx/core/backend.hpp>
+#include <falx/core/device_code.hpp>
 
 #include <array>
 #include <cstddef>
@@ -14,12 +15,6 @@
 namespace falx::detail {
 
 enum class device_kind { cpu, gpu };
-
-/// The code that a device runs.
-enum class image_format {
-  host, ///< no image: a kernel is a function of the program, and is launched as a cpu_work
-  nvptx
-};
 
 /// What a back end does for one of its devices.
 class device_operations;
@@ -43,12 +38,15 @@ struct device {
 
   aspect_set aspects;
   image_format format = image_format::host;
-  unsigned architecture = 0; ///< within the format: 90 for sm_90; 0 for the host
+  unsigned architecture = 0; ///< within the format: 90 for sm_90, 14 for SPIR-V 1.4; 0 for the host
 
   /// Whether its memory is the host's: it reaches all memory of the host, and the host reaches its device memory.
   bool shares_host_memory = false;
   bool has_dedicated_local_memory = false;
   bool sub_groups_progress_independently = false;
+  bool groups_progress_independently = true; ///< see target/progress.hpp
+  /// Whether the default selector takes it unasked.
+  bool may_be_default = true;
 
   unsigned compute_units = 0;     ///< multiprocessors, or threads that run kernels
   unsigned threads_per_unit = 0;  ///< work-items that one unit runs at a time
@@ -77,6 +75,12 @@ struct device {
 /// The devices that ONEAPI_DEVICE_SELECTOR leaves visible: every GPU, then the CPU. Throws if it is malformed.
 std::span<const device* const> visible_devices();
 
+/// Says that the program has such images. A back end whose format is optional looks for devices only if it has.
+void offer_format(image_format format);
+
+/// Why back ends leave out devices that their drivers list, a sentence for each.
+std::vector<std::string> unusable_devices();
+
 /// The CPU, visible or not.
 const device& cpu_device();
 
@@ -84,8 +88,8 @@ const device& cpu_device();
 std::string gpu_absence();
 
 /// What the default selector should think of `candidate`: negative if FALX_DEVICE rules it out, and highest for a GPU
-/// if the program has GPU code and is not in checked mode. Throws if FALX_DEVICE is malformed.
-int default_score(const device& candidate, bool program_has_gpu_code);
+/// if the program has code for it, among `formats`, and is not in checked mode. Throws if FALX_DEVICE is malformed.
+int default_score(const device& candidate, format_set formats);
 
 /// A sentence for the error that no device matched: what is visible, and which settings hide the rest.
 std::string describe_device_choice();

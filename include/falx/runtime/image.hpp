@@ -33,7 +33,9 @@ struct kernel_entry {
   /// If the kernel recurses or calls through a pointer: the stack that it needs beyond its own frame. Otherwise 0.
   std::size_t call_stack_bytes;
   std::uint64_t aspects; ///< a bit for each sycl::aspect that the code uses
+  table<char> code;      ///< in a format whose kernels are modules of their own
   bool can_fail;         ///< it has an assertion or a kernel_error, or calls code that may
+  bool has_flat_groups;  ///< its work-groups must be launched in one dimension, for the order of their lanes
 };
 
 struct device_image {

@@ -52,6 +52,8 @@ struct gpu_work {
   std::array<unsigned, 3> threads;
   std::size_t local_bytes;
   bool is_cooperative = false; ///< all its work-groups must run at once
+  /// The items of a range kernel, or zeros. A target that indexes_ranges covers these with a grid of its own choice.
+  std::array<std::size_t, 3> range{};
 };
 
 struct kernel_launch {

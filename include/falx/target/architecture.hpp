@@ -10,7 +10,7 @@ namespace falx::detail::target {
 /// 90 for sm_90.
 inline constexpr unsigned compute_capability = __SYCL_CUDA_ARCH__ / 10;
 inline constexpr architecture compiled_architecture = nvidia_architecture(compute_capability);
-#elif defined(__x86_64__)
+#elif defined(__x86_64__) && !FALX_DETAIL_SPIRV_PASS
 inline constexpr architecture compiled_architecture = architecture::x86_64;
 #else
 inline constexpr architecture compiled_architecture = architecture::unknown;

@@ -15,6 +15,8 @@
 
 #if FALX_DETAIL_GPU_PASS
 #include <falx/target/nvptx/atomics.hpp>
+#elif FALX_DETAIL_SPIRV_PASS
+#include <falx/target/spirv/atomics.hpp>
 #else
 #include <falx/target/cpu/atomics.hpp>
 #endif

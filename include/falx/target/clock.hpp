@@ -5,7 +5,9 @@
 
 #include <cstdint>
 
-#if !FALX_DETAIL_GPU_PASS && !defined(__x86_64__)
+#if FALX_DETAIL_SPIRV_PASS
+#include <falx/target/spirv/builtins.hpp>
+#elif !FALX_DETAIL_GPU_PASS && !defined(__x86_64__)
 #include <ctime>
 #endif
 
@@ -17,6 +19,9 @@ FALX_DETAIL_INLINE std::uint64_t device_clock() {
   std::uint64_t nanoseconds = 0;
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(nanoseconds));
   return nanoseconds;
+#elif FALX_DETAIL_SPIRV_PASS
+  __falx_needs_aspect(sycl::aspect::ext_oneapi_clock_device);
+  return 0;
 #elif defined(__x86_64__)
   return __builtin_ia32_rdtsc();
 #else

@@ -7,6 +7,8 @@
 
 #if FALX_DETAIL_GPU_PASS
 #include <falx/target/nvptx/failure.hpp>
+#elif FALX_DETAIL_SPIRV_PASS
+#include <falx/target/spirv/failure.hpp>
 #else
 #include <falx/target/cpu/failure.hpp>
 #endif
@@ -25,6 +27,8 @@ concept FailureTarget = requires(const char* text) {
 namespace target {
 #if FALX_DETAIL_GPU_PASS
 using failure = nvptx::failure;
+#elif FALX_DETAIL_SPIRV_PASS
+using failure = spirv::failure;
 #else
 using failure = cpu::failure;
 #endif

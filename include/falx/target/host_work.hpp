@@ -8,7 +8,7 @@ namespace falx::detail::target {
 /// `work(arguments...)`. The body of a generic lambda is compiled only in the pass that makes code for the CPU.
 template <class Result, class Work, class... Arguments>
 Result host_work([[maybe_unused]] const Work& work, [[maybe_unused]] const Arguments&... arguments) {
-#if FALX_DETAIL_GPU_PASS
+#if FALX_DETAIL_OFFLOAD_PASS
   __builtin_unreachable();
 #else
   return work(arguments...);

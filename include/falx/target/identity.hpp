@@ -3,6 +3,10 @@
 
 #include <falx/core/config.hpp>
 
+#if FALX_DETAIL_SPIRV_PASS
+#include <falx/target/spirv/builtins.hpp>
+#endif
+
 #include <cstdint>
 
 namespace falx::detail {
@@ -29,6 +33,13 @@ FALX_DETAIL_INLINE std::uint64_t streaming_item() {
   key = key * __nvvm_read_ptx_sreg_ntid_z() + __nvvm_read_ptx_sreg_tid_z();
   key = key * __nvvm_read_ptx_sreg_ntid_y() + __nvvm_read_ptx_sreg_tid_y();
   return key * __nvvm_read_ptx_sreg_ntid_x() + __nvvm_read_ptx_sreg_tid_x();
+}
+#elif FALX_DETAIL_SPIRV_PASS
+FALX_DETAIL_INLINE std::uint64_t streaming_item() {
+  std::uint64_t key = 0;
+  for (int axis = 2; axis >= 0; --axis)
+    key = (key * __spirv_BuiltInGlobalSize(axis)) + __spirv_BuiltInGlobalInvocationId(axis);
+  return key;
 }
 #else
 std::uint64_t streaming_item();

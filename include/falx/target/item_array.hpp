@@ -13,7 +13,7 @@ public:
   item_array(const item_array&) = delete;
   item_array& operator=(const item_array&) = delete;
 
-#if FALX_DETAIL_GPU_PASS
+#if FALX_DETAIL_OFFLOAD_PASS
   explicit item_array(std::size_t /*count*/) {}
   ~item_array() {}
 

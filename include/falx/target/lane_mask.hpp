@@ -12,7 +12,7 @@ namespace falx::detail {
 class lane_mask {
 public:
   /// Lane i is bit i. It has room for the target's largest sub-group.
-  using word = std::conditional_t<gpu_pass, std::uint32_t, std::uint64_t>;
+  using word = std::conditional_t<offload_pass, std::uint32_t, std::uint64_t>;
   static constexpr std::uint32_t width = 8 * sizeof(word);
 
   lane_mask() = default;

@@ -6,6 +6,8 @@
 
 #if FALX_DETAIL_GPU_PASS
 #include <falx/target/nvptx/lanes.hpp>
+#elif FALX_DETAIL_SPIRV_PASS
+#include <falx/target/spirv/lanes.hpp>
 #else
 #include <falx/target/cpu/lanes.hpp>
 #endif
@@ -56,6 +58,8 @@ concept LanesTarget = LanesOf<T, sub_group_team> && LanesOf<T, lane_team> && req
 namespace target {
 #if FALX_DETAIL_GPU_PASS
 using lanes = nvptx::lanes;
+#elif FALX_DETAIL_SPIRV_PASS
+using lanes = spirv::lanes;
 #else
 using lanes = cpu::lanes;
 #endif

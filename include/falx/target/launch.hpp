@@ -2,18 +2,18 @@
 //
 //   cpu::make_loop_launch<Name>(count, grain, scratch_size, LoopBody)   plain tasks for the CPU's threads
 //   cpu::make_grid_launch<Name>(grid, GridBody)                         work-groups on the CPU
-//   gpu::make_grid_launch<Name>(grid, GridBody)                          work-groups on a GPU
+//   gpu::make_grid_launch<Name>(grid, GridBody)                          work-groups on a device that runs images
 #pragma once
 
 #include <falx/runtime/device.hpp>
 #include <falx/target/cpu/launch.hpp>
 #include <falx/target/grid.hpp>
-#include <falx/target/nvptx/launch.hpp>
+#include <falx/target/offload/launch.hpp>
 
 namespace falx::detail {
 
 namespace gpu {
-using nvptx::make_grid_launch;
+using offload::make_grid_launch;
 }
 
 /// `shape` must be within the limits of `where`.

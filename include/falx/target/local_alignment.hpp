@@ -19,7 +19,7 @@ inline constexpr std::uint32_t local_array_alignment = 16;
 
 /// `offset`, in a form that shows the compiler its alignment.
 FALX_DETAIL_INLINE std::uint32_t aligned_local_offset(std::uint32_t offset) {
-  return gpu_pass ? offset & ~(local_array_alignment - 1) : offset;
+  return offload_pass ? offset & ~(local_array_alignment - 1) : offset;
 }
 
 /// `length`, which counts the elements in a row of a local array.

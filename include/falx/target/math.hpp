@@ -25,6 +25,8 @@
 
 #if FALX_DETAIL_GPU_PASS
 #include <falx/target/nvptx/math.hpp>
+#elif FALX_DETAIL_SPIRV_PASS
+#include <falx/target/spirv/math.hpp>
 #else
 #include <falx/target/cpu/math.hpp>
 #endif

@@ -16,6 +16,8 @@ template <int Level, bool Reused> FALX_DETAIL_INLINE void prefetch(const void* a
     asm volatile("prefetch.L1 [%0];" ::"l"(address));
   else
     asm volatile("prefetch.L2 [%0];" ::"l"(address));
+#elif FALX_DETAIL_SPIRV_PASS
+  static_cast<void>(address); // OpenCL prefetches only through a pointer that is known to be global
 #else
   constexpr int locality = Level < 3 ? 4 - Level : 1;
   __builtin_prefetch(address, 0, Reused ? locality : 0);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <falx/core/config.hpp>
-#include <falx/runtime/failure.hpp>
+#include <falx/target/failure.hpp>
 #include <falx/target/work_item.hpp>
 
 #if FALX_DETAIL_GPU_PASS
@@ -14,7 +14,7 @@
 
 namespace falx::detail::target {
 
-/// On the CPU such a kernel has one work-group.
+/// On other devices than NVIDIA's such a kernel has one work-group.
 FALX_DETAIL_INLINE void root_barrier([[maybe_unused]] std::size_t group, std::size_t groups) {
   work_item::barrier(work_group_team{});
 #if FALX_DETAIL_GPU_PASS
@@ -22,7 +22,7 @@ FALX_DETAIL_INLINE void root_barrier([[maybe_unused]] std::size_t group, std::si
   if (work_item::local_linear_id() == 0) nvptx::meet_other_groups(static_cast<std::uint32_t>(groups), group == 0);
   work_item::barrier(work_group_team{});
 #else
-  if (groups != 1) fail_on_host("a root_group's barrier needs a launch with use_root_sync", nullptr, 0);
+  if (groups != 1) failure::fail("a root_group's barrier needs a launch with use_root_sync", nullptr, 0);
 #endif
 }
 

@@ -7,7 +7,7 @@
 
 namespace falx::detail::target {
 
-#if FALX_DETAIL_GPU_PASS
+#if FALX_DETAIL_OFFLOAD_PASS
 // falx++ gives each thread its own copy of a variable with such a name.
 inline std::uint32_t __falx_private_scratch_offset; // NOLINT(bugprone-reserved-identifier)
 FALX_DETAIL_INLINE std::uint32_t& scratch_offset() { return __falx_private_scratch_offset; }

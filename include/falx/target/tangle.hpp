@@ -36,7 +36,7 @@ inline lane_mask::word take_turn(lane_mask::word& inside, std::uint32_t stop, st
 }
 
 [[noreturn]] inline void refuse_tangle(const char* reason) {
-#if FALX_DETAIL_GPU_PASS
+#if FALX_DETAIL_OFFLOAD_PASS
   failure::fail(reason, nullptr, 0);
 #else
   fail(sycl::errc::kernel_not_supported, "%s", reason);
@@ -49,7 +49,11 @@ inline lane_mask::word refuse_tangle_of_other_file() {
 
 /// May also hold lanes that the sub-group lacks.
 FALX_DETAIL_INLINE lane_mask tangle_mask() {
-#ifdef FALX_DETAIL_PASS_TANGLE
+#if FALX_DETAIL_SPIRV_PASS
+  // Lanes take turns by waiting for each other, which those of an OpenCL device cannot.
+  __falx_needs_aspect(sycl::aspect::ext_oneapi_tangle);
+  return lane_mask::all();
+#elif defined(FALX_DETAIL_PASS_TANGLE)
   return lane_mask(__falx_tangle(&take_turn, &refuse_tangle_of_other_file));
 #else
   refuse_tangle(

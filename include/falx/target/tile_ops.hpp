@@ -6,6 +6,8 @@
 
 #if FALX_DETAIL_GPU_PASS
 #include <falx/target/nvptx/tile_ops.hpp>
+#elif FALX_DETAIL_SPIRV_PASS
+#include <falx/target/spirv/tile_ops.hpp>
 #else
 #include <falx/target/cpu/tile_ops.hpp>
 #endif
@@ -46,6 +48,8 @@ concept TileTarget = requires(void* to, const void* from, std::uint32_t word) {
 namespace target {
 #if FALX_DETAIL_GPU_PASS
 using tile_ops = nvptx::tile_ops;
+#elif FALX_DETAIL_SPIRV_PASS
+using tile_ops = spirv::tile_ops;
 #else
 using tile_ops = cpu::tile_ops;
 #endif

@@ -9,7 +9,7 @@
 
 namespace falx::detail::target {
 
-#if FALX_DETAIL_GPU_PASS
+#if FALX_DETAIL_OFFLOAD_PASS
 
 /// The GPU has one copy for all images that use the variable. libfalx points each image to it when it loads that.
 template <class T> class variable_storage {

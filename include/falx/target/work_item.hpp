@@ -6,6 +6,8 @@
 
 #if FALX_DETAIL_GPU_PASS
 #include <falx/target/nvptx/work_item.hpp>
+#elif FALX_DETAIL_SPIRV_PASS
+#include <falx/target/spirv/work_item.hpp>
 #else
 #include <falx/target/cpu/work_item.hpp>
 #endif
@@ -39,6 +41,8 @@ concept WorkItemTarget = requires {
 namespace target {
 #if FALX_DETAIL_GPU_PASS
 using work_item = nvptx::work_item;
+#elif FALX_DETAIL_SPIRV_PASS
+using work_item = spirv::work_item;
 #else
 using work_item = cpu::work_item;
 #endif

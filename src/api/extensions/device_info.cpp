@@ -71,6 +71,7 @@ oneapi::experimental::info::device::architecture::query(const sycl::device& subj
   switch (facts.format) {
   case falx::detail::image_format::host: return falx::detail::target::compiled_architecture;
   case falx::detail::image_format::nvptx: return falx::detail::nvidia_architecture(facts.architecture);
+  case falx::detail::image_format::spirv: break;
   }
   return experimental::architecture::unknown;
 }

@@ -21,8 +21,7 @@ struct selector_filter {
 
 /// The names are those of ONEAPI_DEVICE_SELECTOR.
 std::optional<sycl::backend> read_backend(const std::string& name) {
-  for (const backend* each : backends())
-    if (std::ranges::count(each->selector_names, name) > 0) return each->id;
+  if (const backend* named = backend_called(name)) return named->id;
   if (name == "level_zero") return sycl::backend::ext_oneapi_level_zero;
   if (name == "hip") return sycl::backend::ext_oneapi_hip;
   return std::nullopt;

@@ -1,5 +1,5 @@
 add_library(falx_installation STATIC installation.cpp process.cpp)
-target_include_directories(falx_installation PUBLIC ../..)
+target_include_directories(falx_installation PUBLIC ../.. "${PROJECT_SOURCE_DIR}/include")
 target_compile_definitions(falx_installation PRIVATE FALX_CLANG="${FALX_CLANG}" FALX_BUILD_CXX="${CMAKE_CXX_COMPILER}")
 
 add_executable(falx++ main.cpp command_line.cpp setup.cpp flags.cpp compile.cpp host_pass.cpp link.cpp messages.cpp

@@ -133,6 +133,8 @@ bool command_line::take_own_flag(const argument& flag) {
     compiler = value_of(flag);
   else if (flag.is({"--falx-ptx=*"}))
     ptx_file = value_of(flag);
+  else if (flag.is({"--falx-spirv=*"}))
+    spirv_folder = value_of(flag);
   else if (flag.is({"--falx-passes=on", "--falx-passes=off"}))
     passes = value_of(flag) == "on";
   else if (flag.is({"--falx-cpu-kernels=host", "--falx-cpu-kernels=device"}))
@@ -166,6 +168,7 @@ bool command_line::take_dpcpp_flag(const argument& flag) {
     std::istringstream targets(value_of(flag));
     for (std::string target; std::getline(targets, target, ',');) {
       if (target.starts_with("nvptx") || target.starts_with("nvidia")) gpu = gpu_request::yes;
+      if (target.starts_with("spir") && spirv == gpu_request::no) spirv = gpu_request::if_possible;
       if (target.starts_with("nvidia_gpu_")) take_architecture(target.substr(target.find("gpu_") + 4));
     }
   } else if (flag.is({"--acpp-targets=*"})) {
@@ -179,13 +182,14 @@ bool command_line::take_dpcpp_flag(const argument& flag) {
 }
 
 void command_line::take_targets(const std::string& list) {
-  gpu = gpu_request::no;
+  gpu = spirv = gpu_request::no;
   std::istringstream targets(list + ',');
   for (std::string target; std::getline(targets, target, ',');) {
-    if (target == "cpu") continue;
+    if (target == "spirv") spirv = gpu_request::yes;
+    if (target == "cpu" || target == "spirv") continue;
     if (target != "cuda" && !target.starts_with("cuda:"))
       throw std::runtime_error("unknown target '" + target + "' in --falx-targets=" + list +
-                               ": give cpu, cpu,cuda or cpu,cuda:sm_90");
+                               ": give cpu, cpu,cuda or cpu,cuda:sm_90, and add spirv for OpenCL");
     gpu = gpu_request::yes;
     if (target != "cuda") take_architecture(target.substr(5));
   }

@@ -52,8 +52,10 @@ struct command_line {
   std::string compiler;
   std::string cuda_path;
   std::string ptx_file;
+  std::string spirv_folder;
   arguments ptxas_flags;
   gpu_request gpu = gpu_request::if_possible;
+  gpu_request spirv = gpu_request::no;
   std::set<unsigned> architectures; ///< 90 for sm_90
   cpu_source cpu_kernels = cpu_source::as_needed;
   bool dpcpp = false;     ///< whether to follow its conventions

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <iostream>
 #include <list>
 
 #include <unistd.h>
@@ -53,7 +54,7 @@ void check_syntax(const setup& job, const argument& source, const arguments& mor
   message_filter messages(folder / "log");
   messages.run(host_command(job, source, true) + more);
   for (const gpu_target& target : job.gpu_targets)
-    messages.run(device_command(job, source, target) + arguments{"-fsyntax-only"});
+    if (!target.is_optional) messages.run(device_command(job, source, target) + arguments{"-fsyntax-only"});
 }
 
 void compile_both(const setup& job, const argument& source, const std::string& output, const arguments& more,
@@ -74,8 +75,11 @@ void compile_both(const setup& job, const argument& source, const std::string& o
         device_link_command(job, "embed", images) + arguments{"--id=" + id, "--description=" + described.string()};
     if (line.has({"-w"})) command.emplace_back("--quiet");
     for (device_pass& each : passes) {
-      each.finish(messages);
-      command.push_back(each.file(".part"));
+      if (each.finish(messages))
+        command.push_back(each.file(".part"));
+      else if (!line.has({"-w"}))
+        std::cerr << source.name() << ": warning: the file cannot be compiled to SPIR-V, so its kernels will throw on "
+                  << "an OpenCL device; spirv in --falx-targets shows the errors\n";
     }
     run(command);
   };
@@ -102,7 +106,8 @@ void compile_both(const setup& job, const argument& source, const std::string& o
     embed(folder / "images.bc");
     run_host({"-o", output, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", folder / "images.bc"});
   }
-  for (const device_pass& each : passes) merge_dependencies(dependencies, each.file(".d"));
+  for (const device_pass& each : passes)
+    if (fs::exists(each.file(".d"))) merge_dependencies(dependencies, each.file(".d"));
   result.file.clear();
   rules.file.clear();
 }

@@ -129,7 +129,12 @@ arguments defaults(const setup& job, bool gpu_code) {
     flags += {"-Xclang", "-load", "-Xclang", job.tools.frontend, "-DFALX_DETAIL_FRONTEND=1"};
   // Messages reach the terminal through falx++.
   if (isatty(STDERR_FILENO) != 0) flags.emplace_back("-fdiagnostics-color=always");
-  if (gpu_code) flags.emplace_back("-DFALX_DETAIL_HAS_GPU_CODE=1");
+  if (gpu_code) {
+    format_set formats{};
+    for (const gpu_target& each : job.gpu_targets) formats = formats | each.format;
+    flags += {"-DFALX_DETAIL_HAS_GPU_CODE=1",
+              "-DFALX_DETAIL_IMAGE_FORMATS=" + std::to_string(static_cast<unsigned>(formats))};
+  }
   if (job.line.check) flags.emplace_back("-DFALX_DETAIL_CHECKED=1");
   for (const plugin& each : job.plugins) {
     std::string name = each.name;
@@ -195,6 +200,22 @@ arguments cpu_defaults(const setup& job, bool gpu_code) {
   return command;
 }
 
+arguments target_flags(const gpu_target& target) {
+  if (target.format == image_format::spirv) return {"--offload-targets=spirv64-unknown-unknown", "-fno-jump-tables"};
+  // A header that is shared with CUDA builds must not take this pass for nvcc's.
+  return {"--offload-targets=nvptx64-nvidia-cuda",
+          "-nogpulib",
+          "--offload-arch=" + target.name(),
+          "-Xclang",
+          "-target-feature",
+          "-Xclang",
+          "+ptx" + std::to_string(target.ptx_version),
+          "-ffp-contract=fast",
+          "-Wno-unknown-cuda-version",
+          "-U__CUDA_ARCH__",
+          "-D__SYCL_CUDA_ARCH__=" + std::to_string(target.architecture * 10)};
+}
+
 } // namespace
 
 arguments host_command(const setup& job, const argument& source, bool gpu_code) {
@@ -226,26 +247,13 @@ arguments cpu_device_command(const setup& job, const argument& source, bool gpu_
 }
 
 arguments device_command(const setup& job, const argument& source, const gpu_target& target) {
-  arguments command = defaults(job, true);
-  command += {"-fsycl",
-              "-fsycl-device-only",
-              "--offload-targets=nvptx64-nvidia-cuda",
-              "-nogpulib",
-              "--offload-arch=sm_" + std::to_string(target.architecture),
-              "-Xclang",
-              "-target-feature",
-              "-Xclang",
-              "+ptx" + std::to_string(target.ptx_version),
-              "-O3",
+  arguments command = defaults(job, true) + arguments{"-fsycl", "-fsycl-device-only"} + target_flags(target);
+  command += {"-O3",
               "-Xclang",
               "-disable-llvm-passes",
-              "-ffp-contract=fast",
               "-Qunused-arguments",
-              "-Wno-unknown-cuda-version",
-              "-Wno-overriding-option"};
-  // A header that is shared with CUDA builds must not take this pass for nvcc's.
-  command += {"-DFALX_DETAIL_DEVICE_PASS=1", "-U__CUDA_ARCH__",
-              "-D__SYCL_CUDA_ARCH__=" + std::to_string(target.architecture * 10)};
+              "-Wno-overriding-option",
+              "-DFALX_DETAIL_DEVICE_PASS=1"};
   if (job.line.has({"-Ofast"})) command.emplace_back("-ffast-math");
   // As nvcc and the CPU do. Without it, each approximate instruction needs several more for subnormal numbers.
   if (is_fast_math(job.line)) command += {"-Xclang", "-fdenormal-fp-math-f32=preserve-sign"};
@@ -293,7 +301,8 @@ arguments device_link_command(const setup& job, const std::string& step, const f
   arguments command{job.tools.device_link,
                     "--step=" + step,
                     "--output=" + output.string(),
-                    "--shim=" + (job.tools.prefix / "lib/falx/shim.bc").string(),
+                    "--shims=" + (job.tools.prefix / "lib/falx").string(),
+                    "--spirv-val=" + job.tools.spirv_val.string(),
                     "--libdevice=" + job.tools.libdevice.string(),
                     "--ptxas=" + job.tools.ptxas.string()};
   for (const plugin& each : job.plugins)

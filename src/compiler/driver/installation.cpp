@@ -59,7 +59,7 @@ installation::installation(const std::string& chosen_compiler, const std::string
     : prefix(fs::read_symlink("/proc/self/exe").parent_path().parent_path()),
       compiler(find_compiler(setting(chosen_compiler, "FALX_CXX"))),
       device_link(if_present(prefix / "lib/falx/falx-device-link")),
-      cuda_folders(find_cuda_folders(setting(chosen_cuda, "CUDA_PATH"))) {
+      cuda_folders(find_cuda_folders(setting(chosen_cuda, "CUDA_PATH"))), spirv_val(find_program("spirv-val")) {
   std::error_code ignored;
   own_clang = fs::equivalent(compiler, FALX_CLANG, ignored);
   if (own_clang) {
@@ -84,17 +84,21 @@ unsigned installation::cuda_version() const {
   return 0;
 }
 
-std::string installation::gpu_obstacle() const {
+std::string installation::image_obstacle() const {
   if (device_link.empty())
     return "this Falx was built without clang 22 and LLVM 22: install clang-22, libclang-22-dev and llvm-22-dev, and "
            "build Falx again";
   if (!own_clang)
     return "GPU code needs clang 22 (" FALX_CLANG "), and the host compiler is " + compiler.string() +
            ": install clang-22, and name no other compiler in FALX_CXX or --falx-cxx";
-  if (libdevice.empty())
+  return {};
+}
+
+std::string installation::gpu_obstacle() const {
+  if (image_obstacle().empty() && libdevice.empty())
     return "libdevice (nvvm/libdevice/libdevice.10.bc) is not in " + cuda_folders.front().string() +
            ": install the CUDA toolkit, or set CUDA_PATH to its folder";
-  return {};
+  return image_obstacle();
 }
 
 std::string cpu_level() {

@@ -21,7 +21,8 @@ struct installation {
   /// The arguments come before FALX_CXX and CUDA_PATH, unless they are empty. Throws if the compiler does not exist.
   explicit installation(const std::string& chosen_compiler = {}, const std::string& chosen_cuda = {});
 
-  /// What is missing for GPU code and how to get it, or an empty string.
+  /// What is missing for any device pass, and for NVIDIA's, and how to get it; or an empty string.
+  std::string image_obstacle() const;
   std::string gpu_obstacle() const;
 
   /// 11080 for CUDA 11.8; 0 if the toolkit has no headers.
@@ -35,6 +36,7 @@ struct installation {
   std::vector<fs::path> cuda_folders; ///< where the toolkit was looked for
   fs::path libdevice;
   fs::path ptxas;
+  fs::path spirv_val;
   std::vector<plugin> plugins;
 };
 

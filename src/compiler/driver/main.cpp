@@ -13,9 +13,10 @@ namespace {
 
 constexpr const char* help = R"(usage: falx++ [flag...] file...
 
-Compiles SYCL 2020 for the CPU and for NVIDIA GPUs. It takes the flags of clang++ and g++, those of DPC++, and:
+Compiles SYCL 2020 for the CPU, NVIDIA GPUs and OpenCL devices. It takes the flags of clang++, g++ and DPC++, and:
 
-  --falx-targets=LIST  cpu, cpu,cuda or cpu,cuda:sm_80,cuda:sm_90; the default is cpu,cuda where the toolchain allows
+  --falx-targets=LIST  cpu, cpu,cuda or cpu,cuda:sm_80,cuda:sm_90; the default is cpu,cuda where the toolchain allows.
+                       Add spirv for OpenCL devices
   --falx-cxx=COMPILER  the host compiler, in place of FALX_CXX or clang 22
   --falx-cpu-kernels=host|device
                        the pass that CPU kernels come from; by default the device's, if the file asks for its macro
@@ -25,6 +26,7 @@ Compiles SYCL 2020 for the CPU and for NVIDIA GPUs. It takes the flags of clang+
   --falx-passes=off    run all work-group kernels on fibers on the CPU
   --falx-mpi           compile and link with MPI
   --falx-ptx=FILE      save the PTX
+  --falx-spirv=FOLDER  save the SPIR-V, a module for each kernel
   --falx-verbose       print each command
 
 falx-info lists the devices and the toolchain.

@@ -10,6 +10,7 @@ namespace {
 
 /// The oldest GPU that libfalx accepts. PTX for it runs on every later one.
 constexpr unsigned oldest_architecture = 70;
+constexpr unsigned spirv_version = 14;
 
 /// The oldest PTX that will do asks the least of the user's driver and ptxas.
 unsigned ptx_version(unsigned architecture, const installation& tools) {
@@ -31,7 +32,11 @@ std::vector<gpu_target> choose_gpu_targets(const command_line& line, const insta
   if (architectures.empty()) architectures.insert(oldest_architecture);
   std::vector<gpu_target> targets;
   // The ptxas of CUDA 13 knows nothing older than sm_75.
-  for (const unsigned each : architectures) targets.push_back({each, ptx_version(each, tools), each >= 75});
+  if (line.gpu != gpu_request::no && tools.gpu_obstacle().empty())
+    for (const unsigned each : architectures)
+      targets.push_back({image_format::nvptx, each, ptx_version(each, tools), each >= 75});
+  if (line.spirv != gpu_request::no && tools.image_obstacle().empty())
+    targets.push_back({image_format::spirv, spirv_version, 0, false, line.spirv == gpu_request::if_possible});
   return targets;
 }
 
@@ -49,12 +54,13 @@ arguments ask_mpi(const std::string& query) {
 } // namespace
 
 setup::setup(const arguments& words)
-    : line(words), tools(line.compiler, line.cuda_path),
-      gpu(line.gpu != gpu_request::no && tools.gpu_obstacle().empty()), gpu_targets(choose_gpu_targets(line, tools)),
-      fingerprint(fs::current_path()), plugins(tools.plugins) {
+    : line(words), tools(line.compiler, line.cuda_path), gpu_targets(choose_gpu_targets(line, tools)),
+      gpu(!gpu_targets.empty()), fingerprint(fs::current_path()), plugins(tools.plugins) {
   for (const std::string& word : words) fingerprint += '\0' + word;
   refuse_impossible(line, links());
-  if (line.gpu == gpu_request::yes && !gpu)
+  if (line.spirv == gpu_request::yes && !tools.image_obstacle().empty())
+    throw std::runtime_error("cannot make SPIR-V: " + tools.image_obstacle());
+  if (line.gpu == gpu_request::yes && !tools.gpu_obstacle().empty())
     throw std::runtime_error("cannot make GPU code: " + tools.gpu_obstacle() +
                              ". With --falx-targets=cpu the program has the CPU device alone");
   if (line.cpu_kernels == cpu_source::device && tools.frontend.empty())

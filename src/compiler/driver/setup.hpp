@@ -4,13 +4,19 @@
 #include "compiler/driver/command_line.hpp"
 #include "compiler/driver/installation.hpp"
 
+#include <falx/core/device_code.hpp>
+
 namespace falx::detail::driver {
 
 /// A device pass.
 struct gpu_target {
+  image_format format;
   unsigned architecture;
-  unsigned ptx_version; ///< 78 for 7.8
-  bool assembles;       ///< into machine code, beside the PTX
+  unsigned ptx_version;     ///< 78 for 7.8
+  bool assembles;           ///< into machine code, beside the PTX
+  bool is_optional = false; ///< a file that fails in this pass is built without it
+
+  std::string name() const { return format == image_format::spirv ? "spirv" : "sm_" + std::to_string(architecture); }
 };
 
 struct setup {
@@ -24,8 +30,8 @@ struct setup {
 
   command_line line;
   installation tools;
-  bool gpu;
-  std::vector<gpu_target> gpu_targets; ///< the oldest first
+  std::vector<gpu_target> gpu_targets; ///< NVIDIA's from the oldest, then SPIR-V
+  bool gpu;                            ///< whether there is any
   std::string fingerprint;             ///< of the folder and the command line
   std::vector<plugin> plugins;         ///< those to load
   arguments mpi_compile_flags;

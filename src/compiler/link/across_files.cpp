@@ -31,13 +31,14 @@ std::vector<source_file> read_packets(const llvm::object::ObjectFile& program) {
   return files;
 }
 
-/// The part that exports `symbol` for the latest architecture up to `architecture`; or null.
+/// The part that exports `symbol` for the latest architecture up to that of `user`; or null.
 const device_part* find_exporter(llvm::ArrayRef<source_file> files, llvm::StringRef symbol,
-                                 std::uint64_t architecture) {
+                                 const target_options& user) {
   const device_part* best = nullptr;
   for (const source_file& file : files)
     for (const device_part& part : file.parts)
-      if (part.options.architecture <= architecture && llvm::is_contained(part.exported, symbol) &&
+      if (part.options.format() == user.format() && part.options.architecture <= user.architecture &&
+          llvm::is_contained(part.exported, symbol) &&
           (best == nullptr || part.options.architecture > best->options.architecture))
         best = &part;
   return best;
@@ -56,7 +57,7 @@ void link_part(device_part& part, llvm::ArrayRef<source_file> files, const toolc
   llvm::cantFail(module->materializeAll());
   const auto next_exporter = [&]() -> const device_part* {
     for (const llvm::Function& function : llvm::make_filter_range(*module, is_import))
-      if (const device_part* found = find_exporter(files, function.getName(), part.options.architecture)) return found;
+      if (const device_part* found = find_exporter(files, function.getName(), part.options)) return found;
     return nullptr;
   };
   while (const device_part* exporter = next_exporter()) {
@@ -67,7 +68,7 @@ void link_part(device_part& part, llvm::ArrayRef<source_file> files, const toolc
     if (llvm::Linker::linkModules(*module, std::move(other), llvm::Linker::LinkOnlyNeeded))
       fail("cannot link the device code of " + module->getSourceFileName());
   }
-  const std::unique_ptr<target> instructions = make_nvptx_target(part.options, tools);
+  const std::unique_ptr<target> instructions = make_target(part.options, tools);
   part.kernels = make_image(*module, image_kind::kernels, *instructions);
   instructions->assemble(part.kernels);
 }
@@ -85,7 +86,7 @@ std::vector<source_file> link_across_files(const llvm::object::ObjectFile& progr
   const std::vector<source_file> files = read_packets(program);
   const auto gains = [&](const device_part& part) {
     return llvm::any_of(part.kernels.imports, [&](const std::string& symbol) {
-      return find_exporter(files, symbol, part.options.architecture) != nullptr;
+      return find_exporter(files, symbol, part.options) != nullptr;
     });
   };
   std::vector<source_file> linked;
@@ -94,7 +95,12 @@ std::vector<source_file> link_across_files(const llvm::object::ObjectFile& progr
   std::vector<device_part*> work;
   for (source_file& file : linked)
     for (device_part& part : llvm::make_filter_range(file.parts, gains)) work.push_back(&part);
-  llvm::parallelForEach(work, [&](device_part* part) { link_part(*part, files, tools); });
+  // The target for SPIR-V forks, which a process may do only while its other threads are at rest.
+  const auto link = [&](device_part* part) { link_part(*part, files, tools); };
+  const auto rest =
+      llvm::partition(work, [](device_part* part) { return part->options.format() == image_format::spirv; });
+  std::for_each(work.begin(), rest, link);
+  llvm::parallelForEach(rest, work.end(), link);
   return linked;
 }
 

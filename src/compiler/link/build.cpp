@@ -39,10 +39,10 @@ device_part compile(llvm::Module& module, description described, const std::stri
     if (is_entry(function, image_kind::exports)) part.exported.push_back(function.getName().str());
   if (!part.exported.empty() || llvm::any_of(module, is_import)) part.bitcode = llvm::encodeBase64(bitcode_of(module));
 
-  const std::unique_ptr<target> instructions = make_nvptx_target(options, tools);
+  const std::unique_ptr<target> instructions = make_target(options, tools);
   if (!part.exported.empty()) part.exports = make_image(*llvm::CloneModule(module), image_kind::exports, *instructions);
   if (llvm::any_of(module, is_kernel)) part.kernels = make_image(module, image_kind::kernels, *instructions);
-  if (!saved_code.empty()) write_file(saved_code, part.kernels.code + part.exports.code);
+  if (!saved_code.empty()) instructions->save(part, saved_code);
   instructions->assemble(part.kernels);
   if (std::getenv("FALX_DETAIL_REPORT") != nullptr) {
     const llvm::StringMap<std::string> resources = instructions->resources(part.kernels);

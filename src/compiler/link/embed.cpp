@@ -54,7 +54,7 @@ private:
   }
 
   llvm::Constant* describe(const image& code, const target_options& options, const std::vector<table_row>& kernels) {
-    return structure({m_values.getInt32(static_cast<unsigned>(image_format::nvptx)),
+    return structure({m_values.getInt32(static_cast<unsigned>(options.format())),
                       m_values.getInt32(static_cast<unsigned>(options.architecture)), bytes(code.code),
                       bytes(from_base64(code.machine_code)),
                       list_of(kernels, [&](const table_row& each) { return describe(each); }),
@@ -70,7 +70,8 @@ private:
     return structure({text(facts.symbol), facts.refusal.empty() ? null() : text(facts.refusal),
                       list_of(kernel.pair.moves, move), m_values.getInt64(kernel.pair.object_bytes),
                       m_values.getInt64(facts.fixed_local_bytes), m_values.getInt64(facts.call_stack_bytes),
-                      m_values.getInt64(facts.aspects), m_values.getInt8(facts.can_fail ? 1 : 0)});
+                      m_values.getInt64(facts.aspects), facts.code.empty() ? list({}) : bytes(from_base64(facts.code)),
+                      m_values.getInt8(facts.can_fail ? 1 : 0), m_values.getInt8(facts.has_flat_groups ? 1 : 0)});
   }
 
   llvm::Constant* null() { return llvm::Constant::getNullValue(m_values.getPtrTy()); }

@@ -27,8 +27,10 @@ void report_disagreements(const source_file& file) {
   for (const device_part& part : file.parts) {
     const std::vector<table_row> rows = make_kernel_table(file.host, part);
     for (const auto [kernel, row] : llvm::zip(file.host.kernels, rows)) {
-      if (row.facts.refusal.empty()) continue;
-      const std::string text = warning_about(kernel) + " will throw if it is launched on a GPU: " + row.facts.refusal;
+      // The link of the program makes the image of a file that imports again.
+      if (row.facts.refusal.empty() || row.facts.refusal.ends_with(unlinked_remedy)) continue;
+      const char* where = part.options.format() == image_format::spirv ? "an OpenCL device: " : "a GPU: ";
+      const std::string text = warning_about(kernel) + " will throw if it is launched on " + where + row.facts.refusal;
       if (said.insert(text).second) llvm::errs() << text << '\n';
     }
   }

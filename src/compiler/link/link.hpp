@@ -9,7 +9,7 @@
 
 namespace falx::detail::device_link {
 
-/// Makes the images of one device pass. Unless `saved_code` is empty, it names a file for their text.
+/// Makes the images of one device pass. Unless `saved_code` is empty, it says where to write their code.
 device_part compile(llvm::Module& module, description described, const std::string& file_id,
                     const target_options& options, const toolchain& tools, const std::string& saved_code);
 

@@ -20,19 +20,21 @@ cl::opt<step>
                 cl::values(clEnumValN(step::compile, "compile", "a device pass's bitcode becomes a part"),
                            clEnumValN(step::embed, "embed", "a file's parts become an object"),
                            clEnumValN(step::program, "program", "an object for a second link, if that pays")));
-cl::list<std::string> input_files(cl::Positional, cl::OneOrMore);
+cl::list<std::string> input_files(cl::Positional, cl::ZeroOrMore);
 cl::opt<std::string> output_file("output", cl::Required);
 cl::opt<std::string> description_file("description");
 cl::opt<std::string> file_id("id");
+cl::opt<unsigned> format_number("format");
 cl::opt<unsigned> gpu_architecture("architecture");
 cl::opt<unsigned> isa_version("isa-version");
 cl::opt<bool> assembles("assemble");
 cl::opt<bool> is_quiet("quiet");
-cl::opt<std::string> shim_file("shim");
+cl::opt<std::string> shim_folder("shims");
 cl::opt<std::string> libdevice_file("libdevice");
 cl::opt<std::string> ptxas_file("ptxas");
 cl::list<std::string> ptxas_flags("ptxas-flag");
-cl::opt<std::string> saved_ptx_file("save-ptx");
+cl::opt<std::string> validator_file("spirv-val");
+cl::opt<std::string> saved_code("save-code");
 cl::list<std::string> plugin_files("plugin");
 cl::opt<bool> can_retry("can-retry");
 
@@ -40,6 +42,11 @@ template <class T> T read_json(const std::string& file) {
   llvm::Expected<T> value = llvm::json::parse<T>(read_file(file));
   if (!value) fail("cannot read " + file + ": " + llvm::toString(value.takeError()));
   return std::move(*value);
+}
+
+/// For SPIR-V, clang 22 writes a bitcast between void* and a pointer to a function, which are of two address spaces.
+std::string with_casts_mended(llvm::StringRef text) {
+  return llvm::join(llvm::to_vector(llvm::split(text, " = bitcast ptr ")), " = addrspacecast ptr ");
 }
 
 std::unique_ptr<llvm::Module> read_module(const std::string& file, llvm::LLVMContext& context) {
@@ -51,20 +58,23 @@ std::unique_ptr<llvm::Module> read_module(const std::string& file, llvm::LLVMCon
   }
   std::string text = read_file(file);
   if (const std::size_t list = text.find("\n@llvm.global_ctors ="); list != std::string::npos) text[list + 1] = ';';
+  text = with_casts_mended(text);
   std::unique_ptr<llvm::Module> module = llvm::parseIR(llvm::MemoryBufferRef(text, file), error, context);
   if (!module) fail(error.getMessage());
   return module;
 }
 
 toolchain given_tools() {
-  return {shim_file, libdevice_file, ptxas_file, plugin_files, llvm::sys::path::parent_path(output_file).str()};
+  return {shim_folder,    libdevice_file, ptxas_file,
+          validator_file, plugin_files,   llvm::sys::path::parent_path(output_file).str()};
 }
 
 void compile_part() {
   if (can_retry) ask_for_lines_on_error();
   llvm::LLVMContext context;
-  device_part part = compile(*read_module(input_files[0], context), read_json<description>(description_file), file_id,
-                             {gpu_architecture, isa_version, assembles, ptxas_flags}, given_tools(), saved_ptx_file);
+  device_part part =
+      compile(*read_module(input_files[0], context), read_json<description>(description_file), file_id,
+              {format_number, gpu_architecture, isa_version, assembles, ptxas_flags}, given_tools(), saved_code);
   write_file(output_file, llvm::formatv("{0}", toJSON(std::move(part))).str());
 }
 

@@ -8,6 +8,7 @@
 
 namespace falx::detail::device_link {
 
+inline constexpr unsigned global_memory_space = 1;
 inline constexpr unsigned local_memory_space = 3;
 
 bool is_kernel(const llvm::Function& function);

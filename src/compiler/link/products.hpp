@@ -3,6 +3,8 @@
 
 #include "compiler/frontend/description.hpp"
 
+#include <falx/core/device_code.hpp>
+
 namespace falx::detail::device_link {
 
 using frontend::description;
@@ -11,10 +13,13 @@ using frontend::toJSON;
 
 /// What the user has asked for.
 struct target_options {
+  std::uint64_t format_number = 0;
   std::uint64_t architecture = 0;
   std::uint64_t isa_version = 0; ///< 78 for PTX 7.8
   bool assembles = false;
   std::vector<std::string> assembler_flags;
+
+  image_format format() const { return static_cast<image_format>(format_number); }
 };
 
 /// What the link learns from a kernel's code: see falx::detail::kernel_entry.
@@ -24,8 +29,13 @@ struct kernel_facts {
   std::uint64_t fixed_local_bytes = 0;
   std::uint64_t call_stack_bytes = 0;
   std::uint64_t aspects = 0;
+  std::string code;
   bool can_fail = false;
+  bool has_flat_groups = false;
 };
+
+/// Ends the refusal of a kernel that lacks nothing but another file's functions.
+inline constexpr const char* unlinked_remedy = "Link both files into one program or library with falx++";
 
 struct image {
   std::string code;
@@ -53,11 +63,12 @@ struct source_file {
 
 void fields_of(target_options& it, auto visit) {
   visit("architecture", it.architecture), visit("isa_version", it.isa_version), visit("assembles", it.assembles);
-  visit("assembler_flags", it.assembler_flags);
+  visit("assembler_flags", it.assembler_flags), visit("format", it.format_number);
 }
 void fields_of(kernel_facts& it, auto visit) {
   visit("symbol", it.symbol), visit("refusal", it.refusal), visit("fixed_local_bytes", it.fixed_local_bytes);
   visit("call_stack_bytes", it.call_stack_bytes), visit("aspects", it.aspects), visit("can_fail", it.can_fail);
+  visit("code", it.code), visit("has_flat_groups", it.has_flat_groups);
 }
 void fields_of(image& it, auto visit) {
   visit("code", it.code), visit("machine_code", it.machine_code), visit("kernels", it.kernels);

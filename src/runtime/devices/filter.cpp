@@ -22,11 +22,9 @@ namespace {
 
 bool backend_matches(const std::string& name, const device& candidate) {
   if (name == "*") return true;
-  const auto has_name = [&](const backend& each) { return std::ranges::count(each.selector_names, name) > 0; };
-  if (has_name(backend_named(candidate.backend))) return true;
+  if (const backend* named = backend_called(name)) return named->id == candidate.backend;
   // Scripts that serve several implementations name back ends that Falx lacks.
   if (name == "level_zero" || name == "hip") return false;
-  if (std::ranges::any_of(backends(), [&](const backend* each) { return has_name(*each); })) return false;
   reject(name);
 }
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cassert>
 #include <utility>
 
@@ -16,6 +17,7 @@ namespace {
 // Constant initialisation, since back ends register in no particular order.
 constinit std::array<const backend*, 8> registered{};
 constinit std::size_t registered_count = 0;
+constinit std::atomic<unsigned> offered_formats{0};
 
 } // namespace
 
@@ -34,6 +36,24 @@ const backend& backend_named(sycl::backend id) {
   const auto found = std::ranges::find(backends(), id, &backend::id);
   assert(found != backends().end());
   return **found;
+}
+
+void offer_format(image_format format) { offered_formats |= static_cast<unsigned>(format_set{} | format); }
+bool is_offered(image_format format) { return contains(format_set{offered_formats.load()}, format); }
+
+const backend* backend_called(std::string_view name) {
+  const backend* found = nullptr;
+  for (const backend* each : backends())
+    if (std::ranges::count(each->selector_names, name) > 0 &&
+        (found == nullptr || found->find_devices().devices.empty()))
+      found = each;
+  return found;
+}
+
+std::vector<std::string> unusable_devices() {
+  std::vector<std::string> reasons;
+  for (const backend* each : backends()) std::ranges::copy(each->find_devices().unusable, std::back_inserter(reasons));
+  return reasons;
 }
 
 const device& cpu_device() {

@@ -8,12 +8,19 @@
 
 namespace falx::detail {
 
-int default_score(const device& candidate, bool program_has_gpu_code) {
+int default_score(const device& candidate, format_set formats) {
   const std::string wanted = setting("FALX_DEVICE");
-  if (wanted == "cpu" || wanted == "gpu") return (candidate.kind == device_kind::gpu) == (wanted == "gpu") ? 1 : -1;
+  if (wanted == "opencl") return candidate.backend == sycl::backend::opencl ? 1 : -1;
+  if (wanted == "cpu" || wanted == "gpu") {
+    if ((candidate.kind == device_kind::gpu) != (wanted == "gpu")) return -1;
+    return candidate.may_be_default && contains(formats, candidate.format) ? 1 : 0;
+  }
   if (!wanted.empty())
-    fail(sycl::errc::invalid, "FALX_DEVICE is \"%s\". Set it to cpu or gpu, or unset it.", wanted.c_str());
-  return candidate.runs_host_code() == (program_has_gpu_code && !check::is_enabled()) ? 1 : 2;
+    fail(sycl::errc::invalid, "FALX_DEVICE is \"%s\". Set it to cpu or gpu, or to opencl, or unset it.",
+         wanted.c_str());
+  if (!contains(formats, candidate.format)) return 0;
+  if (candidate.runs_host_code()) return 2;
+  return candidate.may_be_default && !check::is_enabled() ? 3 : 1;
 }
 
 std::string describe_device_choice() {
@@ -24,6 +31,7 @@ std::string describe_device_choice() {
     if (!setting(variable).empty())
       text.append(" ").append(variable).append(" is \"").append(setting(variable)).append("\".");
   if (!gpu_absence().empty()) text += " No GPU: " + gpu_absence();
+  for (const std::string& reason : unusable_devices()) text += " " + reason;
   return text;
 }
 

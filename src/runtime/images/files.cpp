@@ -50,6 +50,7 @@ std::shared_ptr<std::byte> copy_first_value(const device& where, const device_va
 } // namespace
 
 void register_file(const device_file& file, const device_variable* variables) {
+  for (const device_image& each : file.images) offer_format(each.format);
   const std::scoped_lock lock(program_files().mutex);
   program_files().files[&file] = {++program_files().count, {variables, file.variables.size}};
 }

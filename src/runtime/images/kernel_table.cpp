@@ -2,6 +2,7 @@
 
 #include <falx/core/exception.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cassert>
 #include <cstring>
@@ -22,9 +23,12 @@ const device_image& choose_image(const gpu_kernel* kernel, const char* signature
     fail(sycl::errc::kernel_not_supported, "The kernel %s cannot run on %s: %s.", kernel_name(signature).c_str(),
          where.name.c_str(), reason.c_str());
   };
-  if (kernel == nullptr || kernel->file == nullptr)
-    refuse(
-        "its file has no code for a GPU. Build that with falx++ and a GPU in --falx-targets, or set FALX_DEVICE=cpu");
+  if (kernel == nullptr || kernel->file == nullptr ||
+      std::ranges::count(kernel->file->images, where.format, &device_image::format) == 0)
+    refuse(where.format == image_format::spirv
+               ? "its file has no SPIR-V. Build that with falx++ and spirv in --falx-targets, or set FALX_DEVICE=cpu"
+               : "its file has no code for a GPU. Build that with falx++ and a GPU in --falx-targets, or set "
+                 "FALX_DEVICE=cpu");
   const device_file& file = *kernel->file;
   const device_image* image = best_image(file.linked != nullptr ? *file.linked : file.images, where);
   if (image == nullptr)

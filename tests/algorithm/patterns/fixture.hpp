@@ -56,7 +56,7 @@ inline std::set<std::size_t> sizes_around(tile_shape shape, std::initializer_lis
 class gpu_pattern : public ::testing::Test {
 protected:
   static const detail::device& default_device() {
-    const auto score = [](const detail::device* each) { return detail::default_score(*each, detail::has_gpu_code); };
+    const auto score = [](const detail::device* each) { return detail::default_score(*each, detail::file_formats); };
     return **std::ranges::max_element(detail::visible_devices(), {}, score);
   }
 

@@ -1,6 +1,7 @@
 // One pass of Adinets and Merrill's Onesweep: a stable partition by one digit that reads and writes each key once.
 // A tile counts its digits, publishes the counts, orders its keys in local memory, and looks back over the earlier
-// tiles, one thread to a digit, to learn where each digit's keys go.
+// tiles, one thread to a digit, to learn where each digit's keys go. Where a work-group must not wait for another,
+// the kernel runs twice, and the first round only publishes the counts.
 #pragma once
 
 #include <falx/algorithm/gpu/cell.hpp>
@@ -63,7 +64,10 @@ template <class Format, class Value, tile_shape Shape> struct radix_pass_body : 
     std::uint32_t* cursors = local.cursors[me.warp];
     FALX_DETAIL_GPU_UNROLLED
     for (unsigned first = 0; first < radix; first += sub_group_size) cursors[first + me.lane] = 0;
-    const std::size_t tile = take_ticket(me, pass.tickets, local.ticket);
+    const std::size_t ticket = take_ticket(me, pass.tickets, local.ticket);
+    const bool only_counts = !target::groups_progress_independently && ticket < Shape.tiles(count);
+    const std::size_t tile =
+        target::groups_progress_independently || only_counts ? ticket : ticket - Shape.tiles(count);
     const unsigned size = count_within(tile * Shape.size(), Shape.size(), count);
 
     // The last tile is filled up with keys that rank after all others, and are not written out.
@@ -93,6 +97,7 @@ template <class Format, class Value, tile_shape Shape> struct radix_pass_body : 
     gpu::prefetch_tile<Shape>(me, from.keys, tile + lead, count);
     if constexpr (has_values) gpu::prefetch_tile<Shape>(me, from.values, tile + lead, count);
     const std::uint32_t in_tile = place_cursors(me, local, tile);
+    if (only_counts) target::end_round();
 
     FALX_DETAIL_GPU_UNROLLED
     for (unsigned row = 0; row < Shape.items; ++row) {

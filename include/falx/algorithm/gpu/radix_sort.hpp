@@ -79,7 +79,8 @@ private:
                    const radix_pass_state& pass) const {
     const unsigned lead = gpu::prefetch_lead<Tuning>(m_context, Shape.size() * item_bytes);
     using body = radix_pass_body<format, Value, Shape>;
-    gpu::submit_groups<Tuning>(m_context, m_tiles, body{{}, m_count, lead, from, to, pass});
+    for (int rounds = m_context.where().groups_progress_independently ? 1 : 2; rounds > 0; --rounds)
+      gpu::submit_groups<Tuning>(m_context, m_tiles, body{{}, m_count, lead, from, to, pass});
   }
 
   pattern_context& m_context;

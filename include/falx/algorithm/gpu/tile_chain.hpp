@@ -4,6 +4,9 @@
 // the totals form a tree with 32 children to a node, and the last tile under a node publishes that node. A tile folds
 // the earlier siblings of each of its ancestors, one warp to a level. So it waits for as many hops as there are levels
 // at most, and the grouping of operands depends on the tile's number alone: floating-point results repeat bit for bit.
+//
+// Where a work-group must not wait for another, the kernel runs in rounds: one for each level, in which the tiles that
+// publish a node of it do only that, and then one in which all tiles find everything there.
 #pragma once
 
 #include <falx/algorithm/gpu/cell.hpp>
@@ -11,6 +14,7 @@
 #include <falx/algorithm/pattern.hpp>
 #include <falx/target/atomics.hpp>
 #include <falx/target/failure.hpp>
+#include <falx/target/progress.hpp>
 
 #include <bit>
 #include <cstddef>
@@ -59,6 +63,7 @@ struct warp_turn {
 template <class T, tile_shape Shape> class tile_chain {
   static constexpr unsigned level_bits = 5;
   static constexpr unsigned max_levels = 9;
+  static constexpr unsigned last_round = max_levels;
   /// A word of the state carries one register of a cell.
   static constexpr unsigned words = cell<T>::registers;
   static constexpr unsigned parts = words / cell<T>::size;
@@ -81,13 +86,18 @@ public:
   /// For a long chain it takes a temporary and submits a command. `lead` is from prefetch_lead().
   tile_chain(pattern_context& context, std::size_t count, unsigned lead)
       : m_count(count), m_tiles(count == 0 ? 1 : Shape.tiles(count)), m_lead(lead) {
-    if (m_tiles <= most_tidy_tiles) return;
+    if (m_tiles <= (context.where().groups_progress_independently ? most_tidy_tiles : 1)) return;
     m_state = context.temporary<std::uint64_t>(state_words());
     submit_clear(context, m_state, state_words());
   }
 
   [[nodiscard]] std::size_t tiles() const { return m_tiles; }
   [[nodiscard]] scratch_size scratch() const { return {0, is_tidy() ? state_words() * sizeof(std::uint64_t) : 0}; }
+
+  /// How many nodes of a level have a later tile to read them.
+  [[nodiscard]] FALX_DETAIL_INLINE std::size_t published_nodes(unsigned level) const {
+    return (m_tiles - 1) >> (level * level_bits);
+  }
 
   /// The chain as a kernel uses it.
   [[nodiscard]] FALX_DETAIL_INLINE tile_chain with(scratch_memory scratch) const {
@@ -98,6 +108,8 @@ public:
 
   /// The whole group calls this or take_turn() first.
   FALX_DETAIL_INLINE std::size_t take_tile(const thread_place& me, storage& local) const {
+    if constexpr (!target::groups_progress_independently)
+      return m_tiles == 1 ? 0 : part_of(take_ticket(me, m_state, local.ticket)).tile;
     return m_tiles == 1 ? 0 : take_ticket(me, m_state, local.ticket);
   }
 
@@ -127,13 +139,16 @@ public:
       FALX_DETAIL_GPU_UNROLLED
       for (unsigned warp = 1; warp < Shape.warps(); ++warp) total = gpu::combine(op, total, local.warp_totals[warp]);
     }
+    const unsigned round =
+        target::groups_progress_independently || m_tiles == 1 ? last_round : part_of(local.ticket).round;
     unsigned levels = 0;
     FALX_DETAIL_GPU_ROLLED
     for (std::size_t node = tile; node != 0 || levels < published; node >>= level_bits, ++levels) {
-      if (me.warp != (levels < published ? 0 : levels % Shape.warps())) continue;
+      if (me.warp != (levels < published ? 0 : levels % Shape.warps()) || is_beyond(levels, round)) continue;
       const auto rank = static_cast<unsigned>(node % sub_group_size);
       std::uint64_t* slot = m_state + level_start(levels) + (node - rank + me.lane) * node_words;
       if (me.lane == rank && levels < published) publish(slot, total);
+      if (is_beyond(levels + 1, round)) continue;
       if (me.lane < rank) total = await(slot);
       const bool completes_parent = levels + 1 < published;
       const cell<T> folded = gpu::scan_lanes(op, total, me.lane, me.lane < rank || completes_parent);
@@ -141,6 +156,7 @@ public:
       if (completes_parent) total = target::lanes::shuffle(sub_group_team{}, folded, sub_group_size - 1);
     }
     sync_group();
+    if (round != last_round) target::end_round();
     // The first warp has had most to do.
     const bool tidies = is_tidy() && me.thread == Shape.threads - 1 && check_out();
     if (!warp_has_elements) return tidies;
@@ -165,7 +181,25 @@ public:
   }
 
 private:
-  [[nodiscard]] FALX_DETAIL_INLINE bool is_tidy() const { return m_tiles > 1 && m_tiles <= most_tidy_tiles; }
+  [[nodiscard]] FALX_DETAIL_INLINE bool is_tidy() const {
+    return target::groups_progress_independently && m_tiles > 1 && m_tiles <= most_tidy_tiles;
+  }
+
+  struct part_in_round {
+    unsigned round;
+    std::size_t tile;
+  };
+
+  /// The tickets count on from one round to the next.
+  [[nodiscard]] FALX_DETAIL_INLINE part_in_round part_of(std::size_t ticket) const {
+    for (unsigned level = 0; published_nodes(level) != 0; ticket -= published_nodes(level++))
+      if (ticket < published_nodes(level)) return {level, ((ticket + 1) << (level * level_bits)) - 1};
+    return {last_round, ticket};
+  }
+
+  FALX_DETAIL_INLINE static bool is_beyond(unsigned level, unsigned round) {
+    return round != last_round && level > round;
+  }
 
   /// Counts the tiles that have done with the state, beside the ticket counter. True for the last of them.
   [[nodiscard]] FALX_DETAIL_INLINE bool check_out() const {
@@ -214,6 +248,9 @@ private:
 
 /// Submits a work-group for each tile of `body.chain`.
 template <class Tuning, class Body> void submit_chain(pattern_context& context, const Body& body) {
+  if (!context.where().groups_progress_independently)
+    for (unsigned level = 0; body.chain.published_nodes(level) != 0; ++level)
+      gpu::submit_groups<Tuning>(context, body.chain.published_nodes(level), body);
   gpu::submit_groups<Tuning>(context, body.chain.tiles(), body, body.chain.scratch());
 }
 

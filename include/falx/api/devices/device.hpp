@@ -45,7 +45,7 @@ auto select_from(const Devices& candidates, const Selector& selector) {
   return *best;
 }
 
-const device& default_device(bool program_has_gpu_code);
+const device& default_device(format_set formats);
 
 } // namespace falx::detail
 
@@ -57,7 +57,7 @@ namespace sycl {
 
 class device : public falx::detail::with_identity<device>, public falx::detail::with_info<device> {
 public:
-  FALX_DETAIL_INLINE device() : device(falx::detail::default_device(falx::detail::has_gpu_code)) {}
+  FALX_DETAIL_INLINE device() : device(falx::detail::default_device(falx::detail::file_formats)) {}
   template <falx::detail::DeviceSelector Selector>
   explicit device(const Selector& selector) : device(falx::detail::select_from(get_devices(), selector)) {}
   explicit device(const falx::detail::device& facts) noexcept : m_facts(&facts) {}

@@ -9,18 +9,21 @@
 
 namespace falx::detail {
 
-int default_score(const sycl::device& candidate, bool program_has_gpu_code);
+int default_score(const sycl::device& candidate, format_set formats);
+
+/// 1, or 0 for a device that is taken only if it is asked for, or the last of its kind.
+int rank_in_kind(const sycl::device& candidate);
 
 /// Scores as the default selector does, except that FALX_DEVICE only breaks ties.
 class aspect_filter {
 public:
-  aspect_filter(std::vector<sycl::aspect> wanted, std::vector<sycl::aspect> denied, bool gpu_code, bool tangles);
+  aspect_filter(std::vector<sycl::aspect> wanted, std::vector<sycl::aspect> denied, format_set formats, bool tangles);
   int operator()(const sycl::device& candidate) const;
 
 private:
   std::vector<sycl::aspect> m_wanted;
   std::vector<sycl::aspect> m_denied;
-  bool m_gpu_code;
+  format_set m_formats;
   bool m_tangles;
 };
 
@@ -31,15 +34,19 @@ namespace sycl {
 // These are functions of one type, so that a program can choose among them with ?: or an assignment.
 // Each file has its own default selector, which prefers a GPU only if that file has code for it.
 static inline int default_selector_v(const device& candidate) {
-  return falx::detail::default_score(candidate, falx::detail::has_gpu_code);
+  return falx::detail::default_score(candidate, falx::detail::file_formats);
 }
-inline int cpu_selector_v(const device& candidate) { return candidate.is_cpu() ? 1 : -1; }
-inline int gpu_selector_v(const device& candidate) { return candidate.is_gpu() ? 1 : -1; }
+inline int cpu_selector_v(const device& candidate) {
+  return candidate.is_cpu() ? falx::detail::rank_in_kind(candidate) : -1;
+}
+inline int gpu_selector_v(const device& candidate) {
+  return candidate.is_gpu() ? falx::detail::rank_in_kind(candidate) : -1;
+}
 inline int accelerator_selector_v(const device& candidate) { return candidate.is_accelerator() ? 1 : -1; }
 
 FALX_DETAIL_INLINE falx::detail::aspect_filter aspect_selector(const std::vector<aspect>& wanted,
                                                                const std::vector<aspect>& denied = {}) {
-  return {wanted, denied, falx::detail::has_gpu_code, falx::detail::file_has_tangles};
+  return {wanted, denied, falx::detail::file_formats, falx::detail::file_has_tangles};
 }
 template <std::same_as<aspect>... Others> FALX_DETAIL_INLINE auto aspect_selector(aspect first, Others... others) {
   return aspect_selector(std::vector<aspect>{first, others...});
@@ -60,16 +67,16 @@ public:
 
 namespace falx::detail {
 
-template <bool HasGpuCode> class default_selector : public sycl::device_selector {
+template <format_set Formats> class default_selector : public sycl::device_selector {
 public:
-  int operator()(const sycl::device& candidate) const override { return default_score(candidate, HasGpuCode); }
+  int operator()(const sycl::device& candidate) const override { return default_score(candidate, Formats); }
 };
 
 } // namespace falx::detail
 
 namespace sycl {
 
-using default_selector = falx::detail::default_selector<falx::detail::has_gpu_code>;
+using default_selector = falx::detail::default_selector<falx::detail::file_formats>;
 
 class cpu_selector : public device_selector {
 public:

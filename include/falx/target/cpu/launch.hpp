@@ -51,7 +51,7 @@ concept Finishing = requires(const Body& body, scratch_memory scratch) { body.fi
 template <class Name, LoopBody Body>
 kernel_launch make_loop_launch([[maybe_unused]] std::size_t count, [[maybe_unused]] std::size_t grain,
                                [[maybe_unused]] scratch_size scratch, [[maybe_unused]] const Body& body) {
-  if constexpr (gpu_pass) {
+  if constexpr (offload_pass) {
     return {};
   } else {
     cpu_work work{&entry::run_tasks<Name, Body>, nullptr, count, grain};
@@ -143,7 +143,7 @@ private:
 
 template <class Name, int Dimensions, GridBody<Dimensions> Body>
 kernel_launch make_grid_launch([[maybe_unused]] const grid<Dimensions>& shape, [[maybe_unused]] const Body& body) {
-  if constexpr (gpu_pass) {
+  if constexpr (offload_pass) {
     return {};
   } else {
     return cpu::make_loop_launch<Name>(shape.groups.size(), 1, shape.scratch,
@@ -188,7 +188,7 @@ template <class Items, class Kernel> struct range_tasks {
 /// `Items` is an item_space.
 template <class Name, class Items, class Kernel>
 kernel_launch make_range_launch([[maybe_unused]] const Items& items, [[maybe_unused]] const Kernel& kernel) {
-  if constexpr (gpu_pass) {
+  if constexpr (offload_pass) {
     return {};
   } else {
     // Whole vectors where there are enough items, and single items where there are few: those may be heavy.

@@ -19,11 +19,6 @@ std::string with_known_lengths(std::string format) {
 
 } // namespace
 
-llvm::Value* make_string(llvm::IRBuilderBase& builder, llvm::StringRef text) {
-  constexpr unsigned global_memory_space = 1;
-  return builder.CreateAddrSpaceCast(builder.CreateGlobalString(text, "text", global_memory_space), builder.getPtrTy());
-}
-
 void adapt_formats(llvm::Module& module) {
   llvm::Function* print = module.getFunction("vprintf");
   if (print == nullptr) return;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/link/diagnostics.hpp"
-#include "compiler/link/module.hpp"
+#include "compiler/link/libraries.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ScalarEvolution.h>
@@ -10,18 +10,6 @@
 #include <llvm/Target/TargetMachine.h>
 
 namespace falx::detail::device_link {
-
-/// A generic pointer to a copy of `text` on the GPU.
-llvm::Value* make_string(llvm::IRBuilderBase& builder, llvm::StringRef text);
-
-/// Only the bodies that are linked are ever read.
-std::unique_ptr<llvm::Module> open_library(llvm::StringRef file, const llvm::Module& user);
-void link_needed(llvm::Module& module, std::unique_ptr<llvm::Module> library);
-
-/// Whether a library must supply `function`.
-bool is_undefined(const llvm::Function& function);
-
-void link_shim(llvm::Module& module, llvm::StringRef shim);
 
 /// Tells LLVM what the calls of libdevice do.
 void expose_mathematics(llvm::Module& module);

@@ -34,7 +34,7 @@ public:
 
   void link_libraries(llvm::Module& module) override {
     module.setDataLayout(machine_for(module)->createDataLayout());
-    link_shim(module, m_tools.shim);
+    link_shim(module, m_tools.shims + "/shim.bc");
     expose_mathematics(module);
   }
 
@@ -51,6 +51,10 @@ public:
     // Code that imports is linked, and so assembled, later.
     if (!m_options.assembles || m_tools.assembler.empty() || result.code.empty() || !result.imports.empty()) return;
     result.machine_code = llvm::encodeBase64(read_file(run_assembler(result.code, m_options.architecture, false)));
+  }
+
+  void save(const device_part& part, const std::string& path) const override {
+    write_file(path, part.kernels.code + part.exports.code);
   }
 
   llvm::StringMap<std::string> resources(const image& code) override {

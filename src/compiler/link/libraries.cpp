@@ -1,5 +1,6 @@
-// Links the shim, which has what kernels need of the C and C++ libraries beyond libdevice.
-#include "compiler/link/nvptx/stages.hpp"
+#include "compiler/link/libraries.hpp"
+
+#include "compiler/link/diagnostics.hpp"
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
@@ -23,7 +24,7 @@ void replace_throwers(llvm::Module& module) {
     exception.consume_back("_fmt");
     function.deleteBody();
     builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", &function));
-    llvm::Type* pointer = builder.getPtrTy();
+    llvm::Type* pointer = generic_pointer(module);
     builder.CreateCall(module.getOrInsertFunction("__assert_fail", builder.getVoidTy(), pointer, pointer,
                                                   builder.getInt32Ty(), pointer),
                        {text("no std::" + exception + " is thrown"), text(module.getSourceFileName()),
@@ -42,6 +43,15 @@ void redirect_assertions(llvm::Module& module) {
 }
 
 } // namespace
+
+llvm::PointerType* generic_pointer(const llvm::Module& module) {
+  return llvm::PointerType::get(module.getContext(), module.getTargetTriple().isSPIRV() ? 4 : 0);
+}
+
+llvm::Value* make_string(llvm::IRBuilderBase& builder, llvm::StringRef text) {
+  return builder.CreateAddrSpaceCast(builder.CreateGlobalString(text, "text", global_memory_space),
+                                     generic_pointer(*builder.GetInsertBlock()->getModule()));
+}
 
 std::unique_ptr<llvm::Module> open_library(llvm::StringRef file, const llvm::Module& user) {
   llvm::SMDiagnostic error;

@@ -1,4 +1,4 @@
-// Turns a body into a GPU kernel. The device pass emits the code; the host pass names it.
+// Turns a body into a kernel of an image. Each device pass emits the code; the host pass names it.
 #pragma once
 
 #include <falx/core/config.hpp>
@@ -9,12 +9,12 @@
 
 #include <cstddef>
 
-#if FALX_DETAIL_GPU_PASS
+#if FALX_DETAIL_OFFLOAD_PASS
 /// falx++ turns a call into the bounds of the kernel that makes it.
 extern "C" void __falx_launch_bounds(unsigned threads, unsigned min_groups_per_unit); // NOLINT(*-reserved-identifier)
 #endif
 
-namespace falx::detail::nvptx {
+namespace falx::detail::offload {
 
 template <int Dimensions, class Body> struct kernel_object {
   gpu_header header;
@@ -23,7 +23,7 @@ template <int Dimensions, class Body> struct kernel_object {
   Body body;
 };
 
-#if FALX_DETAIL_GPU_PASS
+#if FALX_DETAIL_OFFLOAD_PASS
 
 /// Clang 23 looks this name up for an entry point.
 template <class Tag, class... Arguments> void sycl_kernel_launch(const char*, const Arguments&...) {}
@@ -41,9 +41,9 @@ FALX_DETAIL_INLINE void run_kernel(const kernel_object<Dimensions, Body>& object
     facts.group_range[axis] = object.groups[Dimensions - 1 - axis];
     facts.offset[axis] = object.offset[Dimensions - 1 - axis];
   }
-  work_item::use_sub_groups_of<sub_group_size_of_body<Body>>();
-  work_item::enter(facts, object.header.failure);
-  [[clang::always_inline]] object.body(work_item::current_position<Dimensions>(), object.header.scratch);
+  target::work_item::use_sub_groups_of<sub_group_size_of_body<Body>>();
+  target::work_item::enter<Dimensions>(facts, object.header.failure);
+  [[clang::always_inline]] object.body(target::work_item::current_position<Dimensions>(), object.header.scratch);
 }
 
 /// The parameter is plain bytes: an object with a copy constructor of its own would be passed by address.
@@ -60,7 +60,7 @@ template <class Name, int Dimensions, class Body> gpu_kernel* find_kernel() {
 #if FALX_DETAIL_HAS_GPU_CODE
   using object = kernel_object<Dimensions, Body>;
   if constexpr (sizeof(object) <= gpu_parameter_limit) {
-#if FALX_DETAIL_GPU_PASS
+#if FALX_DETAIL_OFFLOAD_PASS
     static_cast<void>(&entry<kernel_tag<Name, object>, Dimensions, Body>);
 #endif
     return &described::kernel_of<kernel_tag<Name, object>>;
@@ -77,6 +77,7 @@ kernel_launch make_grid_launch(const grid<Dimensions>& shape, const Body& body) 
     work.groups[axis] = shape.groups[Dimensions - 1 - axis];
     work.threads[axis] = static_cast<unsigned>(shape.local[Dimensions - 1 - axis]);
   }
+  if constexpr (requires { body.range_axes(); }) work.range = body.range_axes();
   return {signature_of<Name>(),
           share_object(object{{}, shape.groups, shape.offset, body}),
           sizeof(object),
@@ -85,4 +86,4 @@ kernel_launch make_grid_launch(const grid<Dimensions>& shape, const Body& body) 
           &described::places_of<object>};
 }
 
-} // namespace falx::detail::nvptx
+} // namespace falx::detail::offload

@@ -1,14 +1,8 @@
-// The parts of <cstring> and <cstdio> that standard algorithms and plain kernels call.
+// The parts of <cstring> that standard algorithms and plain kernels call.
 
 using size_t = decltype(sizeof(0));
 
 extern "C" {
-
-int vprintf(const char* format, void* arguments);
-
-int puts(const char* text) { return vprintf("%s\n", static_cast<void*>(&text)); }
-
-int putchar(int letter) { return vprintf("%c", &letter) < 0 ? -1 : letter; }
 
 void* memcpy(void* to, const void* from, size_t bytes) { return __builtin_memcpy(to, from, bytes); }
 
