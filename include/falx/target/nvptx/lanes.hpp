@@ -25,39 +25,36 @@ struct lanes {
   static constexpr bool side_by_side = true;
 
   template <class T> FALX_DETAIL_INLINE static T shuffle(Team auto team, const T& value, std::uint32_t lane) {
-    return by_words(team, value,
-                    [=](auto mask, int word) { return __nvvm_shfl_sync_idx_i32(mask, word, lane, to_last(team)); });
+    const std::uint32_t threads = work_item::threads_with_siblings(team);
+    return by_words(value, [=](int word) { return __nvvm_shfl_sync_idx_i32(threads, word, lane, to_last(team)); });
   }
   template <class T> FALX_DETAIL_INLINE static T shuffle_up(Team auto team, const T& value, std::uint32_t distance) {
-    return by_words(team, value,
-                    [=](auto mask, int word) { return __nvvm_shfl_sync_up_i32(mask, word, distance, to_first(team)); });
+    return by_words(value,
+                    [=](int word) { return __nvvm_shfl_sync_up_i32(mask(team), word, distance, to_first(team)); });
   }
   template <class T> FALX_DETAIL_INLINE static T shuffle_down(Team auto team, const T& value, std::uint32_t distance) {
-    return by_words(team, value, [=](auto mask, int word) {
-      return __nvvm_shfl_sync_down_i32(mask, word, distance, to_last(team));
-    });
+    return by_words(value,
+                    [=](int word) { return __nvvm_shfl_sync_down_i32(mask(team), word, distance, to_last(team)); });
   }
   template <class T> FALX_DETAIL_INLINE static T shuffle_xor(Team auto team, const T& value, std::uint32_t bits) {
-    return by_words(team, value,
-                    [=](auto mask, int word) { return __nvvm_shfl_sync_bfly_i32(mask, word, bits, to_last(team)); });
+    return by_words(value, [=](int word) { return __nvvm_shfl_sync_bfly_i32(mask(team), word, bits, to_last(team)); });
   }
 
   FALX_DETAIL_INLINE static lane_mask ballot(Team auto team, bool vote) {
-    return own_lanes(team, [=](std::uint32_t mask) { return __nvvm_vote_ballot_sync(mask, vote); });
+    return own_lanes(team, __nvvm_vote_ballot_sync(work_item::threads_with_siblings(team), vote));
   }
 
   FALX_DETAIL_INLINE static lane_mask match(Team auto team, std::uint32_t label) {
-    return own_lanes(team, [=](std::uint32_t mask) { return __nvvm_match_any_sync_i32(mask, label); });
+    return own_lanes(team, __nvvm_match_any_sync_i32(mask(team), label));
   }
   FALX_DETAIL_INLINE static lane_mask match(Team auto team, std::uint64_t label) {
-    return own_lanes(
-        team, [=](std::uint32_t mask) { return __nvvm_match_any_sync_i64(mask, static_cast<std::int64_t>(label)); });
+    return own_lanes(team, __nvvm_match_any_sync_i64(mask(team), static_cast<std::int64_t>(label)));
   }
 
   FALX_DETAIL_INLINE static bool any(work_group_team, bool vote) { return __nvvm_bar0_or(vote ? 1 : 0) != 0; }
   FALX_DETAIL_INLINE static bool any(Team auto team, bool vote) {
     if (work_item::part_size(team) != warp_size) return !ballot(team, vote).empty();
-    return __nvvm_vote_any_sync(work_item::threads_of(team), vote);
+    return __nvvm_vote_any_sync(mask(team), vote);
   }
 
   // A mask that differs between lanes costs as much as several shuffles for each of its values: ptxas puts a WARPSYNC
@@ -67,10 +64,15 @@ struct lanes {
       if (work_item::sub_group_size() == warp_size && present() == lane_mask::all()) return {lane_mask::all()};
     return team;
   }
-  FALX_DETAIL_INLINE static void barrier(Team auto team) { work_item::barrier(with_siblings(team)); }
+  FALX_DETAIL_INLINE static void barrier(Team auto team) {
+    if constexpr (std::same_as<decltype(team), work_group_team>)
+      work_item::barrier(team);
+    else
+      __nvvm_bar_warp_sync(work_item::threads_with_siblings(with_siblings(team)));
+  }
   FALX_DETAIL_INLINE static void barrier_before_rounds(Team auto team) {
     work_item::barrier(team);
-    if constexpr (std::same_as<decltype(team), lane_team>) work_item::barrier(team);
+    if (std::same_as<decltype(team), lane_team> || work_item::part_size(team) != warp_size) work_item::barrier(team);
   }
 
   template <std::integral T> FALX_DETAIL_INLINE static T opaque(T word) {
@@ -78,10 +80,7 @@ struct lanes {
     return word;
   }
 
-  FALX_DETAIL_INLINE static lane_mask present() {
-    const sub_group_team team;
-    return lane_mask((__nvvm_activemask() & work_item::threads_of(team)) >> work_item::part_start(team));
-  }
+  FALX_DETAIL_INLINE static lane_mask present() { return own_lanes(sub_group_team{}, __nvvm_activemask()); }
 
   template <class T, class Op>
     requires OneInstruction<T, operation_of<Op, T>>
@@ -91,9 +90,9 @@ struct lanes {
       // As in fmin and fmax, a NaN loses to every number.
       constexpr int loser = kind == operation::minimum ? INT32_MAX : INT32_MIN;
       const int key = __builtin_isnan(value) ? loser : reflect(__builtin_bit_cast(int, value));
-      return __builtin_bit_cast(float, reflect(redux<kind, true>(work_item::threads_of(team), key)));
+      return __builtin_bit_cast(float, reflect(redux<kind, true>(mask(team), key)));
     } else {
-      return static_cast<T>(redux<kind, std::is_signed_v<T>>(work_item::threads_of(team), static_cast<int>(value)));
+      return static_cast<T>(redux<kind, std::is_signed_v<T>>(mask(team), static_cast<int>(value)));
     }
   }
 
@@ -104,20 +103,20 @@ private:
   }
   FALX_DETAIL_INLINE static int to_last(Team auto team) { return to_first(team) | static_cast<int>(warp_size - 1); }
 
-  template <class T, class Move> FALX_DETAIL_INLINE static T by_words(Team auto team, T value, Move move) {
-    int words[(sizeof(T) + sizeof(int) - 1) / sizeof(int)]{};
-    __builtin_memcpy(words, __builtin_addressof(value), sizeof(T));
-    work_item::as_one_warp(team, [&](std::uint32_t mask) __attribute__((always_inline)) {
-#pragma unroll
-      for (int& word : words) word = move(mask, word);
-    });
-    __builtin_memcpy(static_cast<void*>(__builtin_addressof(value)), words, sizeof(T));
-    return value;
+  FALX_DETAIL_INLINE static std::uint32_t mask(Team auto team) { return work_item::threads_of(team); }
+
+  /// The team's share of a mask of the warp's `threads`.
+  FALX_DETAIL_INLINE static lane_mask own_lanes(Team auto team, std::uint32_t threads) {
+    return lane_mask((threads & mask(team)) >> work_item::part_start(team));
   }
 
-  /// The team's share of the bits that `vote(mask)` gives.
-  FALX_DETAIL_INLINE static lane_mask own_lanes(Team auto team, auto vote) {
-    return lane_mask((work_item::as_one_warp(team, vote) & work_item::threads_of(team)) >> work_item::part_start(team));
+  template <class T, class Move> FALX_DETAIL_INLINE static T by_words(T value, Move move) {
+    int words[(sizeof(T) + sizeof(int) - 1) / sizeof(int)]{};
+    __builtin_memcpy(words, __builtin_addressof(value), sizeof(T));
+#pragma unroll
+    for (int& word : words) word = move(word);
+    __builtin_memcpy(static_cast<void*>(__builtin_addressof(value)), words, sizeof(T));
+    return value;
   }
 
   /// Turns the bits of a float into an integer of the same order, and back.

@@ -23,20 +23,18 @@ struct work_item : offload::work_item_on<work_item> {
     return (thread(2) * threads(1) + thread(1)) * threads(0) + thread(0);
   }
   FALX_DETAIL_INLINE static std::uint32_t local_size() { return threads(0) * threads(1) * threads(2); }
-  /// Calls `instruction(mask)`, which waits for `team`. The parts of a warp would take turns at it if each named its
-  /// own threads, so where all have come together they name the whole warp.
-  FALX_DETAIL_INLINE static auto as_one_warp(Team auto team, auto instruction) {
-    if (part_size(team) != warp_size && __nvvm_activemask() == ~0U) return instruction(~0U);
-    return instruction(threads_of(team));
+
+  /// The threads of `team`, or the whole warp if that has come here together, for a lone instruction that does not look
+  /// at the other parts. With masks of their own, the parts would take turns at it.
+  FALX_DETAIL_INLINE static std::uint32_t threads_with_siblings(Team auto team) {
+    return part_size(team) != warp_size && __nvvm_activemask() == ~0U ? ~0U : threads_of(team);
   }
 
   FALX_DETAIL_INLINE static std::byte* local_memory() { return generic<std::byte>(__falx_local_memory); }
   template <class T, class Tag> FALX_DETAIL_INLINE static T* static_local() { return generic<T>(&shared<T, Tag>); }
 
   FALX_DETAIL_INLINE static void barrier(work_group_team) { __syncthreads(); }
-  FALX_DETAIL_INLINE static void barrier(Team auto team) {
-    as_one_warp(team, [](std::uint32_t mask) __attribute__((always_inline)) { __nvvm_bar_warp_sync(mask); });
-  }
+  FALX_DETAIL_INLINE static void barrier(Team auto team) { __nvvm_bar_warp_sync(threads_of(team)); }
   FALX_DETAIL_INLINE static void work_group_fence() { __nvvm_membar_cta(); }
 
 private:
