@@ -2,6 +2,7 @@
 #include "api/command_group.hpp"
 #include "api/serial.hpp"
 
+#include <falx/api/memory/buffer_properties.hpp>
 #include <falx/api/memory/local_accessor.hpp>
 
 #include <algorithm>
@@ -18,8 +19,18 @@ std::atomic<bool> program_has_placeholders{false};
 
 std::uint64_t flags_of(const access_request& request) { return request.no_init ? buffer_origin::no_init_bit : 0; }
 
+void check_context(const buffer_state& buffer, const sycl::handler& commands) {
+  using sycl::property::buffer::context_bound;
+  const sycl::property_list& list = buffer.parent ? buffer.parent->properties : buffer.properties;
+  if (list.has_property<context_bound>() &&
+      list.get_property<context_bound>().get_context() != internals::state(commands).context)
+    fail(sycl::errc::invalid, "accessor: the buffer or image has the property context_bound, and the queue is of "
+                              "another context; make the queue with that context");
+}
+
 void* add_requirement(sycl::handler& commands, const buffer_ptr& buffer, const access_request& request,
                       std::uint64_t serial) {
+  check_context(*buffer, commands);
   const bool on_host = request.target == sycl::target::host_task;
   const buffer_use use = buffer->use_for(request, on_host ? cpu_device() : device_of(commands));
   if (!on_host && buffer->region.begin % sub_buffer_alignment != 0)

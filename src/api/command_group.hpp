@@ -39,7 +39,7 @@ struct group_extras {
   std::optional<host_task_object> host_task;
   std::vector<stream_memory> streams;
   std::optional<sycl::kernel_bundle<sycl::bundle_state::executable>> bundle;
-  std::vector<std::byte> constants;        ///< a table of constant_entry, or empty
+  constant_values constants;
   std::uint64_t kernel_handler_serial = 0; ///< 0 if the kernel takes none
   std::function<void(const command_ptr&)> on_submitted;
   std::shared_ptr<graph_runner> graph; ///< if set, the command is its execution
@@ -61,7 +61,7 @@ void bind_placeholders(void* object, std::size_t bytes, const object_places& pla
 /// Makes the accessors in a host task's object point to the host's copies, or gives its interop_handle the device's.
 void bind_host_task(const host_task_object& task, std::span<requirement> requirements);
 
-/// Specialization constants: kernel_bundle.cpp. Adds the requirement for the table that the kernel_handler reads.
+/// Specialization constants: specialization.cpp. Adds the requirement for the table that the kernel_handler reads.
 void require_constants(group_extras& extras, const device& where);
 
 // Submission: submission.cpp. These add to `after` what the buffers ask for.

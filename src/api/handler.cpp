@@ -57,8 +57,9 @@ void handler::depends_on(falx::detail::event_list events) {
 }
 
 void handler::fail_kernel_object() {
-  fail(errc::feature_not_supported, "handler: a sycl::kernel cannot be launched or given arguments; pass the function "
-                                    "object itself, with use_kernel_bundle if you have a bundle");
+  fail(errc::invalid,
+       "handler: SYCL lets no sycl::kernel of the program's own be launched or given arguments; pass the "
+       "function object itself, after use_kernel_bundle(kernel.get_kernel_bundle())");
 }
 
 void handler::set_flat_kernel(falx::detail::kernel_launch&& launch) {

@@ -1,10 +1,11 @@
 #include "api/kernel_attributes.hpp"
 
+#include "runtime/images/kernel_table.hpp"
+
 #include <falx/api/handler.hpp>
 #include <falx/core/exception.hpp>
 
 #include <algorithm>
-#include <bit>
 #include <functional>
 #include <numeric>
 #include <span>
@@ -45,11 +46,7 @@ std::string obstacle_to(const kernel_attributes& attributes, const device& where
       !fits_within(required, where.max_work_item_sizes) || product(required) > where.max_work_group_size)
     return "work-groups of {" + joined(required) + "}, and " + where.name + " has at most " +
            std::to_string(where.max_work_group_size) + " work-items in one. Require a smaller size";
-  for (std::uint64_t rest = attributes.aspects; rest != 0; rest &= rest - 1)
-    if (const int aspect = std::countr_zero(rest); !where.aspects.has(static_cast<sycl::aspect>(aspect)))
-      return "the sycl::aspect with the value " + std::to_string(aspect) + ", which " + where.name +
-             " lacks. Ask device::has first";
-  return {};
+  return missing_aspect(attributes.aspects, where);
 }
 
 std::size_t max_items_of(const kernel_attributes& attributes) {
@@ -77,12 +74,14 @@ namespace sycl {
 
 using namespace falx::detail;
 
-void handler::use_attributes(const kernel_attributes& attributes, const char* signature) {
+void handler::use_attributes(const kernel_attributes& attributes, const char* signature,
+                             std::atomic<const falx::detail::device*>& last_fit) {
   m_attributes = &attributes;
   m_kernel_signature = signature;
-  if (attributes.sub_group_size == 0 && attributes.required_size[0] == 0 && attributes.aspects == 0) return;
+  if (last_fit.load(std::memory_order_relaxed) == m_device) return;
   if (const std::string obstacle = obstacle_to(attributes, *m_device); !obstacle.empty())
     fail(errc::kernel_not_supported, "The kernel %s requires %s.", kernel_name(signature).c_str(), obstacle.c_str());
+  last_fit.store(m_device, std::memory_order_relaxed);
 }
 
 void handler::check_local_range(std::span<const std::size_t> local) const {

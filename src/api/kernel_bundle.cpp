@@ -32,9 +32,52 @@ bool runs_in(const sycl::context& owner, const sycl::kernel_id& kernel) {
   return is_compatible({kernel}, owner.get_devices().front());
 }
 
+/// The kernels of `parts`, which are of one context and at least one.
+bundle_contents unite(const std::vector<bundle_contents>& parts, const std::vector<sycl::device>& devices) {
+  bundle_contents united{parts.front().context, {}, {}};
+  add_new(united.devices, devices);
+  for (const bundle_contents& part : parts) {
+    for (const auto& [key, value] : part.constants.entries)
+      if (united.constants.find(key) == nullptr) united.constants.set(key, value.data(), value.size());
+    for (const sycl::kernel_id& kernel : part.kernels) {
+      if (united.has(kernel)) continue;
+      united.kernels.push_back(kernel);
+      united.constants_by_kernel.push_back(part.constants_of(kernel));
+    }
+  }
+  return united;
+}
+
+/// What `call`, which is compile, link or build, makes of `parts`.
+bundle_contents translate(const char* call, const std::vector<bundle_contents>& parts,
+                          const std::vector<sycl::device>& devices) {
+  if (parts.empty() || devices.empty())
+    fail(sycl::errc::invalid, "%s: the list of %s is empty; give at least one", call,
+         parts.empty() ? "bundles" : "devices");
+  for (const bundle_contents& part : parts) {
+    if (part.context != parts.front().context)
+      fail(sycl::errc::invalid, "%s: the bundles differ in context; get them all for the same one", call);
+    for (const sycl::device& member : devices)
+      if (!contains(part.devices, member))
+        fail(sycl::errc::invalid, "%s: a bundle is not for %s; choose from kernel_bundle::get_devices()", call,
+             device_of(member).name.c_str());
+  }
+  return unite(parts, devices);
+}
+
 kernel_attributes attributes_of(const sycl::kernel& subject) { return traits_of(id_of(subject)).attributes; }
 
 } // namespace
+
+const constant_values& bundle_contents::constants_of(const sycl::kernel_id& kernel) const {
+  if (constants_by_kernel.empty()) return constants;
+  return constants_by_kernel.at(static_cast<std::size_t>(std::ranges::find(kernels, kernel) - kernels.begin()));
+}
+
+void bundle_contents::set_constant(constant_key key, const void* value, std::size_t bytes) {
+  constants.set(key, value, bytes);
+  for (constant_values& own : constants_by_kernel) own.set(key, value, bytes);
+}
 
 bool bundle_contents::has(const sycl::kernel_id& kernel) const noexcept { return contains(kernels, kernel); }
 bool bundle_contents::has(const sycl::kernel_id& kernel, const sycl::device& where) const noexcept {
@@ -45,12 +88,9 @@ bool bundle_contents::takes_kernel_handler() const noexcept {
                              [](const sycl::kernel_id& kernel) { return traits_of(kernel).takes_kernel_handler; });
 }
 
-bundle_contents find_bundle(sycl::bundle_state state, const sycl::context& owner,
-                            const std::vector<sycl::device>& devices, const std::vector<sycl::kernel_id>* wanted) {
+bundle_contents find_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices,
+                            const std::vector<sycl::kernel_id>* wanted) {
   check_devices(owner, devices);
-  if (state != sycl::bundle_state::executable)
-    fail(sycl::errc::invalid,
-         "get_kernel_bundle: no device has an online compiler or linker; ask for bundle_state::executable");
   bundle_contents found{owner, {}, {}};
   add_new(found.devices, devices);
   if (wanted == nullptr) {
@@ -67,28 +107,19 @@ bundle_contents find_bundle(sycl::bundle_state state, const sycl::context& owner
   return found;
 }
 
-bool bundle_exists(sycl::bundle_state state, const sycl::context& owner, const std::vector<sycl::device>& devices,
+bool bundle_exists(const sycl::context& owner, const std::vector<sycl::device>& devices,
                    const std::vector<sycl::kernel_id>* wanted) {
   check_devices(owner, devices);
   const auto runs = [&](const sycl::kernel_id& kernel) { return runs_in(owner, kernel); };
-  return state == sycl::bundle_state::executable &&
-         (wanted != nullptr ? std::ranges::all_of(*wanted, runs) : std::ranges::any_of(sycl::get_kernel_ids(), runs));
+  return wanted != nullptr ? std::ranges::all_of(*wanted, runs) : std::ranges::any_of(sycl::get_kernel_ids(), runs);
 }
 
 bundle_contents join_bundles(const std::vector<bundle_contents>& parts) {
   if (parts.empty()) fail(sycl::errc::invalid, "join: the list of bundles is empty; give at least one");
-  bundle_contents joined = parts.front();
-  for (const bundle_contents& part : parts) {
-    if (part.context != joined.context || !std::ranges::is_permutation(part.devices, joined.devices))
+  for (const bundle_contents& part : parts)
+    if (part.context != parts.front().context || !std::ranges::is_permutation(part.devices, parts.front().devices))
       fail(sycl::errc::invalid, "join: the bundles differ in context or devices; get them all for the same ones");
-    add_new(joined.kernels, part.kernels);
-  }
-  return joined;
-}
-
-void fail_online(const char* call) {
-  fail(sycl::errc::feature_not_supported,
-       "%s: no device has an online compiler or linker; use bundle_state::executable", call);
+  return unite(parts, parts.front().devices);
 }
 
 } // namespace falx::detail
@@ -98,32 +129,62 @@ namespace sycl {
 using falx::detail::attributes_of;
 using falx::detail::fail;
 
-#define REFUSE_ONLINE(RESULT, NAME, ...)                                                                               \
-  kernel_bundle<bundle_state::RESULT> NAME(const __VA_ARGS__&, const property_list&) {                                 \
-    falx::detail::fail_online(#NAME);                                                                                  \
-  }                                                                                                                    \
-  kernel_bundle<bundle_state::RESULT> NAME(const __VA_ARGS__&, const std::vector<device>&, const property_list&) {     \
-    falx::detail::fail_online(#NAME);                                                                                  \
-  }
-REFUSE_ONLINE(object, compile, kernel_bundle<bundle_state::input>)
-REFUSE_ONLINE(executable, build, kernel_bundle<bundle_state::input>)
-REFUSE_ONLINE(executable, link, kernel_bundle<bundle_state::object>)
-REFUSE_ONLINE(executable, link, std::vector<kernel_bundle<bundle_state::object>>)
+namespace {
+using input_bundle = kernel_bundle<bundle_state::input>;
+using object_bundle = kernel_bundle<bundle_state::object>;
+using executable_bundle = kernel_bundle<bundle_state::executable>;
+} // namespace
+
+object_bundle compile(const input_bundle& input, const std::vector<device>& devices, const property_list&) {
+  return object_bundle(falx::detail::translate("compile", {contents_of(input)}, devices));
+}
+object_bundle compile(const input_bundle& input, const property_list& list) {
+  return compile(input, input.get_devices(), list);
+}
+
+executable_bundle build(const input_bundle& input, const std::vector<device>& devices, const property_list&) {
+  return executable_bundle(falx::detail::translate("build", {contents_of(input)}, devices));
+}
+executable_bundle build(const input_bundle& input, const property_list& list) {
+  return build(input, input.get_devices(), list);
+}
+
+executable_bundle link(const std::vector<object_bundle>& objects, const std::vector<device>& devices,
+                       const property_list&) {
+  std::vector<falx::detail::bundle_contents> parts;
+  parts.reserve(objects.size());
+  for (const object_bundle& each : objects) parts.push_back(contents_of(each));
+  return executable_bundle(falx::detail::translate("link", parts, devices));
+}
+executable_bundle link(const std::vector<object_bundle>& objects, const property_list& list) {
+  std::vector<device> common = objects.empty() ? std::vector<device>() : objects.front().get_devices();
+  for (const object_bundle& each : objects)
+    std::erase_if(common, [&](const device& member) { return std::ranges::count(each.get_devices(), member) == 0; });
+  return link(objects, common, list);
+}
+executable_bundle link(const object_bundle& object, const std::vector<device>& devices, const property_list& list) {
+  return link(std::vector{object}, devices, list);
+}
+executable_bundle link(const object_bundle& object, const property_list& list) {
+  return link(std::vector{object}, list);
+}
 
 void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle) {
   if (bundle.get_context() != m_queue->context)
     fail(errc::invalid,
          "use_kernel_bundle: the bundle is of another context than the queue; get it from queue::get_context()");
-  if (!extras().constants.empty())
+  if (!extras().constants.entries.empty())
     fail(errc::invalid, "use_kernel_bundle: the command group has set a specialization constant; use either, not both");
   extras().bundle = bundle;
 }
 
 void handler::check_bundle(const falx::detail::kernel_definition& definition) {
   if (!m_extras || !m_extras->bundle || definition.record == nullptr) return; // null before static initialization
-  if (const kernel_id name(*definition.record); !m_extras->bundle->has_kernel(name))
+  const kernel_id name(*definition.record);
+  if (!m_extras->bundle->has_kernel(name))
     fail(errc::kernel_not_supported,
          "submit: the kernel %s is not in the command group's bundle; get a bundle that has it", name.get_name());
+  m_extras->constants = contents_of(*m_extras->bundle).constants_of(name);
 }
 
 kernel::kernel(kernel_bundle<bundle_state::executable> bundle, const kernel_id& name)

@@ -104,10 +104,10 @@ TEST(Buffer, HasItsPropertiesAndAllocator) {
   std::mutex mutex;
   int data = 0;
   sycl::buffer<int> bound(
-      &data, 1, {property::use_host_ptr(), property::use_mutex(mutex), property::context_bound(sycl::context())});
+      &data, 1, {property::use_host_ptr(), property::use_mutex(mutex), property::context_bound(queue.get_context())});
   EXPECT_EQ(bound.get_property<property::use_mutex>().get_mutex_ptr(), &mutex);
   EXPECT_EQ(bound.get_host_access().get_pointer(), &data);
-  add(queue, bound, 1); // context_bound is a promise that Falx has no use for
+  add(queue, bound, 1);
   EXPECT_EQ(contents(bound), values{1});
 
   using allocator = sycl::usm_allocator<int, sycl::usm::alloc::host>;

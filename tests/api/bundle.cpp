@@ -10,9 +10,22 @@ constexpr auto executable = sycl::bundle_state::executable;
 constexpr sycl::specialization_id<int> factor(2);
 constexpr sycl::specialization_id<int> addend(3);
 constexpr sycl::specialization_id<std::array<double, 5>> table;
+constexpr sycl::specialization_id<int> unread;
+template <int Index> constexpr sycl::specialization_id<int> numbered(Index);
 
 class first_kernel;
 class second_kernel;
+template <int> class reader;
+
+template <int Which> int read_factor(sycl::queue& queue, const sycl::kernel_bundle<executable>& bundle) {
+  const device_array<int> out(queue, 1, 0);
+  queue.submit([&](sycl::handler& commands) {
+    commands.use_kernel_bundle(bundle);
+    commands.single_task<reader<Which>>(
+        [p = out.data()](sycl::kernel_handler constants) { *p = constants.get_specialization_constant<factor>(); });
+  });
+  return out.read()[0];
+}
 
 } // namespace
 
@@ -62,10 +75,49 @@ TEST(KernelBundles, HoldTheKernelsThatWereAskedFor) {
       .wait_and_throw();
 }
 
-TEST(KernelBundles, AreExecutableOnly) {
-  const sycl::context context;
-  EXPECT_TRUE(sycl::has_kernel_bundle<executable>(context));
-  EXPECT_FALSE(sycl::has_kernel_bundle<sycl::bundle_state::input>(context));
-  EXPECT_TRUE(
-      throws(errc::invalid, {"executable"}, [&] { sycl::get_kernel_bundle<sycl::bundle_state::input>(context); }));
+TEST(SpecializationConstants, ManyHaveValuesAtOnce) {
+  sycl::queue queue = make_queue();
+  const device_array<int> out(queue, 40, 0);
+  [&]<int... Index>(std::integer_sequence<int, Index...>) {
+    queue.submit([&](sycl::handler& commands) {
+      ((Index % 4 != 0 ? commands.set_specialization_constant<numbered<Index>>(-Index) : void()), ...);
+      commands.single_task([p = out.data()](sycl::kernel_handler constants) {
+        ((p[Index] = constants.get_specialization_constant<numbered<Index>>()), ...);
+      });
+    });
+  }(std::make_integer_sequence<int, 40>());
+  const values got = out.read();
+  for (int i = 0; i < 40; ++i) EXPECT_EQ(got[i], i % 4 != 0 ? -i : i);
+}
+
+TEST(KernelBundles, CarryEachKernelsConstantsThroughEveryState) {
+  sycl::queue queue = make_queue();
+  constexpr auto input = sycl::bundle_state::input;
+  auto first = sycl::get_kernel_bundle<reader<0>, input>(queue.get_context());
+  auto second = sycl::get_kernel_bundle<reader<1>, input>(queue.get_context());
+  first.set_specialization_constant<factor>(7);
+  second.set_specialization_constant<factor>(8);
+  const auto linked = sycl::link({sycl::compile(first), sycl::compile(second)});
+  first.set_specialization_constant<factor>(9);
+  EXPECT_EQ(linked.get_specialization_constant<factor>(), 7);
+  EXPECT_EQ(linked.get_specialization_constant<addend>(), 3);
+  EXPECT_TRUE(linked.has_specialization_constant<factor>());
+  EXPECT_FALSE(linked.has_specialization_constant<unread>());
+  EXPECT_EQ(read_factor<0>(queue, linked), 7);
+  EXPECT_EQ(read_factor<1>(queue, linked), 8);
+  EXPECT_EQ(read_factor<0>(queue, sycl::build(first)), 9);
+  EXPECT_TRUE(throws(errc::invalid, {"build", "devices"}, [&] { sycl::build(first, std::vector<sycl::device>()); }));
+  EXPECT_TRUE(throws(errc::invalid, {"use_kernel_bundle"}, [&] {
+    queue.submit([&](sycl::handler& commands) { commands.single_task(linked.get_kernel<reader<0>>()); });
+  }));
+}
+
+TEST(ContextBound, KeepsABufferFromOtherContexts) {
+  sycl::queue queue = make_queue();
+  const sycl::context own(queue.get_device());
+  sycl::buffer<int> bound(1, {sycl::property::buffer::context_bound(own)});
+  const auto fill = [&](sycl::handler& commands) { commands.fill(sycl::accessor(bound, commands), 5); };
+  EXPECT_TRUE(throws(errc::invalid, {"context_bound"}, [&] { queue.submit(fill); }));
+  sycl::queue(own, queue.get_device()).submit(fill);
+  EXPECT_EQ(sycl::host_accessor(bound)[0], 5);
 }

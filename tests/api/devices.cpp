@@ -25,8 +25,8 @@ TEST(Devices, DescriptorsAgreeWithEachOther) {
             device.get_info<info::device::max_work_item_sizes<3>>()[2]);
   EXPECT_THAT(device.get_info<info::device::sub_group_sizes>(), testing::ElementsAre(32, 8, 16));
   for (const sycl::aspect aspect : device.get_info<info::device::aspects>()) EXPECT_TRUE(device.has(aspect));
-  EXPECT_FALSE(device.has(sycl::aspect::online_compiler));
-  static_assert(sycl::all_devices_have_v<sycl::aspect::fp64> && !sycl::any_device_has_v<sycl::aspect::online_compiler>);
+  EXPECT_FALSE(device.has(sycl::aspect::emulated));
+  static_assert(sycl::all_devices_have_v<sycl::aspect::fp64> && !sycl::any_device_has_v<sycl::aspect::emulated>);
   EXPECT_TRUE(throws(errc::feature_not_supported, {"partitioned"},
                      [&] { device.create_sub_devices<info::partition_property::partition_equally>(2); }));
 }
@@ -42,8 +42,7 @@ TEST(Selectors, ChooseTheHighestScore) {
 TEST(Selectors, NoMatchIsAnErrorThatListsTheDevices) {
   const std::string cpu = sycl::device(sycl::cpu_selector_v).get_info<info::device::name>();
   EXPECT_TRUE(throws(errc::runtime, {"no device", cpu}, [] { return sycl::queue(sycl::accelerator_selector_v); }));
-  EXPECT_TRUE(
-      throws(errc::runtime, {}, [] { return sycl::device(sycl::aspect_selector<sycl::aspect::online_compiler>()); }));
+  EXPECT_TRUE(throws(errc::runtime, {}, [] { return sycl::device(sycl::aspect_selector<sycl::aspect::emulated>()); }));
 }
 
 TEST(Contexts, QueuesShareTheDefaultOne) {

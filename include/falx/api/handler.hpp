@@ -1,6 +1,7 @@
 // sycl::handler
 #pragma once
 
+#include <falx/api/constant_values.hpp>
 #include <falx/api/event.hpp>
 #include <falx/api/interop.hpp>
 #include <falx/api/kernel_bodies.hpp>
@@ -11,6 +12,7 @@
 #include <falx/api/scratch_size.hpp>
 #include <falx/kernel/device_global.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -28,6 +30,9 @@ struct group_extras;
 struct unnamed;
 
 template <class Name, class Kernel> using name_or = std::conditional_t<std::is_same_v<Name, unnamed>, Kernel, Name>;
+
+/// The device that was last found to have all that the attributes of a kernel_call ask for.
+template <class Call> constinit inline std::atomic<const device*> last_fit_device{nullptr};
 
 /// Defined in reduction.hpp. The last of `rest` is the kernel, and `Name` may be `unnamed`.
 template <class Name, class Properties> void launch_reductions() = delete;
@@ -126,7 +131,7 @@ public:
     launch_groups<name>(groups, local, fitted);
   }
 
-  // These are for built-in kernels and those of another API. Falx has neither: they throw errc::feature_not_supported.
+  // These are for built-in kernels and those of another API. Falx has neither, so they throw errc::invalid.
   void single_task(const kernel&) { fail_kernel_object(); }
   template <class T> void set_arg(int, T&&) { fail_kernel_object(); }
   template <class... Ts> void set_args(Ts&&...) { fail_kernel_object(); }
@@ -134,10 +139,10 @@ public:
   void use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle);
 
   template <auto& SpecName> void set_specialization_constant(falx::detail::value_of_constant<SpecName> value) {
-    set_constant(falx::detail::key_of_constant<SpecName>(), std::addressof(value), sizeof(value));
+    constants().set(falx::detail::key_of_constant<SpecName>(), std::addressof(value), sizeof(value));
   }
   template <auto& SpecName> falx::detail::value_of_constant<SpecName> get_specialization_constant() {
-    return falx::detail::read_constant<SpecName>(constants());
+    return falx::detail::value_or_default<SpecName>(constants().find(falx::detail::key_of_constant<SpecName>()));
   }
 
   template <class Task> void host_task(Task&& task) {
@@ -330,8 +335,7 @@ private:
   void keep(std::shared_ptr<const void> memory);
 
   kernel_handler make_kernel_handler();
-  void set_constant(falx::detail::constant_key key, const void* value, std::size_t bytes);
-  const std::byte* constants();
+  falx::detail::constant_values& constants();
 
   [[noreturn]] static void fail_kernel_object();
   /// Puts the kernel on the program's list. Throws if the device lacks what its attributes ask for, or the command
@@ -342,12 +346,14 @@ private:
       name_call<call_of<Name, Properties, Kernel, Arguments...>, WantsKernelHandler<Kernel, Arguments...>>();
   }
   template <class Call, bool TakesKernelHandler> void name_call() {
-    use_attributes(falx::detail::described::attributes_of<Call>, falx::detail::signature_of<typename Call::name>());
+    use_attributes(falx::detail::described::attributes_of<Call>, falx::detail::signature_of<typename Call::name>(),
+                   falx::detail::last_fit_device<Call>);
     // Clang makes malformed GPU code of an inline variable that has a constructor.
     if constexpr (falx::detail::target::reaches_host)
       check_bundle(falx::detail::definition_of<Call, TakesKernelHandler>);
   }
-  void use_attributes(const falx::detail::kernel_attributes& attributes, const char* signature);
+  void use_attributes(const falx::detail::kernel_attributes& attributes, const char* signature,
+                      std::atomic<const falx::detail::device*>& last_fit);
   /// Throws errc::nd_range if the kernel's attributes rule out work-groups of this size.
   void check_local_range(std::span<const std::size_t> local) const;
   /// Sets `local` to the size that the kernel requires, if it does.

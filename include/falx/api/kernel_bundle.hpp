@@ -1,6 +1,8 @@
-// Kernel bundles. Falx compiles ahead of time, so only executable bundles exist; each kernel is an image of its own.
+// Kernel bundles. Falx compiles ahead of time, so a bundle in any state is a list of kernels with the values of their
+// specialization constants. Each kernel is an image of its own.
 #pragma once
 
+#include <falx/api/constant_values.hpp>
 #include <falx/api/devices/context.hpp>
 #include <falx/api/kernel_id.hpp>
 #include <falx/kernel/kernel_handler.hpp>
@@ -17,21 +19,23 @@ struct bundle_contents {
   sycl::context context;
   std::vector<sycl::device> devices;
   std::vector<sycl::kernel_id> kernels;
+  constant_values constants{};
+  /// After a join, each kernel keeps the values of the bundle that it came from. Empty if all have `constants`.
+  std::vector<constant_values> constants_by_kernel{};
 
+  const constant_values& constants_of(const sycl::kernel_id& kernel) const;
+  void set_constant(constant_key key, const void* value, std::size_t bytes);
   bool has(const sycl::kernel_id& kernel) const noexcept;
   bool has(const sycl::kernel_id& kernel, const sycl::device& where) const noexcept;
   bool takes_kernel_handler() const noexcept;
 };
 
 // `wanted` is null for all of the program's kernels. These throw errc::invalid as the specification says.
-bundle_contents find_bundle(sycl::bundle_state state, const sycl::context& owner,
-                            const std::vector<sycl::device>& devices, const std::vector<sycl::kernel_id>* wanted);
-bool bundle_exists(sycl::bundle_state state, const sycl::context& owner, const std::vector<sycl::device>& devices,
+bundle_contents find_bundle(const sycl::context& owner, const std::vector<sycl::device>& devices,
+                            const std::vector<sycl::kernel_id>* wanted);
+bool bundle_exists(const sycl::context& owner, const std::vector<sycl::device>& devices,
                    const std::vector<sycl::kernel_id>* wanted);
 bundle_contents join_bundles(const std::vector<bundle_contents>& parts);
-
-/// Throws errc::feature_not_supported.
-[[noreturn]] void fail_online(const char* call);
 
 } // namespace falx::detail
 
@@ -85,20 +89,20 @@ public:
     return get_kernel(get_kernel_id<KernelName>());
   }
 
-  /// Any kernel that takes a kernel_handler counts as using every constant.
+  /// Any kernel that takes a kernel_handler counts as using every constant that a kernel of the program reads.
   bool contains_specialization_constants() const noexcept { return m_state->takes_kernel_handler(); }
   template <auto& SpecName> bool has_specialization_constant() const noexcept {
-    return contains_specialization_constants();
+    return falx::detail::is_read_by_kernels<SpecName> && contains_specialization_constants();
   }
   bool native_specialization_constant() const noexcept { return false; }
 
   template <auto& SpecName> falx::detail::value_of_constant<SpecName> get_specialization_constant() const {
-    return default_of(SpecName);
+    return falx::detail::value_or_default<SpecName>(m_state->constants.find(falx::detail::key_of_constant<SpecName>()));
   }
   template <auto& SpecName>
     requires(State == bundle_state::input)
-  void set_specialization_constant(falx::detail::value_of_constant<SpecName>) {
-    falx::detail::fail_online("kernel_bundle::set_specialization_constant");
+  void set_specialization_constant(falx::detail::value_of_constant<SpecName> value) {
+    m_state->set_constant(falx::detail::key_of_constant<SpecName>(), std::addressof(value), sizeof(value));
   }
 
   device_image_iterator begin() const { return m_state->images.data(); }
@@ -117,21 +121,21 @@ private:
   friend kernel;
   const void* identity() const noexcept { return m_state.get(); }
 
-  std::shared_ptr<const state> m_state;
+  std::shared_ptr<state> m_state;
 };
 
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices) {
-  return kernel_bundle<State>(falx::detail::find_bundle(State, owner, devices, nullptr));
+  return kernel_bundle<State>(falx::detail::find_bundle(owner, devices, nullptr));
 }
 template <bundle_state State>
 kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices,
                                        const std::vector<kernel_id>& kernels) {
-  return kernel_bundle<State>(falx::detail::find_bundle(State, owner, devices, &kernels));
+  return kernel_bundle<State>(falx::detail::find_bundle(owner, devices, &kernels));
 }
 template <bundle_state State, std::invocable<const device_image<State>&> Selector>
 kernel_bundle<State> get_kernel_bundle(const context& owner, const std::vector<device>& devices, Selector selector) {
-  falx::detail::bundle_contents contents = falx::detail::find_bundle(State, owner, devices, nullptr);
+  falx::detail::bundle_contents contents = falx::detail::find_bundle(owner, devices, nullptr);
   std::erase_if(contents.kernels, [&](const kernel_id& name) { return !selector(device_image<State>(name)); });
   return kernel_bundle<State>(std::move(contents));
 }
@@ -141,12 +145,12 @@ kernel_bundle<State> get_kernel_bundle(const context& owner, Selector selector) 
 }
 
 template <bundle_state State> bool has_kernel_bundle(const context& owner, const std::vector<device>& devices) {
-  return falx::detail::bundle_exists(State, owner, devices, nullptr);
+  return falx::detail::bundle_exists(owner, devices, nullptr);
 }
 template <bundle_state State>
 bool has_kernel_bundle(const context& owner, const std::vector<device>& devices,
                        const std::vector<kernel_id>& kernels) {
-  return falx::detail::bundle_exists(State, owner, devices, &kernels);
+  return falx::detail::bundle_exists(owner, devices, &kernels);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type and a name
@@ -174,8 +178,7 @@ template <bundle_state State> kernel_bundle<State> join(const std::vector<kernel
   return kernel_bundle<State>(join_bundles(parts));
 }
 
-// No device has an online compiler or linker, so no program gets a bundle to give these. They let a program build
-// that calls them only if a device has the aspect, and they throw errc::feature_not_supported.
+// These fix the values of the specialization constants.
 #define FALX_DETAIL_ONLINE(RESULT, NAME, ...)                                                                          \
   kernel_bundle<bundle_state::RESULT> NAME(const __VA_ARGS__&, const property_list& = {});                             \
   kernel_bundle<bundle_state::RESULT> NAME(const __VA_ARGS__&, const std::vector<device>&, const property_list& = {});

@@ -110,6 +110,8 @@ inline constexpr aspect_set common_aspects = [] {
                     fp64,
                     atomic64,
                     image,
+                    online_compiler,
+                    online_linker,
                     queue_profiling,
                     usm_device_allocations,
                     usm_host_allocations,

@@ -41,35 +41,46 @@ struct constant_key {
   std::uint64_t name;
 };
 
-/// A table is a sequence of these, each followed by its value. One of 0 bytes ends it.
-struct alignas(32) constant_entry {
-  constant_key key;
-  std::size_t bytes; ///< from this entry to the next
+/// The start of a command group's table. Its slots follow, and then the values. libfalx chooses a hash function that
+/// gives each constant with a value a slot of its own, so a kernel looks in one place.
+struct alignas(32) constant_hash {
+  std::uint64_t multiplier;
+  std::uint64_t shift;
+
+  FALX_DETAIL_INLINE std::size_t slot_of(std::uint64_t key) const { return (key * multiplier) >> shift; }
+};
+
+struct constant_slot {
+  std::uint64_t key;    ///< a member of a constant_key, or 0
+  std::uint64_t offset; ///< of the value in the table; a multiple of alignof(constant_hash)
 };
 
 template <auto& SpecName> struct constant_name {};
 
 template <auto& SpecName> constant_key key_of_constant() { return {&SpecName, stable_hash<constant_name<SpecName>>}; }
 
-template <auto& SpecName> bool is_key_of(const constant_key& key) {
-  return target::reaches_host ? key.address == &SpecName : key.name == stable_hash<constant_name<SpecName>>;
+/// The value at `bytes`, or the constant's default if that is null.
+template <auto& SpecName> FALX_DETAIL_INLINE value_of_constant<SpecName> value_or_default(const void* bytes) {
+  auto value = default_of(SpecName);
+  if (bytes != nullptr) __builtin_memcpy(static_cast<void*>(&value), bytes, sizeof value);
+  return value;
 }
 
 /// `table` may be null.
-template <auto& SpecName> value_of_constant<SpecName> read_constant(const std::byte* table) {
-  auto value = default_of(SpecName);
-  while (table != nullptr) {
-    constant_entry entry{};
-    __builtin_memcpy(&entry, table, sizeof entry);
-    if (entry.bytes == 0) break;
-    if (is_key_of<SpecName>(entry.key)) {
-      __builtin_memcpy(static_cast<void*>(&value), table + sizeof entry, sizeof value);
-      break;
-    }
-    table += entry.bytes;
-  }
-  return value;
+template <auto& SpecName> FALX_DETAIL_INLINE value_of_constant<SpecName> read_constant(const void* table) {
+  if (table == nullptr) return default_of(SpecName);
+  const std::uint64_t key =
+      target::reaches_host ? reinterpret_cast<std::uintptr_t>(&SpecName) : stable_hash<constant_name<SpecName>>;
+  const auto* hash = static_cast<const constant_hash*>(table);
+  const constant_slot slot = reinterpret_cast<const constant_slot*>(hash + 1)[hash->slot_of(key)];
+  if (slot.key != key) return default_of(SpecName);
+  const std::byte* value = static_cast<const std::byte*>(table) + slot.offset;
+  return value_or_default<SpecName>(__builtin_assume_aligned(value, alignof(constant_hash)));
 }
+
+/// Whether device code of the program reads the constant. It is known once static initialisation is over.
+template <auto& SpecName> constinit inline bool is_read_by_kernels = false;
+template <auto& SpecName> inline const bool notes_reading = is_read_by_kernels<SpecName> = true;
 
 } // namespace falx::detail
 
@@ -80,8 +91,8 @@ class handler;
 class kernel_handler {
 public:
   template <auto& SpecName> falx::detail::value_of_constant<SpecName> get_specialization_constant() const {
-    return falx::detail::read_constant<SpecName>(
-        static_cast<const std::byte*>(__builtin_assume_aligned(m_table.get(), 32)));
+    if constexpr (falx::detail::target::reaches_host) static_cast<void>(&falx::detail::notes_reading<SpecName>);
+    return falx::detail::read_constant<SpecName>(m_table.get());
   }
 
 private:

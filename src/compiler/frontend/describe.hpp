@@ -14,6 +14,9 @@ void answer_trait(clang::Sema& sema, clang::ClassTemplateSpecializationDecl& ins
 /// Completes described::attributes_of, described::places_of and described::kernel_of.
 void describe_kernels(clang::Sema& sema, description& file);
 
+/// For the host pass of a file that has device code too.
+void warn_of_uncopyable_kernels(clang::Sema& sema);
+
 /// Completes described::file_variables.
 void describe_variables(clang::ASTContext& context, description& file);
 

@@ -48,6 +48,7 @@ public:
     description file;
     describe_kernels(m_compiler.getSema(), file);
     if (m_files.contains("describe")) {
+      if (!context.getLangOpts().SYCLIsDevice) warn_of_uncopyable_kernels(m_compiler.getSema());
       describe_variables(context, file);
       write_description(std::move(file), m_files["describe"]);
     }

@@ -37,10 +37,17 @@ const device_image& choose_image(const gpu_kernel* kernel, const char* signature
   assert(kernel->index < image->kernels.size);
   const kernel_entry& entry = image->kernels.first[kernel->index];
   if (entry.refusal != nullptr) refuse(entry.refusal);
-  for (std::uint64_t rest = entry.aspects; rest != 0; rest &= rest - 1)
-    if (const int aspect = std::countr_zero(rest); !where.aspects.has(static_cast<sycl::aspect>(aspect)))
-      refuse("its code needs the sycl::aspect with the value " + std::to_string(aspect) + ". Ask device::has first");
+  if (const std::string aspect = missing_aspect(entry.aspects, where); !aspect.empty())
+    refuse("its code needs " + aspect);
   return *image;
+}
+
+std::string missing_aspect(std::uint64_t aspects, const device& where) {
+  for (; aspects != 0; aspects &= aspects - 1)
+    if (const int aspect = std::countr_zero(aspects); !where.aspects.has(static_cast<sycl::aspect>(aspect)))
+      return "the sycl::aspect with the value " + std::to_string(aspect) + ", which " + where.name +
+             " lacks. Ask device::has first";
+  return {};
 }
 
 std::vector<std::byte> rearrange(const kernel_launch& launch, const kernel_entry& entry) {

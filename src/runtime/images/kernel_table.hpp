@@ -17,4 +17,7 @@ const device_image& choose_image(const gpu_kernel* kernel, const char* signature
 /// The launch's object as the device's code lays it out. Empty if that is how the host does.
 std::vector<std::byte> rearrange(const kernel_launch& launch, const kernel_entry& entry);
 
+/// Names one of `aspects`, an aspect_mask, that `where` lacks, with the remedy. Empty if it has them all.
+std::string missing_aspect(std::uint64_t aspects, const device& where);
+
 } // namespace falx::detail

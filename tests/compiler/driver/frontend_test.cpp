@@ -37,6 +37,20 @@ TEST_F(Frontend, WarnsOfEachKernelThatThePassesSeeDifferently) {
                     Not(HasSubstr("agreeing"))));
 }
 
+TEST_F(Frontend, WarnsOfACaptureThatIsNotDeviceCopyable) {
+  write("a.cpp", R"(#include <sycl/sycl.hpp>
+    struct counted { counted(const counted&) {} };
+    struct vouched { vouched(const vouched&) {} };
+    template <> struct sycl::is_device_copyable<vouched> : std::true_type {};
+    struct holder { counted parts[2]; };
+    void go(sycl::handler& h, const holder& bad, const std::tuple<vouched, int>& good, const sycl::stream& out) {
+      h.single_task<class first>([bad] { (void)bad; });
+      h.single_task<class second>([good, out] { (void)good, (void)out; });
+    })");
+  EXPECT_THAT(succeed({falx, "-Werror", "-c", "a.cpp"}),
+              AllOf(HasSubstr("first' holds a 'counted', which is not device copyable"), Not(HasSubstr("second"))));
+}
+
 TEST_F(Frontend, AttributesAndPropertiesBecomeLaunchBounds) {
   write("a.cpp", R"(#include <sycl/sycl.hpp>
     #if defined(reqd_sub_group_size) || defined(intel_reqd_sub_group_size)
