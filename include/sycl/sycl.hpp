@@ -16,6 +16,7 @@
 #include <falx/ext/accessor_properties/accessor_properties.hpp>
 #include <falx/ext/architecture/if_architecture.hpp>
 #include <falx/ext/async_alloc/async_alloc.hpp>
+#include <falx/ext/bindless_images/bindless_images.hpp>
 #include <falx/ext/clock/clock.hpp>
 #include <falx/ext/cuda/interop.hpp>
 #include <falx/ext/cuda/ldg.hpp>

@@ -3,12 +3,14 @@
 
 #include "runtime/stream.hpp"
 
+#include <falx/core/image_formats.hpp>
 #include <falx/core/memory_model.hpp>
 #include <falx/runtime/command.hpp>
 #include <falx/runtime/device.hpp>
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -58,6 +60,10 @@ public:
   // For a device that does not run host code.
   virtual std::shared_ptr<stream> make_stream(const stream_options&) const { return nullptr; }
   virtual event_ptr adopt_event(native_handle) const { return nullptr; }
+
+  /// A texture of two dimensions, if the device has texture units. Throws errc::invalid if they cannot read `image`.
+  virtual std::optional<native_handle> make_texture(const image_record& /*image*/) const { return std::nullopt; }
+  virtual void destroy_texture(native_handle) const {}
 
   /// Whether a stream of the program's is on this device, and in the context that libfalx uses.
   virtual bool can_adopt_stream(native_handle) const { return false; }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/api/event.hpp>
+#include <falx/api/images/copies.hpp>
 #include <falx/api/interop.hpp>
 
 #include <concepts>
@@ -66,6 +67,10 @@ public:
 
   void ext_oneapi_graph(const executable_graph& graph);
 
+#define FALX_DETAIL_DECLARE(PARAMETERS, ...) void ext_oneapi_copy PARAMETERS;
+  FALX_DETAIL_IMAGE_COPIES(FALX_DETAIL_DECLARE)
+#undef FALX_DETAIL_DECLARE
+
 private:
   friend sycl::handler;
   friend class queue_extensions;
@@ -108,6 +113,11 @@ public:
                                 event_list after = {}) {
     return fill_rectangle(to, pitch, std::addressof(pattern), {sizeof(T), width, height}, after);
   }
+
+#define FALX_DETAIL_DECLARE(PARAMETERS, ...)                                                                           \
+  sycl::event ext_oneapi_copy(FALX_DETAIL_UNWRAP PARAMETERS, event_list after = {});
+  FALX_DETAIL_IMAGE_COPIES(FALX_DETAIL_DECLARE)
+#undef FALX_DETAIL_DECLARE
 
   sycl::event ext_oneapi_graph(const executable_graph& graph, event_list after = {});
   sycl::ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;

@@ -36,6 +36,9 @@ enum class aspect {
   ext_oneapi_clock_sub_group,
   ext_oneapi_clock_work_group,
   ext_oneapi_clock_device,
+  ext_oneapi_bindless_images,
+  ext_oneapi_bindless_images_1d_usm,
+  ext_oneapi_bindless_images_2d_usm,
   ext_intel_legacy_image,
   ext_intel_device_id,
   ext_intel_device_info_uuid,
@@ -46,7 +49,6 @@ enum class aspect {
   ext_intel_pci_address,
 
   // No device has these. Programs ask for them before they use what they stand for.
-  ext_oneapi_bindless_images,
   ext_oneapi_virtual_mem,
   ext_intel_current_clock_throttle_reasons,
   ext_intel_device_info_luid,
@@ -123,6 +125,9 @@ inline constexpr aspect_set common_aspects = [] {
                     ext_oneapi_clock_sub_group,
                     ext_oneapi_clock_work_group,
                     ext_oneapi_clock_device,
+                    ext_oneapi_bindless_images,
+                    ext_oneapi_bindless_images_1d_usm,
+                    ext_oneapi_bindless_images_2d_usm,
                     ext_intel_legacy_image,
                     ext_intel_device_id,
                     ext_intel_free_memory};

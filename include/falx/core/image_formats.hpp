@@ -58,4 +58,11 @@ struct image_layout {
   std::size_t bytes() const { return pitch[1] * extent[2]; }
 };
 
+/// All that software needs to read or write a bindless image.
+struct image_record {
+  std::byte* pixels;
+  image_layout layout;
+  sycl::image_sampler samplers[3]; ///< for each dimension; they differ only in their addressing
+};
+
 } // namespace falx::detail

@@ -90,6 +90,9 @@ struct copy_2d {
   std::size_t rows;
 };
 
+struct texture_resource;
+struct texture_sampling;
+
 // Device addresses are declared as pointers: the driver's 64-bit integers are passed the same way.
 // clang-format off
 #define FALX_DRIVER_FUNCTIONS(X) \
@@ -129,6 +132,8 @@ struct copy_2d {
   X(set_32, cuMemsetD32Async, void*, unsigned, std::size_t, stream_handle) \
   X(prefetch, cuMemPrefetchAsync, const void*, std::size_t, int, stream_handle) \
   X(advise, cuMemAdvise, const void*, std::size_t, advice, int) \
+  X(texture_create, cuTexObjectCreate, std::uint64_t*, const texture_resource*, const texture_sampling*, const void*) \
+  X(texture_destroy, cuTexObjectDestroy, std::uint64_t) \
   X(priority_range, cuCtxGetStreamPriorityRange, int*, int*) \
   X(stream_create, cuStreamCreateWithPriority, stream_handle*, unsigned, int) \
   X(stream_context, cuStreamGetCtx, stream_handle, context_handle*) \

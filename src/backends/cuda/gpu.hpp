@@ -39,6 +39,8 @@ public:
   std::shared_ptr<stream> make_stream(const stream_options& options) const override;
   event_ptr adopt_event(native_handle event) const override;
   std::shared_ptr<const device_graph> compile_graph(std::span<const graph_step> steps) const override;
+  std::optional<native_handle> make_texture(const image_record& image) const override;
+  void destroy_texture(native_handle texture) const override;
   bool can_adopt_stream(native_handle stream) const override;
   bool can_access_peer(const device& peer, bool atomically) const override;
   void set_peer_access(const device& peer, bool enabled) const override;

@@ -1,1 +1,1 @@
-falx_add_test(test_images SOURCES images.cpp)
+falx_add_test(test_images SOURCES images.cpp bindless.cpp)

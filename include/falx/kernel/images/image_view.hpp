@@ -64,18 +64,30 @@ public:
 
   template <class Place>
   FALX_DETAIL_INLINE Colour sample(const Place& place, const sycl::image_sampler& sampler) const {
+    return sample(place, {sampler, sampler, sampler});
+  }
+
+  /// With a sampler for each dimension.
+  template <class Place>
+  FALX_DETAIL_INLINE Colour sample(const Place& place, const sycl::image_sampler (&samplers)[3]) const {
     // A float does not hold every int.
     using real = std::conditional_t<std::is_integral_v<element_t<Place>>, double, float>;
-    const bool blends = sampler.filtering == sycl::filtering_mode::linear && !std::is_integral_v<element>;
+    const bool blends = samplers[0].filtering == sycl::filtering_mode::linear && !std::is_integral_v<element>;
     sample_span spans[Dimensions];
     for (int d = 0; d < Dimensions; ++d)
-      spans[d] = locate_sample(static_cast<real>(element_at(place, d)), m_layout.extent[d], sampler, blends);
+      spans[d] = locate_sample(static_cast<real>(element_at(place, d)), m_layout.extent[d], samplers[d], blends);
     const auto colour = with_channels<number>(m_layout.format.type, [&](auto channels) {
       if constexpr (!std::is_integral_v<element>)
         if (blends) return blend(channels, spans);
       return fetch(channels, corner_of(spans, 0));
     });
     return colour.template convert<element>();
+  }
+
+  /// The pixel at `place`, or null if that is outside the image.
+  template <class Place> FALX_DETAIL_INLINE const std::byte* find(const Place& place) const {
+    const index at = index_of(place);
+    return contains(at) ? address_of(at) : nullptr;
   }
 
 private:

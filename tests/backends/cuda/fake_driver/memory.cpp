@@ -144,5 +144,14 @@ int cuMemAdvise(const void*, std::size_t, int, int) {
   return serve_in_context(__func__, [](call&) {});
 }
 
+int cuTexObjectCreate(std::uint64_t* texture, const void*, const void*, const void*) {
+  static std::uint64_t made = 0;
+  return serve_in_context(__func__, [&](call&) { *texture = ++made; });
+}
+
+int cuTexObjectDestroy(std::uint64_t) {
+  return serve_in_context(__func__, [](call&) {});
+}
+
 } // extern "C"
 // NOLINTEND(readability-identifier-naming)
