@@ -1,0 +1,1 @@
+falx_add_benchmark(bench_images SOURCES bilinear.cpp CUDA_SOURCES peers.cu)
