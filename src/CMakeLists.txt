@@ -22,7 +22,8 @@ execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libbacktrace.a 
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 cmake_path(REPLACE_FILENAME backtrace include OUTPUT_VARIABLE backtrace_headers)
 target_link_libraries(falx PRIVATE "${backtrace}")
-target_link_options(falx PRIVATE LINKER:--exclude-libs,libbacktrace.a LINKER:-z,nodelete INTERFACE LINKER:--wrap=__assert_fail)
+target_link_options(falx PRIVATE LINKER:--exclude-libs,libbacktrace.a LINKER:-z,nodelete LINKER:-Bsymbolic-functions
+                         INTERFACE LINKER:--wrap=__assert_fail)
 list(FILTER sources INCLUDE REGEX "/check/[^/]*$")
 set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-idirafter;${backtrace_headers}")
 

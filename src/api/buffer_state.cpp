@@ -181,19 +181,23 @@ buffer_ptr find_buffer(std::uint64_t placeholder_id) {
 }
 
 // In the order of their addresses, so that two threads cannot wait for each other.
-std::vector<std::unique_lock<buffer_storage>> lock_buffers(std::span<const requirement> requirements) {
-  std::vector<std::unique_lock<buffer_storage>> locks;
-  locks.reserve(requirements.size());
-  for (const requirement& needed : requirements) locks.emplace_back(*needed.buffer->storage, std::defer_lock);
-  std::ranges::sort(locks, {}, &std::unique_lock<buffer_storage>::mutex);
-  for (std::size_t i = 0; i < locks.size(); ++i)
-    if (i == 0 || locks[i].mutex() != locks[i - 1].mutex()) locks[i].lock();
-  return locks;
+buffer_locks::buffer_locks(std::span<const requirement> requirements)
+    : m_many(requirements.size() > m_few.size() ? requirements.size() : 0),
+      m_locked(m_many.empty() ? m_few.data() : m_many.data(), requirements.size()) {
+  std::ranges::transform(requirements, m_locked.begin(),
+                         [](const requirement& needed) { return needed.buffer->storage.get(); });
+  std::ranges::sort(m_locked);
+  m_locked = {m_locked.begin(), std::ranges::unique(m_locked).begin()};
+  for (buffer_storage* each : m_locked) each->lock();
+}
+
+buffer_locks::~buffer_locks() {
+  for (buffer_storage* each : m_locked) each->unlock();
 }
 
 std::vector<command_ptr> lease_buffers(std::span<const requirement> requirements, const command_ptr& end) {
   std::vector<command_ptr> after;
-  const auto locks = lock_buffers(requirements);
+  const buffer_locks locks(requirements);
   for (const requirement& needed : requirements) needed.buffer->storage->prepare(needed.use, after);
   for (const requirement& needed : requirements) needed.buffer->storage->record_user_event(needed.use, end);
   std::erase(after, end); // it may hold one of them already

@@ -3,6 +3,7 @@
 
 #include "api/buffer_storage.hpp"
 
+#include <array>
 #include <optional>
 
 namespace falx::detail {
@@ -44,7 +45,19 @@ struct requirement {
   void* address;        ///< of the accessor's first element
 };
 
-std::vector<std::unique_lock<buffer_storage>> lock_buffers(std::span<const requirement> requirements);
+/// Holds the locks of the buffers of `requirements`.
+class buffer_locks {
+public:
+  explicit buffer_locks(std::span<const requirement> requirements);
+  buffer_locks(const buffer_locks&) = delete;
+  buffer_locks& operator=(const buffer_locks&) = delete;
+  ~buffer_locks();
+
+private:
+  std::array<buffer_storage*, 8> m_few{};
+  std::vector<buffer_storage*> m_many;
+  std::span<buffer_storage*> m_locked;
+};
 
 /// For library code that uses buffers outside a command group. It may do so once the returned commands are complete,
 /// and later users wait for `end`. All are taken at once: another thread's command between two would wait in a circle.

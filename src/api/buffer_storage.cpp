@@ -12,12 +12,16 @@ constexpr std::uint64_t only(std::size_t replica) { return std::uint64_t{1} << r
 
 bool is_done(const command_ptr& user) { return is_known_complete(*user); }
 
+/// Lets is_done() know of the first commands that are complete. Asking a driver costs about as much as a launch.
+void ask_in_turn(std::span<const command_ptr> list) {
+  for (const command_ptr& user : list)
+    if (status(*user) != command_status::complete) break;
+}
+
 /// Drops complete commands whenever the list would grow, so its cost and its size follow the number still running.
 void add_user(std::vector<command_ptr>& list, const command_ptr& user) {
   if (list.size() >= 8 && list.size() == list.capacity()) {
-    // Asking a driver costs about as much as a launch, so only a long list is worth it.
-    for (std::size_t i = 0; list.size() >= 1024 && i < list.size(); ++i)
-      if (status(*list[i]) != command_status::complete) break;
+    if (list.size() >= 1024) ask_in_turn(list);
     std::erase_if(list, is_done);
     list.reserve(2 * list.size());
   }
@@ -136,6 +140,7 @@ void buffer_storage::prepare(const buffer_use& use, std::vector<command_ptr>& af
 
 void buffer_storage::record_write(const buffer_use& use) {
   m_was_written = true;
+  m_reads = 0;
   const replica_set written = only(replica_on(*use.where));
   m_valid.update(use.reach, [&](byte_span, replica_set& valid) { valid = written; });
 }
@@ -143,7 +148,10 @@ void buffer_storage::record_write(const buffer_use& use) {
 void buffer_storage::record_command(const buffer_use& use, const command_ptr& user,
                                     std::span<const command_ptr> after) {
   if (use.writes) record_write(use);
+  // All kernels that read an input would follow the copy that brought it, since no one waits for that copy.
+  const bool asks_writers = !use.writes && ++m_reads >= 16 && std::has_single_bit(m_reads);
   m_users.update(use.region, [&](byte_span, users& run) {
+    if (asks_writers) ask_in_turn(run.writers);
     if (use.writes) {
       run.writers.assign(1, user);
       run.readers.clear();

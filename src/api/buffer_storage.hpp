@@ -98,6 +98,7 @@ private:
   bool m_must_wait;
   bool m_host_is_fixed;
   bool m_was_written = false;
+  std::uint64_t m_reads = 0; ///< commands since the last write
   std::vector<replica> m_replicas;
   struct {
     const device* where = nullptr;

@@ -12,6 +12,7 @@ namespace {
 /// Needs the locks of the buffers.
 command_ptr submit_in_order(const queue_state& queue, action&& work, std::vector<command_ptr>& after,
                             std::span<const requirement> requirements, std::vector<stream_memory> streams) {
+  after.reserve(after.size() + (2 * requirements.size()));
   for (const requirement& needed : requirements) needed.buffer->storage->prepare(needed.use, after);
   std::ranges::sort(after);
   after.erase(std::ranges::unique(after).begin(), after.end());
@@ -69,7 +70,7 @@ command_ptr submit_under_mutexes(const queue_state& queue, action&& work, std::v
 
 command_ptr submit_with_buffers(const queue_state& queue, action&& work, std::vector<command_ptr>& after,
                                 std::span<const requirement> requirements, std::vector<stream_memory> streams) {
-  const auto locks = lock_buffers(requirements);
+  const buffer_locks locks(requirements);
   return std::ranges::any_of(requirements, has_program_mutex)
              ? submit_under_mutexes(queue, std::move(work), after, requirements, std::move(streams))
              : submit_in_order(queue, std::move(work), after, requirements, std::move(streams));

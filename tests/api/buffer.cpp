@@ -116,6 +116,21 @@ TEST(Buffer, HasItsPropertiesAndAllocator) {
             sycl::usm::alloc::host);
 }
 
+TEST(Buffer, ManyServeOneKernelTwiceEach) {
+  sycl::queue queue = make_queue();
+  std::vector<sycl::buffer<int>> all;
+  all.reserve(10);
+  for (int i = 0; i < 10; ++i) sycl::host_accessor{all.emplace_back(sycl::range(1))}[0] = 1;
+  queue.submit([&](sycl::handler& commands) {
+    std::array<sycl::accessor<int>, 20> twice;
+    for (std::size_t i = 0; i < twice.size(); ++i) twice[i] = sycl::accessor(all[i / 2], commands);
+    commands.single_task([=] {
+      for (const auto& each : twice) each[0] *= 3;
+    });
+  });
+  for (sycl::buffer<int>& each : all) EXPECT_EQ(contents(each), values{9});
+}
+
 TEST(Buffer, BadShapesAreErrors) {
   sycl::queue queue = make_queue();
   using grid = sycl::buffer<int, 2>;

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <memory>
 #include <string>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -73,9 +74,15 @@ struct kernel_launch {
 /// Takes over `object`, which `destroy` deletes.
 std::shared_ptr<void> adopt_object(void* object, void (*destroy)(void*));
 
+/// A copy with the alignment of std::max_align_t, in one allocation with its count of owners.
+std::shared_ptr<void> share_bytes(const void* object, std::size_t bytes);
+
 /// A copy of a kernel object on the heap. Unlike std::make_shared it instantiates almost nothing per kernel.
 template <class Object> std::shared_ptr<void> share_object(const Object& object) {
-  return adopt_object(new Object(object), [](void* copy) { delete static_cast<Object*>(copy); });
+  if constexpr (std::is_trivially_copyable_v<Object> && alignof(Object) <= alignof(std::max_align_t))
+    return share_bytes(std::addressof(object), sizeof(Object));
+  else
+    return adopt_object(new Object(object), [](void* copy) { delete static_cast<Object*>(copy); });
 }
 
 /// Text that holds the spelling of `Name`, which may be incomplete.

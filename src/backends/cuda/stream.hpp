@@ -79,7 +79,7 @@ public:
   virtual event_handle pending() = 0;
 
   /// The number of the last stream that was told to wait for it. Every kernel that reads a buffer follows the copy
-  /// that brought it, and telling the driver so each time costs a sixth of a launch.
+  /// that brought it, and telling the driver so each time costs 0.16 microseconds.
   std::atomic<std::uint64_t> follower{0};
 };
 
