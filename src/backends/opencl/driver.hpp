@@ -62,7 +62,7 @@ template <class T, class Function, class... Question> T ask(Function get, Questi
     if (get(question..., 0, nullptr, &bytes) != CL_SUCCESS) return answer;
     answer.resize(bytes / sizeof answer[0]);
     get(question..., bytes, answer.data(), nullptr);
-    if constexpr (std::is_same_v<T, std::string>) return answer.c_str();
+    if constexpr (std::is_same_v<T, std::string>) std::erase(answer, '\0');
   } else {
     get(question..., sizeof(T), static_cast<void*>(&answer), nullptr); // NOLINT(bugprone-sizeof-expression): a handle
   }

@@ -74,7 +74,8 @@ device_search search() {
     found.unusable.emplace_back("OpenCL has no device. Install a driver, or name its folder in OCL_ICD_VENDORS.");
   if (usable.empty()) return found;
 
-  std::ranges::stable_partition(usable, is_a_gpu);
+  if (const auto gpu = std::ranges::find_if(usable, is_a_gpu); gpu != usable.end())
+    std::rotate(usable.begin(), gpu, gpu + 1);
   auto* chosen = new platform(ask<cl_platform_id>(driver.clGetDeviceInfo, usable.front(), CL_DEVICE_PLATFORM));
   for (cl_device_id each : usable) {
     if (ask<cl_platform_id>(driver.clGetDeviceInfo, each, CL_DEVICE_PLATFORM) == chosen->handle())

@@ -102,7 +102,7 @@ TEST(OpenClQueues, ShareBuffersAndEventsWithTheCpu) {
 TEST(OpenClQueues, GoOnAfterAKernelHasFailed) {
   sycl::queue queue = make_queue();
   const device_array<int> out(queue, 300, 0);
-  const auto run = [&, data = out.data()](std::size_t culprit) {
+  const auto run = [&, data = out.data()]([[maybe_unused]] std::size_t culprit) {
     queue.parallel_for(300, [=](sycl::id<1> i) {
       assert(i != culprit);
       data[i] = 1;
