@@ -35,7 +35,7 @@ template <class... Variables> struct gpu_job {
       run(begin, begin + std::min(units_per_group, units - begin), workers...);
       (workers.publish(), ...);
       if constexpr ((!Variables::is_span || ...)) {
-        if (team.ends_last()) (workers.conclude(), ...);
+        if (team.groups > 1 && team.ends_last()) (workers.conclude(), ...);
       }
     };
     parts.apply([&](const gpu_part<Variables>&... each) __attribute__((always_inline)) {

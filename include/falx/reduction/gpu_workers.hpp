@@ -1,5 +1,5 @@
 // What one GPU thread keeps for one reduction variable. All threads of a work-group take these steps together:
-// construction, a barrier if there is a span, the items, publish(), and in the last group conclude().
+// construction, a barrier if there is a span, the items, publish(), and in the last of several groups conclude().
 #pragma once
 
 #include <falx/core/config.hpp>
@@ -42,7 +42,9 @@ public:
   FALX_DETAIL_INLINE void publish() const {
     const total all = m_team->fold(*m_part, m_total);
     if (!m_team->leads()) return;
-    if constexpr (m_atomic)
+    if (m_team->groups == 1)
+      m_part->variable.store(0, all);
+    else if constexpr (m_atomic)
       cell().template share<sycl::access::address_space::global_space>(monoid(), all);
     else
       ::new (static_cast<void*>(results() + m_team->group)) total(all);
