@@ -1,6 +1,8 @@
 // Sorts numbers with Highway's vqsort, one part on each thread.
 #include <falx/algorithm/cpu/quick_sort.hpp>
 
+#include "algorithm/partition_keys.hpp"
+
 #include <falx/algorithm/cpu/loops.hpp>
 
 #include <hwy/contrib/sort/vqsort.h>
@@ -13,7 +15,16 @@ namespace {
 
 template <class Integer, class Less, class Order>
 void sort_integers(workers team, Integer* keys, std::size_t count, sort_focus focus) {
-  sort_in_parts(team, keys, count, focus, 1, Less{}, [](Integer* first, std::size_t n) {
+  const auto partition_part = [](Integer* first, std::size_t n, Integer pivot, bool or_equal) {
+    using bits = std::make_signed_t<Integer>;
+    // Flipping these bits turns the order into that of ascending signed numbers.
+    constexpr auto flip =
+        static_cast<bits>((std::is_signed_v<Integer> ? 0 : std::numeric_limits<bits>::min()) ^ (Less{}(0, 1) ? 0 : -1));
+    const auto bound = static_cast<bits>(static_cast<bits>(pivot) ^ flip);
+    if (or_equal && bound == std::numeric_limits<bits>::max()) return n;
+    return partition_keys(reinterpret_cast<bits*>(first), n, flip, static_cast<bits>(bound + (or_equal ? 1 : 0)));
+  };
+  sort_in_parts(team, keys, count, focus, 1, Less{}, partition_part, [](Integer* first, std::size_t n) {
     const hwy::Sorter sorter;
     sorter(first, n, Order{});
   });

@@ -108,6 +108,25 @@ TEST(Sort, InputsThatTroubleAQuicksort) {
   }
 }
 
+TEST(Sort, KeysOfEveryWidthInBothOrders) {
+  const auto check = []<class Key>(Key, auto less) {
+    std::mt19937_64 random(5);
+    std::vector<Key> keys(50'021);
+    // Mostly the two extremes, so that they become pivots.
+    for (Key& key : keys)
+      key = std::array{static_cast<Key>(random()), std::numeric_limits<Key>::min(),
+                       std::numeric_limits<Key>::max()}[std::min<std::size_t>(random() % 5, 2)];
+    std::vector<Key> expected = keys;
+    std::sort(expected.begin(), expected.end(), less);
+    dpl::sort(dpl::execution::par, keys.begin(), keys.end(), less);
+    EXPECT_TRUE(keys == expected) << sizeof(Key);
+  };
+  check(std::int16_t{}, std::less<>{});
+  check(std::uint16_t{}, std::greater<>{});
+  check(std::int32_t{}, std::greater<>{});
+  check(std::uint64_t{}, std::less<>{});
+}
+
 TEST(Sort, FloatsKeepTheirBits) {
   const auto bits_of = [](const std::vector<float>& values) {
     return output_of([&](auto out) { std::transform(values.begin(), values.end(), out, std::bit_cast<int, float>); });

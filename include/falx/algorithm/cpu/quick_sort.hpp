@@ -116,23 +116,26 @@ template <algo::Small T, class Less> void sort_branchless(T* data, std::size_t c
   for (const auto& [low, high] : cpu::sorting_network(count)) cpu::order_pair(data[low], data[high], less);
 }
 
-/// Sorts as `sort_part(first, count)` would.
-template <class T, class Less, class SortPart>
+/// Sorts as `sort_part(first, count)` would. `partition_part(first, count, pivot, or_equal)` is a partition_around().
+template <class T, class Less, class PartitionPart, class SortPart>
 void sort_in_parts(workers team, T* data, std::size_t count, sort_focus focus, std::size_t parts_per_worker,
-                   const Less& less, const SortPart& sort_part) {
+                   const Less& less, const PartitionPart& partition_part, const SortPart& sort_part) {
   cpu::sort_in_parts(
       team, count, focus, parts_per_worker,
       {[&](std::size_t a, std::size_t b) { return static_cast<bool>(less(data[a], data[b])); },
        [&](std::size_t a, std::size_t b, std::size_t n) { std::swap_ranges(data + a, data + a + n, data + b); },
        [&](std::size_t begin, std::size_t end, std::size_t pivot, bool or_equal) {
-         return cpu::partition_around(data + begin, end - begin, data[pivot], or_equal, less);
+         return partition_part(data + begin, end - begin, data[pivot], or_equal);
        },
        [&](std::size_t begin, std::size_t end) { sort_part(data + begin, end - begin); }});
 }
 
 template <class T, class Less>
 void quick_sort(workers team, T* data, std::size_t count, sort_focus focus, const Less& less) {
-  cpu::sort_in_parts(team, data, count, focus, 4, less, [&](T* first, std::size_t n) {
+  const auto partition_part = [&](T* first, std::size_t n, T& pivot, bool or_equal) {
+    return cpu::partition_around(first, n, pivot, or_equal, less);
+  };
+  cpu::sort_in_parts(team, data, count, focus, 4, less, partition_part, [&](T* first, std::size_t n) {
     if constexpr (algo::Small<T>) {
       if (!std::is_sorted(first, first + n, less))
         cpu::sort_branchless(first, n, 3 * static_cast<int>(std::bit_width(n)), less);
