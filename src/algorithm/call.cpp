@@ -15,9 +15,12 @@
 
 namespace falx::detail::algo {
 
-call::call(const char* name, const host_side& side) : m_name(name), m_parallel(side.parallel) {}
+call::call(const char* name, const host_side& side) : m_name(name), m_parallel(side.parallel) {
+  if (m_parallel) m_float_mode.emplace();
+}
 
-call::call(const char* name, const device_side& side, bool has_gpu_code, bool checked) : m_name(name) {
+call::call(const char* name, const device_side& side, bool has_gpu_code, bool checked)
+    : m_name(name), m_float_mode(std::in_place) {
   state& self = details();
   const sycl::queue& queue = self.queue.emplace(side.queue());
   self.where = &device_of(queue);
@@ -72,6 +75,8 @@ call::state& call::details() {
 
 bool call::on_gpu() const { return m_state && !m_state->where->runs_host_code(); }
 
+cpu::workers call::workers() const { return {m_parallel, m_state && !on_gpu() ? *m_state->where : cpu_device()}; }
+
 bool call::is_deferred() const { return m_state && m_state->deferred != nullptr; }
 
 pattern_context& call::context() {
@@ -91,8 +96,11 @@ void call::wait_for_chain() {
   chain.wait();
 }
 
-void call::defer(std::shared_ptr<void> object, void (*task)(void*)) {
-  context().submit(host_action{[object = std::move(object), task] { task(object.get()); }});
+void call::defer(std::shared_ptr<void> object, void (*task)(void*, cpu::workers)) {
+  context().submit(host_action{[object = std::move(object), task, where = m_state->where] {
+    const cpu::default_float_mode on_this_thread;
+    task(object.get(), cpu::workers(true, *where));
+  }});
 }
 
 void* call::temporary(std::size_t count, std::size_t element_bytes) {

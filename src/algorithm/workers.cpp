@@ -7,11 +7,15 @@
 
 namespace falx::detail::cpu {
 
-workers::workers(bool parallel) : m_size(parallel && !is_in_parallel_loop() ? thread_count() : 1) {}
+workers::workers(bool parallel) : workers(parallel, cpu_device()) {}
+
+workers::workers(bool parallel, const device& cpu)
+    : m_team(parallel && !is_in_parallel_loop() ? &team_of(cpu) : nullptr),
+      m_size(m_team != nullptr ? m_team->size() : 1) {}
 
 void workers::split(std::size_t count, std::size_t grain, callback<void(std::size_t, std::size_t)> run) const {
-  if (m_size > 1)
-    parallel_for(count, grain, run);
+  if (m_team != nullptr)
+    m_team->parallel_for(count, m_size > 1 ? grain : count, run);
   else if (count != 0)
     run(0, count);
 }

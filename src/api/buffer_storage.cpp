@@ -60,7 +60,7 @@ buffer_storage::~buffer_storage() {
 }
 
 std::size_t buffer_storage::replica_on(const device& where) {
-  if (&where != m_latest.where) m_latest = {&where, find_or_add_replica(where)};
+  if (&where != m_latest.where) m_latest = {&where, find_or_add_replica(where.root())};
   return m_latest.replica;
 }
 

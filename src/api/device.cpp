@@ -44,12 +44,6 @@ bool device::has_extension(const std::string& extension) const {
   return std::ranges::count(get_info<info::device::extensions>(), extension) != 0;
 }
 
-void device::fail_partition() const {
-  falx::detail::fail(errc::feature_not_supported,
-                     "create_sub_devices: %s cannot be partitioned; use several queues on the whole device",
-                     m_facts->name.c_str());
-}
-
 std::vector<device> device::get_devices(info::device_type type) {
   std::vector<device> found;
   for (const falx::detail::device* facts : falx::detail::visible_devices()) {

@@ -145,11 +145,6 @@ ANSWER(version, facts.version)
 ANSWER(backend_version, subject.get_info<version>())
 ANSWER(extensions, {})
 ANSWER(printf_buffer_size, 1U << 20U)
-ANSWER(partition_max_sub_devices, 0)
-ANSWER(partition_properties, {})
-ANSWER(partition_affinity_domains, {})
-ANSWER(partition_type_property, partition_property::no_partition)
-ANSWER(partition_type_affinity_domain, partition_affinity_domain::not_applicable)
 ANSWER(usm_device_allocations, true)
 ANSWER(usm_host_allocations, true)
 ANSWER(usm_shared_allocations, true)
@@ -158,10 +153,5 @@ ANSWER(profile, if_opencl(subject, "profile", "FULL_PROFILE"))
 ANSWER(preferred_interop_user_sync, if_opencl(subject, "preferred_interop_user_sync", true))
 ANSWER(execution_capabilities, {if_opencl(subject, "execution_capabilities", execution_capability::exec_kernel)})
 // clang-format on
-
-sycl::device parent_device::query(const sycl::device& subject) {
-  falx::detail::fail(errc::invalid, "device::get_info<parent_device>: %s is not a sub-device",
-                     subject.get_info<name>().c_str());
-}
 
 } // namespace sycl::info::device

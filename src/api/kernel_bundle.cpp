@@ -22,7 +22,7 @@ template <class T> void add_new(std::vector<T>& list, const std::vector<T>& more
 void check_devices(const sycl::context& owner, const std::vector<sycl::device>& devices) {
   if (devices.empty()) fail(sycl::errc::invalid, "kernel bundle: the list of devices is empty; give at least one");
   for (const sycl::device& member : devices)
-    if (!contains(owner.get_devices(), member))
+    if (!internals::state(owner).has(member))
       fail(sycl::errc::invalid, "kernel bundle: %s is not in the context; choose from context::get_devices()",
            device_of(member).name.c_str());
 }

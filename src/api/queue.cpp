@@ -48,7 +48,7 @@ queue::queue(const context& owner, const device& where, const property_list& lis
 queue::queue(const context& owner, const device& where, const async_handler& on_error, const property_list& list) {
   const falx::detail::context_state& shared = falx::detail::internals::state(owner);
   const falx::detail::device& facts = falx::detail::device_of(where);
-  if (std::ranges::count(shared.devices, where) == 0)
+  if (!shared.has(where))
     falx::detail::fail(errc::invalid, "queue: %s is not in the context; choose one of context::get_devices()",
                        facts.name.c_str());
   m_state = std::make_shared<falx::detail::queue_state>(

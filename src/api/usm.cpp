@@ -13,7 +13,7 @@ void* usm_allocate(std::size_t alignment, std::size_t type_alignment, std::size_
                    const sycl::device& where, const sycl::context& owner, sycl::usm::alloc kind) {
   const context_state& state = internals::state(owner);
   const bool on_host = kind == sycl::usm::alloc::host;
-  const bool is_member = std::ranges::count(state.devices, where) > 0;
+  const bool is_member = state.has(where);
   if (!on_host && !is_member)
     fail(sycl::errc::invalid, "USM allocation: %s is not in the context; choose one of context::get_devices()",
          device_of(where).name.c_str());

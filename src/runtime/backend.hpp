@@ -78,6 +78,12 @@ public:
   /// Throws errc::invalid if that changes nothing.
   virtual void set_peer_access(const device& /*peer*/, bool /*enabled*/) const {}
 
+  // For a device that can be partitioned. Its compute units are numbered through the NUMA nodes.
+  virtual std::vector<unsigned> units_by_numa_node() const { return {}; }
+  virtual const device* sub_device(partition_kind, unsigned /*first_unit*/, unsigned /*units*/) const {
+    return nullptr;
+  }
+
   /// For a device that runs host code: runs a kernel, a copy or a fill to its end.
   virtual void run(const action&) const {}
 

@@ -27,6 +27,7 @@ TEST(Devices, DescriptorsAgreeWithEachOther) {
   for (const sycl::aspect aspect : device.get_info<info::device::aspects>()) EXPECT_TRUE(device.has(aspect));
   EXPECT_FALSE(device.has(sycl::aspect::emulated));
   static_assert(sycl::all_devices_have_v<sycl::aspect::fp64> && !sycl::any_device_has_v<sycl::aspect::emulated>);
+  if (device.is_cpu()) return;
   EXPECT_TRUE(throws(errc::feature_not_supported, {"partitioned"},
                      [&] { device.create_sub_devices<info::partition_property::partition_equally>(2); }));
 }

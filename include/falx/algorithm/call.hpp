@@ -5,11 +5,13 @@
 #include <falx/algorithm/pattern.hpp>
 #include <falx/algorithm/policy.hpp>
 #include <falx/api/memory/buffer_state.hpp>
+#include <falx/target/cpu/float_mode.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 
 namespace falx::detail::algo {
 
@@ -44,7 +46,7 @@ public:
   [[nodiscard]] const char* name() const { return m_name; }
   [[nodiscard]] bool on_gpu() const;
   [[nodiscard]] bool is_deferred() const;
-  [[nodiscard]] cpu::workers workers() const { return cpu::workers(m_parallel); }
+  [[nodiscard]] cpu::workers workers() const;
   void run_serially() { m_parallel = false; }
 
   /// For device policies only.
@@ -53,8 +55,8 @@ public:
   /// Returns when all that the call has submitted, and all that it must follow, is complete.
   void wait();
 
-  /// Has a host thread run `task(object.get())` as the next step of a deferred call.
-  void defer(std::shared_ptr<void> object, void (*task)(void*));
+  /// Has a host thread run `task(object.get(), workers)` as the next step of a deferred call.
+  void defer(std::shared_ptr<void> object, void (*task)(void*, cpu::workers));
 
   /// Uninitialised memory of the device that lasts as long as the call.
   void* temporary(std::size_t count, std::size_t element_bytes);
@@ -108,6 +110,8 @@ private:
 
   const char* m_name;
   bool m_parallel = true;
+  /// Unless the policy is sequential: the steps that the calling thread takes alone must round as the others do.
+  std::optional<cpu::default_float_mode> m_float_mode;
   std::shared_ptr<state> m_state;
 };
 

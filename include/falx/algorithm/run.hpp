@@ -226,8 +226,8 @@ private:
   template <class Result, class Work> Result run_on_cpu(const Work& work) {
     if constexpr (is_device<Side> && std::is_void_v<Result>) {
       if (is_deferred())
-        return defer(share_object(work), [](void* copy) {
-          cpu::entry::run_algorithm<algorithm_on_cpu>(static_cast<const Work*>(copy), cpu::workers(true));
+        return defer(share_object(work), [](void* copy, cpu::workers team) {
+          cpu::entry::run_algorithm<algorithm_on_cpu>(static_cast<const Work*>(copy), team);
         });
     }
     wait();

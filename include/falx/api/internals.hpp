@@ -15,6 +15,9 @@ struct context_state {
   std::vector<sycl::device> devices;
   sycl::async_handler on_error;
   sycl::property_list properties;
+
+  /// Whether `member` is one of the devices, or a sub-device of one.
+  bool has(const sycl::device& member) const;
 };
 
 /// The last copy of a queue gives the errors that no one has asked for to its handler.

@@ -16,6 +16,9 @@ namespace falx::detail {
 
 enum class device_kind { cpu, gpu };
 
+/// How a sub-device was cut from its parent.
+enum class partition_kind { none, equally, by_counts, by_numa_node };
+
 /// What a back end does for one of its devices.
 class device_operations;
 
@@ -25,6 +28,10 @@ struct device {
   const device_operations* operations = nullptr;
   device_kind kind = device_kind::cpu;
   unsigned ordinal = 0; ///< among the devices of its back end
+
+  const device* parent = nullptr; ///< of a sub-device
+  partition_kind partition = partition_kind::none;
+  unsigned max_sub_devices = 0;
 
   std::string name;
   std::string vendor;
@@ -70,6 +77,9 @@ struct device {
   bool is_gpu() const { return kind == device_kind::gpu; }
 
   bool runs_host_code() const { return format == image_format::host; }
+
+  /// The device whose memory this one has: itself, unless it is a sub-device.
+  const device& root() const { return parent != nullptr ? parent->root() : *this; }
 };
 
 /// The devices that ONEAPI_DEVICE_SELECTOR leaves visible: every GPU, then the CPU. Throws if it is malformed.

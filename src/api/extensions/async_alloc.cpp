@@ -47,7 +47,7 @@ void expect_kind(bool is_right, const char* wanted) {
 pool_settings settings_of(const sycl::context& owner, const sycl::device& where, alloc kind,
                           const sycl::property_list& list) {
   namespace property = syclex::property::memory_pool;
-  if (std::ranges::count(internals::state(owner).devices, where) == 0)
+  if (!internals::state(owner).has(where))
     fail(sycl::errc::invalid, "memory_pool: %s is not in the context; choose one of context::get_devices()",
          device_of(where).name.c_str());
   expect_kind(kind != alloc::unknown, "device, shared or host");

@@ -21,7 +21,7 @@ graph_builder::graph_builder(sycl::context owner, const sycl::device& where, con
     : m_context(std::move(owner)), m_where(where),
       m_checks_cycles(!list.has_property<syclex::property::graph::no_cycle_check>()),
       m_allows_buffers(list.has_property<syclex::property::graph::assume_buffer_outlives_graph>()) {
-  if (std::ranges::count(internals::state(m_context).devices, where) == 0)
+  if (!internals::state(m_context).has(where))
     fail(sycl::errc::invalid, "command_graph: %s is not in the context; choose one of context::get_devices()",
          device_of(where).name.c_str());
 }

@@ -3,6 +3,7 @@
 #include "backends/cpu/graph.hpp"
 #include "backends/cpu/parallel.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/process.hpp"
 
 #include <falx/core/config.hpp>
 #include <falx/target/cpu/scheduler.hpp>
@@ -13,10 +14,13 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <cassert>
 #include <cstdint>
 #include <cstdlib>
 #include <fstream>
+#include <map>
 #include <string_view>
+#include <tuple>
 
 namespace falx::detail {
 namespace {
@@ -37,7 +41,7 @@ std::size_t system_value(int name) { return static_cast<std::size_t>(std::max(sy
 
 class host_cpu final : public device, public device_operations {
 public:
-  host_cpu() {
+  host_cpu() : m_team(0, cpu::thread_count()) {
     using enum sycl::aspect;
     operations = this;
     name = cpu_info("model name");
@@ -53,7 +57,7 @@ public:
                                           usm_system_allocations,
                                           ext_oneapi_tangle};
     shares_host_memory = true;
-    compute_units = cpu::thread_count();
+    compute_units = max_sub_devices = m_team.size();
     summary = std::to_string(compute_units) + " threads";
     timer_resolution_ns = 1;
     vector_bytes = 16; // what every x86-64 has
@@ -67,6 +71,29 @@ public:
     max_work_group_size = cpu::largest_work_group;
     max_work_item_sizes.fill(max_work_group_size);
     sub_group_sizes = {sub_group_size, 8, 16, 64};
+  }
+
+  host_cpu(const host_cpu& whole, partition_kind how, unsigned first, unsigned count)
+      : device(whole), m_team(whole.m_team.first() + first, count) {
+    operations = this;
+    parent = &whole;
+    partition = how;
+    compute_units = count;
+    max_sub_devices = count > 1 ? count : 0;
+    summary = std::to_string(count) + " threads";
+  }
+
+  const cpu::thread_team& team() const { return m_team; }
+
+  std::vector<unsigned> units_by_numa_node() const override { return m_team.threads_by_node(); }
+
+  // Devices are never destroyed, so a program that partitions again and again gets the same ones.
+  const device* sub_device(partition_kind how, unsigned first, unsigned count) const override {
+    static std::mutex& mutex = make_fork_safe_mutex();
+    const std::scoped_lock lock(mutex);
+    const host_cpu*& part = m_parts[{how, first, count}];
+    if (part == nullptr) part = new host_cpu(*this, how, first, count);
+    return part;
   }
 
   void* allocate(sycl::usm::alloc, std::size_t bytes, std::size_t alignment) const override {
@@ -91,9 +118,11 @@ public:
     return cpu::compile_graph(steps);
   }
 
-  void run(const action& work) const override { cpu::run(work); }
+  void run(const action& work) const override { cpu::run(m_team, work); }
 
 private:
+  cpu::thread_team m_team;
+  mutable std::map<std::tuple<partition_kind, unsigned, unsigned>, const host_cpu*> m_parts;
   mutable std::atomic<std::size_t> m_large_allocations{0};
 };
 
@@ -108,4 +137,10 @@ constexpr backend cpu_backend{sycl::backend::ext_falx_cpu, "Falx CPU", selector_
 [[maybe_unused]] const bool is_registered = register_backend(cpu_backend);
 
 } // namespace
+
+const cpu::thread_team& cpu::team_of(const device& cpu) {
+  assert(cpu.runs_host_code());
+  return static_cast<const host_cpu&>(cpu).team(); // NOLINT(*-static-cast-downcast): a device is not polymorphic
+}
+
 } // namespace falx::detail

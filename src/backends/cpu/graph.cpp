@@ -24,11 +24,11 @@ std::shared_ptr<const device_graph> compile_graph(std::span<const graph_step> st
   return made;
 }
 
-void run(const device_graph& graph) {
+void run(const thread_team& team, const device_graph& graph) {
   std::exception_ptr first_error;
   for (const graph_step& step : dynamic_cast<const chain&>(graph).steps) {
     try {
-      run(step.work);
+      run(team, step.work);
     } catch (...) {
       if (!first_error) first_error = std::current_exception();
     }

@@ -1,6 +1,7 @@
 // Command graphs on the CPU.
 #pragma once
 
+#include "backends/cpu/parallel.hpp"
 #include "runtime/backend.hpp"
 
 namespace falx::detail::cpu {
@@ -10,6 +11,6 @@ namespace falx::detail::cpu {
 std::shared_ptr<const device_graph> compile_graph(std::span<const graph_step> steps);
 
 /// A step that fails does not stop the others. Throws the first error.
-void run(const device_graph& graph);
+void run(const thread_team& team, const device_graph& graph);
 
 } // namespace falx::detail::cpu

@@ -1,9 +1,9 @@
 #include "backends/cpu/kernel_scope.hpp"
 
-#include "backends/cpu/float_mode.hpp"
 #include "check/source_lines.hpp"
 #include "runtime/failure_text.hpp"
 
+#include <falx/target/cpu/float_mode.hpp>
 #include <falx/target/cpu/scheduler.hpp>
 
 #include <pthread.h>

@@ -88,7 +88,7 @@ void free_allocation(void* memory, bool may_be_in_use) {
 } // namespace
 
 bool can_reach(const device& user, const allocation& memory) {
-  if (memory.kind == sycl::usm::alloc::device) return memory.owner == &user;
+  if (memory.kind == sycl::usm::alloc::device) return &memory.owner->root() == &user.root();
   return user.shares_host_memory || user.backend == memory.owner->backend;
 }
 

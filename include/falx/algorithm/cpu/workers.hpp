@@ -9,7 +9,13 @@
 #include <cstddef>
 #include <type_traits>
 
+namespace falx::detail {
+struct device;
+} // namespace falx::detail
+
 namespace falx::detail::cpu {
+
+class thread_team;
 
 /// A reference to a function object. It ends the program if that throws, as the standard's parallel algorithms do.
 template <class Signature> class callback;
@@ -34,6 +40,9 @@ public:
   /// All of the CPU device's threads, or the caller alone. Inside a parallel loop it is always the caller alone.
   explicit workers(bool parallel);
 
+  /// The same for the CPU device or one of its sub-devices.
+  workers(bool parallel, const device& cpu);
+
   [[nodiscard]] std::size_t size() const { return m_size; }
 
   /// Calls `run(begin, end)` for parts of [0, count), which are multiples of `grain`. One worker makes one call.
@@ -43,6 +52,7 @@ public:
   void each(std::size_t count, callback<void(std::size_t)> run) const;
 
 private:
+  const thread_team* m_team; ///< null unless it is parallel
   std::size_t m_size;
 };
 

@@ -77,21 +77,21 @@ public:
   bool ext_oneapi_architecture_is(ext::oneapi::experimental::architecture wanted) const;
   bool ext_oneapi_architecture_is(ext::oneapi::experimental::arch_category wanted) const;
 
-  /// No device can be partitioned: these throw errc::feature_not_supported.
+  /// Only the CPU can be partitioned. On any other device these throw errc::feature_not_supported.
   template <info::partition_property Property>
     requires(Property == info::partition_property::partition_equally)
-  std::vector<device> create_sub_devices(std::size_t) const {
-    fail_partition();
+  std::vector<device> create_sub_devices(std::size_t count) const {
+    return partition_equally(count);
   }
   template <info::partition_property Property>
     requires(Property == info::partition_property::partition_by_counts)
-  std::vector<device> create_sub_devices(const std::vector<std::size_t>&) const {
-    fail_partition();
+  std::vector<device> create_sub_devices(const std::vector<std::size_t>& counts) const {
+    return partition_by_counts(counts);
   }
   template <info::partition_property Property>
     requires(Property == info::partition_property::partition_by_affinity_domain)
-  std::vector<device> create_sub_devices(info::partition_affinity_domain) const {
-    fail_partition();
+  std::vector<device> create_sub_devices(info::partition_affinity_domain domain) const {
+    return partition_by_domain(domain);
   }
 
   bool ext_oneapi_can_access_peer(const device& peer,
@@ -105,7 +105,9 @@ private:
   friend with_identity;
   friend falx::detail::internals;
   const void* identity() const noexcept { return m_facts; }
-  [[noreturn]] void fail_partition() const;
+  std::vector<device> partition_equally(std::size_t count) const;
+  std::vector<device> partition_by_counts(const std::vector<std::size_t>& counts) const;
+  std::vector<device> partition_by_domain(info::partition_affinity_domain domain) const;
 
   const falx::detail::device* m_facts;
 };
