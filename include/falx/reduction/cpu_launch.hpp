@@ -106,8 +106,8 @@ template <int Dimensions, class Kernel, class... Workers> struct cpu_strip_body 
   bundle<Workers*...> workers;
   std::size_t lane_of_x_0 = 0; ///< in the current row; it wraps round if that lane would lie before the strip
 
-  [[gnu::flatten]] static void run_item(const cpu_strip_body& __restrict strip, std::size_t x, std::size_t y,
-                                        std::size_t z, std::byte*, std::byte*) {
+  FALX_DETAIL_FLATTEN static void run_item(const cpu_strip_body& __restrict strip, std::size_t x, std::size_t y,
+                                           std::size_t z, std::byte*, std::byte*) {
     strip.workers.apply([&](Workers*... each) {
       call_with_reducers(strip.kernel, strip.items.item_at(cpu::id_of<Dimensions>(x, y, z)),
                          reducer_of(each->sink(strip.lane_of_x_0 + x))...);

@@ -7,13 +7,13 @@
 #include <llvm/Transforms/Utils/InjectTLIMappings.h>
 
 namespace falx::cpu_passes {
-namespace {
 
-/// Whether libfalx enters kernels or the loops of algorithms through this function.
 bool is_cpu_entry(const Function& function) {
   const StringRef scope = function.getName().ltrim("_ZNK");
   return scope.starts_with("4falx6detail3cpu") || scope.starts_with("4falx6detail8callback");
 }
+
+namespace {
 
 /// The entries, and the functions that nothing else calls.
 SetVector<Function*> find_kernel_code(Module& module) {

@@ -15,6 +15,9 @@ namespace falx::cpu_passes {
 inline constexpr StringLiteral only_kernels_fuse = "falx-fuse-in-kernels-only";
 inline constexpr StringLiteral kernels_use_libmvec = "falx-libmvec";
 
+/// Whether libfalx enters kernels or the loops of algorithms through this function.
+bool is_cpu_entry(const Function& function);
+
 void separate_floating_point_rules(Module& module);
 
 } // namespace falx::cpu_passes

@@ -1,5 +1,9 @@
 // The passes that run kernels on the CPU as vector loops over their work-items. docs/cpu.md describes them.
 #include "compiler/cpu/analysis/arrivals.hpp"
+#include "compiler/cpu/files/apart.hpp"
+#include "compiler/cpu/files/levels.hpp"
+#include "compiler/cpu/files/protocol.hpp"
+#include "compiler/cpu/files/reach.hpp"
 #include "compiler/cpu/host_code.hpp"
 #include "compiler/cpu/items/local_atomics.hpp"
 #include "compiler/cpu/regions/group_function.hpp"
@@ -87,6 +91,10 @@ struct prepare_pass : PassInfoMixin<prepare_pass> {
   bool optimizes;
 
   PreservedAnalyses run(Module& module, ModuleAnalysisManager&) const {
+    if (const char* exports = std::getenv(agreed::exports_variable)) import_functions(module, exports);
+    call_past_aliases(module);
+    add_level_versions(module);
+    set_kernels_apart(module);
     mark_local_atomics(module);
     const auto kernels = find_kernels(module);
     for (const kernel& each : kernels) {

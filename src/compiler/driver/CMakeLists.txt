@@ -3,7 +3,7 @@ target_include_directories(falx_installation PUBLIC ../.. "${PROJECT_SOURCE_DIR}
 target_compile_definitions(falx_installation PRIVATE FALX_CLANG="${FALX_CLANG}" FALX_BUILD_CXX="${CMAKE_CXX_COMPILER}")
 
 add_executable(falx++ main.cpp command_line.cpp setup.cpp flags.cpp compile.cpp host_pass.cpp link.cpp messages.cpp
-                      conventions.cpp module_scan.cpp)
+                      conventions.cpp module_scan.cpp cpu_kernels.cpp)
 target_link_libraries(falx++ PRIVATE falx_installation)
 target_compile_definitions(falx++ PRIVATE FALX_VERSION="${PROJECT_VERSION}" FALX_CLANG="${FALX_CLANG}")
 falx_add_to_toolchain(falx++ bin)

@@ -139,6 +139,8 @@ bool command_line::take_own_flag(const argument& flag) {
     passes = value_of(flag) == "on";
   else if (flag.is({"--falx-cpu-kernels=host", "--falx-cpu-kernels=device"}))
     cpu_kernels = value_of(flag) == "host" ? cpu_source::host : cpu_source::device;
+  else if (flag.is({"--falx-cpu-levels=*"}))
+    take_levels(value_of(flag));
   else if (flag.is({"--falx-dpcpp"}))
     dpcpp = true;
   else if (flag.is({"--falx-check"}))
@@ -152,6 +154,16 @@ bool command_line::take_own_flag(const argument& flag) {
   else if (!flag.is({"--falx-launch"})) // its value is the compiler that CMake would have run
     throw std::runtime_error("unknown flag '" + flag.name() + "': falx++ --help lists the flags");
   return true;
+}
+
+void command_line::take_levels(const std::string& list) {
+  cpu_levels.clear();
+  std::istringstream levels(list + ',');
+  for (std::string level; std::getline(levels, level, ',');) {
+    if (level.size() != 2 || level < "v1" || level > "v4")
+      throw std::runtime_error("--falx-cpu-levels: '" + level + "' is no x86-64 level: choose from v1, v2, v3 and v4");
+    cpu_levels.insert(static_cast<unsigned>(level[1] - '0'));
+  }
 }
 
 bool command_line::take_dpcpp_flag(const argument& flag) {

@@ -57,6 +57,7 @@ struct command_line {
   gpu_request gpu = gpu_request::if_possible;
   gpu_request spirv = gpu_request::no;
   std::set<unsigned> architectures; ///< 90 for sm_90
+  std::set<unsigned> cpu_levels;    ///< 3 for x86-64-v3
   cpu_source cpu_kernels = cpu_source::as_needed;
   bool dpcpp = false;     ///< whether to follow its conventions
   bool says_sycl = false; ///< -fsycl
@@ -70,6 +71,7 @@ private:
   bool take_own_flag(const argument& flag);
   bool take_dpcpp_flag(const argument& flag);
   void take_targets(const std::string& list);
+  void take_levels(const std::string& list);
   void take_architecture(const std::string& name);
 };
 

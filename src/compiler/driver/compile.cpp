@@ -1,5 +1,6 @@
 #include "compiler/driver/compile.hpp"
 
+#include "compiler/driver/cpu_kernels.hpp"
 #include "compiler/driver/device_pass.hpp"
 #include "compiler/driver/flags.hpp"
 #include "compiler/driver/host_pass.hpp"
@@ -96,7 +97,7 @@ void compile_both(const setup& job, const argument& source, const std::string& o
     const unfinished_file partial{fs::path(output).replace_extension(".falx" + std::to_string(getpid()))};
     if (!dependencies.empty() && !line.has({"-MT*", "-MQ*"}) && std::ranges::count(more, "-MQ") == 0)
       host += {"-MQ", output};
-    run_host({"-o", partial.file});
+    compile_with_parts(job, partial.file, folder, [&] { run_host({"-o", partial.file}); });
     embed(folder / "images.o");
     run({"ld", "-r", "-o", folder / "merged.o", partial.file, folder / "images.o"});
     run({"objcopy", "--localize-symbol=__falx_file", folder / "merged.o", partial.file});
@@ -139,7 +140,10 @@ void compile(const setup& job, const argument& source, const std::string& output
   if (gpu_code) return compile_both(job, file, result, more, folder);
   message_filter messages(folder / "log");
   const arguments host = host_command(job, file, false) + more + named;
-  merge_dependencies(dependency_file(job.line, more, result), run_host_pass(job, file, false, host, messages, folder));
+  compile_with_parts(job, result, folder, [&] {
+    merge_dependencies(dependency_file(job.line, more, result),
+                       run_host_pass(job, file, false, host, messages, folder));
+  });
 }
 
 } // namespace falx::detail::driver

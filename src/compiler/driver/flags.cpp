@@ -1,5 +1,7 @@
 #include "compiler/driver/flags.hpp"
 
+#include "compiler/driver/cpu_kernels.hpp"
+
 #include <algorithm>
 #include <cctype>
 
@@ -124,7 +126,9 @@ arguments defaults(const setup& job, bool gpu_code) {
   if (job.line.dpcpp) flags += {"-isystem", job.tools.prefix / "lib/falx/dpcpp", "-DFALX_DETAIL_DPCPP=1"};
   // Programs ask for this macro before they include any header. Clang defines it in a file with GPU code.
   if (job.line.says_sycl && !gpu_code) flags.emplace_back("-DSYCL_LANGUAGE_VERSION=202012L");
-  if (!job.line.has({"-march=*"}) && !cpu_level().empty()) flags.push_back("-march=" + cpu_level());
+  if (!job.line.has({"-march=*"}) && !cpu_level().empty())
+    flags.push_back("-march=" +
+                    (job.line.cpu_levels.empty() ? cpu_level() : name_of_x86_level(*job.line.cpu_levels.begin())));
   if (!job.tools.frontend.empty())
     flags += {"-Xclang", "-load", "-Xclang", job.tools.frontend, "-DFALX_DETAIL_FRONTEND=1"};
   // Messages reach the terminal through falx++.
@@ -191,7 +195,7 @@ arguments cpu_defaults(const setup& job, bool gpu_code) {
   if (job.line.check && is_gcc(job.tools.compiler))
     command += {"-fno-crossjumping", "-fno-tree-tail-merge", "-fno-code-hoisting", "-fno-ipa-icf"};
   if (gpu_code) command += {"-Xclang", "-fsycl-is-host"};
-  command += floating_point_defaults(job);
+  command += floating_point_defaults(job) + cpu_kernel_flags(job);
   // A large private array would otherwise reach over the guard pages of its fiber, into the stack of another.
   command.emplace_back("-fstack-clash-protection");
   // Work-items share the counters, on several threads and in the lanes of a vector.

@@ -1,5 +1,7 @@
 #include "compiler/driver/installation.hpp"
 
+#include "backends/cpu/x86_level.hpp"
+
 #include <algorithm>
 #include <cstdlib>
 #include <fstream>
@@ -101,19 +103,11 @@ std::string installation::gpu_obstacle() const {
   return image_obstacle();
 }
 
+std::string name_of_x86_level(unsigned level) { return level == 1 ? "x86-64" : "x86-64-v" + std::to_string(level); }
+
 std::string cpu_level() {
-#ifdef __x86_64__
-  const auto all = [](auto... present) { return (present && ...); };
-  if (!all(__builtin_cpu_supports("sse4.2"), __builtin_cpu_supports("popcnt"))) return "x86-64";
-  if (!all(__builtin_cpu_supports("avx2"), __builtin_cpu_supports("fma"), __builtin_cpu_supports("bmi2")))
-    return "x86-64-v2";
-  if (!all(__builtin_cpu_supports("avx512bw"), __builtin_cpu_supports("avx512cd"), __builtin_cpu_supports("avx512dq"),
-           __builtin_cpu_supports("avx512vl")))
-    return "x86-64-v3";
-  return "x86-64-v4";
-#else
-  return {};
-#endif
+  const unsigned level = cpu::x86_level_of_machine();
+  return level == 0 ? "" : name_of_x86_level(level);
 }
 
 } // namespace falx::detail::driver

@@ -43,4 +43,7 @@ struct installation {
 /// This machine's level of x86-64 as a value for -march, or an empty string on other processors.
 std::string cpu_level();
 
+/// What -march calls it.
+std::string name_of_x86_level(unsigned level);
+
 } // namespace falx::detail::driver

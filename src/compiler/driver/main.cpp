@@ -20,6 +20,8 @@ Compiles SYCL 2020 for the CPU, NVIDIA GPUs and OpenCL devices. It takes the fla
   --falx-cxx=COMPILER  the host compiler, in place of FALX_CXX or clang 22
   --falx-cpu-kernels=host|device
                        the pass that CPU kernels come from; by default the device's, if the file asks for its macro
+  --falx-cpu-levels=v2,v3,v4
+                       build CPU kernels for each of these x86-64 levels, and other code for the lowest
   --falx-dpcpp         give DPC++'s header names, version macros and --version; falx-dpc++ implies it
   --falx-check         check kernels for misuse as they run
   --falx-report        say which kernels became loops on the CPU, and each GPU kernel's registers, stack and spills
@@ -82,9 +84,12 @@ void build(const setup& job) {
   std::vector<argument> sources;
   std::ranges::copy_if(line.items, std::back_inserter(sources), &argument::is_source);
   protect_inputs(line);
-  if (line.report && !sources.empty()) {
+  if (line.cpu_levels.size() > 1 && !sources.empty() && !job.loop_obstacle().empty() && !line.has({"-w"}))
+    std::cerr << "falx++: warning: CPU kernels are built for the lowest of --falx-cpu-levels alone, because "
+              << job.loop_obstacle() << '\n';
+  if (line.report) {
     setenv("FALX_DETAIL_REPORT", "1", 1);
-    if (!job.loop_obstacle().empty())
+    if (!sources.empty() && !job.loop_obstacle().empty())
       std::cerr << "falx++: note: all work-group kernels use fibers on the CPU, because " << job.loop_obstacle()
                 << '\n';
   }

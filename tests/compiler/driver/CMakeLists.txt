@@ -13,7 +13,7 @@ falx_add_test(driver_shim SOURCES shim_test.cpp local_rows_test.cpp lockstep_tes
 
 # These try the toolchain with compilers of their own choice, so FALX_TEST_CXX means nothing to them.
 add_executable(driver_commands commands_test.cpp device_link_test.cpp frontend_test.cpp cpu_pass_test.cpp gpu_speed_test.cpp
-                               conventions_test.cpp)
+                               conventions_test.cpp cpu_kernels_test.cpp)
 target_link_libraries(driver_commands PRIVATE falx_installation GTest::gmock_main)
 target_compile_definitions(driver_commands PRIVATE FALX_PREFIX="${FALX_PREFIX}"
                                                    FALX_TEST_FILES="${CMAKE_CURRENT_SOURCE_DIR}/files")

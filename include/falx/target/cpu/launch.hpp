@@ -3,6 +3,7 @@
 
 #include <falx/core/config.hpp>
 #include <falx/runtime/kernel.hpp>
+#include <falx/target/cpu/level.hpp>
 #include <falx/target/cpu/pass_protocol.hpp>
 #include <falx/target/cpu/scheduler.hpp>
 #include <falx/target/cpu/work_item.hpp>
@@ -11,6 +12,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+
+// Clang's attribute inlines the calls of one function. GCC's goes on through the callees, with no limit, so the code of
+// a deep call tree would grow exponentially.
+#ifdef __clang__
+#define FALX_DETAIL_FLATTEN [[gnu::flatten]]
+#else
+#define FALX_DETAIL_FLATTEN [[gnu::hot]]
+#endif
 
 namespace falx::detail::cpu {
 
@@ -24,8 +33,8 @@ using held =
 namespace entry {
 
 template <class Name, class Body>
-[[gnu::flatten]] void run_tasks(const void* __restrict object, std::size_t begin, std::size_t end,
-                                scratch_memory scratch) {
+FALX_DETAIL_FLATTEN void run_tasks(const void* __restrict object, std::size_t begin, std::size_t end,
+                                   scratch_memory scratch) {
   this_item.entry_frame = __builtin_frame_address(0);
 #ifdef __FAST_MATH__
   flush_subnormals();
@@ -70,8 +79,8 @@ template <int Dimensions> FALX_DETAIL_INLINE sycl::id<Dimensions> id_of(std::siz
 }
 
 template <int Dimensions, class Body>
-[[gnu::flatten]] void run_group_item(const Body& __restrict body, std::size_t x, std::size_t y, std::size_t z,
-                                     std::byte* uninitialized, std::byte* zeroed) {
+FALX_DETAIL_FLATTEN void run_group_item(const Body& __restrict body, std::size_t x, std::size_t y, std::size_t z,
+                                        std::byte* uninitialized, std::byte* zeroed) {
   position<Dimensions> here = first_position<Dimensions>(this_item.place);
   here.local = id_of<Dimensions>(x, y, z);
   body(here, scratch_memory{uninitialized, zeroed});
@@ -79,7 +88,7 @@ template <int Dimensions, class Body>
 
 /// See grid_program::run_items.
 template <int Dimensions, class Body>
-[[gnu::flatten]] void run_items(const void* __restrict object, scratch_memory scratch) {
+FALX_DETAIL_FLATTEN void run_items(const void* __restrict object, scratch_memory scratch) {
   held<Body> body = *static_cast<const Body*>(object);
   const position<Dimensions> start = work_item::current_position<Dimensions>();
   const std::size_t width = start.local_range[Dimensions - 1];
@@ -157,8 +166,8 @@ template <class Items, class Kernel> struct range_tasks {
   Items items;
   std::size_t block;
 
-  [[gnu::flatten]] static void run_item(const range_tasks& __restrict tasks, std::size_t x, std::size_t y,
-                                        std::size_t z, std::byte*, std::byte*) {
+  FALX_DETAIL_FLATTEN static void run_item(const range_tasks& __restrict tasks, std::size_t x, std::size_t y,
+                                           std::size_t z, std::byte*, std::byte*) {
     tasks.kernel(tasks.items.item_at(id_of<Items::dimensions>(x, y, z)));
   }
 
