@@ -37,6 +37,46 @@ void triad(bench::contest& c) {
   c.target("falx", "DPC++", n >= 1U << 25U ? 1.5 : 0);
 }
 
+/// The grids fit the caches of the cores together, if each core gets the same rows in every step.
+void repeated_stencil(bench::contest& c) {
+  const std::size_t n = c.size;
+  const float* start = c.array(n * n, bench::unit);
+  auto* even = c.allocate<float>(n * n);
+  auto* odd = c.allocate<float>(n * n);
+  const auto repeat = [](float* first, float* second, auto step) {
+    for (int round = 0; round < 50; ++round) {
+      step(second, first);
+      step(first, second);
+    }
+  };
+  std::vector<float> want = c.read(start, n * n);
+  std::vector<float> spare = want;
+  const auto mean_around = [n](const float* from, std::size_t i) {
+    return 0.25F * (from[i - n] + from[i - 1] + from[i + 1] + from[i + n]);
+  };
+  repeat(want.data(), spare.data(), [&](float* to, const float* from) {
+    for (std::size_t row = 1; row < n - 1; ++row)
+      for (std::size_t i = (row * n) + 1; i < (row * n) + n - 1; ++i) to[i] = mean_around(from, i);
+  });
+  const auto reset = [&] {
+    for (float* grid : {even, odd}) c.queue.copy(start, grid, n * n);
+  };
+  const auto check = [&] { return c.read(even, n * n) == want; };
+  const auto step = [&](float* to, const float* from) {
+    c.queue.parallel_for(sycl::range{n - 2, n - 2}, [=](sycl::id<2> inner) {
+      const std::size_t i = ((inner[0] + 1) * n) + inner[1] + 1;
+      to[i] = mean_around(from, i);
+    });
+  };
+  std::vector<bench::contender> all{{"falx", [&] { repeat(even, odd, step); }, check, reset}};
+#ifdef FALX_BENCH_OPENMP
+  const auto openmp_step = [&](float* to, const float* from) { peers::openmp_stencil(to, from, n); };
+  all.push_back({"OpenMP", [&] { repeat(even, odd, openmp_step); }, check, reset});
+#endif
+  c.time(all);
+  c.target("falx", "OpenMP", 1.05);
+}
+
 void multiply(sycl::queue& queue, float* product, const float* a, const float* b, std::size_t n) {
   constexpr std::size_t tile = peers::tile;
   queue.submit([&](sycl::handler& commands) {
@@ -86,6 +126,7 @@ void tiled_matmul(bench::contest& c) {
 
 const bench::workload triad_on_cpu("triad", bench::cpu, {1U << 10U, 1U << 16U, 1U << 20U, 1U << 25U}, triad);
 const bench::workload triad_on_gpu("triad", bench::gpu, {1U << 10U, 1U << 16U, 1U << 22U, 1U << 28U}, triad);
+const bench::workload stencil_on_cpu("repeated_stencil", bench::cpu, {1024, 2048}, repeated_stencil);
 const bench::workload matmul_on_cpu("tiled_matmul", bench::cpu, {512}, tiled_matmul);
 const bench::workload matmul_on_gpu("tiled_matmul", bench::gpu, {4096}, tiled_matmul);
 

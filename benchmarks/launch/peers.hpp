@@ -14,5 +14,7 @@ void cuda_tiled_matmul(float* c, const float* a, const float* b, std::size_t n);
 void driver_launch_and_wait(int* count, std::size_t launches);
 
 void openmp_triad(float* a, const float* b, const float* c, std::size_t n);
+/// One step on the inside of an n by n grid.
+void openmp_stencil(float* to, const float* from, std::size_t n);
 
 } // namespace peers

@@ -148,6 +148,7 @@ template <class Index> void arg_max(bench::contest& c) {
   r.add_on_gpu("CUB", 1.02, [&] { peers::cub_arg_max(in, c.size, &r.out->value, &r.out->index); });
 #endif
   r.run();
+  if (!c.queue.get_device().is_gpu()) c.target("falx", "DPC++", 0.8);
 }
 
 void nd_range_sum(bench::contest& c) {
@@ -290,6 +291,8 @@ const bench::workload workloads[] = {
     {"sum_min_max", bench::gpu, {1 << 28}, sum_min_max},
     {"span_histogram", bench::gpu, {1 << 28}, span_histogram},
     {"nd_range_sum", bench::cpu, {1 << 25}, nd_range_sum},
+    {"arg_max_index32", bench::cpu, {1 << 22}, arg_max<std::int32_t>},
+    {"arg_max_index64", bench::cpu, {1 << 22}, arg_max<std::int64_t>},
     {"dot", bench::cpu, {1 << 25}, dot},
     {"sum_min_max", bench::cpu, {1 << 25}, sum_min_max},
     {"span_histogram", bench::cpu, {1 << 22}, span_histogram},
