@@ -65,6 +65,23 @@ TEST(SpirvTranslation, IntegersOf128Bits) {
   });
 }
 
+TEST(SpirvTranslation, IntegersOf128BitsToRealsAndBack) {
+  expect_as_on_host([](word a, word b) {
+    const __uint128_t x = (__uint128_t{a} << 64U) | b;
+    const auto sx = static_cast<__int128>(x);
+    const double real = std::ldexp(static_cast<double>(static_cast<std::int64_t>(a)), static_cast<int>(b % 126) - 63);
+    // Exactly between two doubles, but for the last bit.
+    const __uint128_t tie = (((__uint128_t{1} << 53U) | 1U) << (1 + (a % 74))) | (b % 2);
+    return std::array<__uint128_t, 7>{std::bit_cast<word>(static_cast<double>(x)),
+                                      std::bit_cast<word>(static_cast<double>(sx)),
+                                      std::bit_cast<word>(static_cast<double>(tie)),
+                                      std::bit_cast<std::uint32_t>(static_cast<float>(sx)),
+                                      static_cast<__uint128_t>(static_cast<__int128>(real)),
+                                      static_cast<__uint128_t>(static_cast<__int128>(static_cast<float>(real))),
+                                      static_cast<__uint128_t>(std::fabs(real))};
+  });
+}
+
 TEST(SpirvTranslation, IntegersOfOtherWidths) {
   expect_as_on_host([](word a, word b) {
     const auto x = static_cast<_BitInt(24)>(a);

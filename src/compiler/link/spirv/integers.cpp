@@ -34,6 +34,7 @@ public:
     if (width_of(&old) > 128) refuse("it has an integer of more than 128 bits");
     m_out.SetInsertPoint(&old);
     if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&old)) return write_store(*store);
+    if (llvm::isa<llvm::SIToFPInst, llvm::UIToFPInst>(old)) return old.replaceAllUsesWith(to_real(old));
     const two_words result = compute(old);
     if (is_odd(&old))
       m_parts[&old] = llvm::isa<llvm::PHINode>(old) ? result : cut(result, width_of(&old));
@@ -127,6 +128,36 @@ private:
                               m_out.CreateICmp(old.getPredicate(), x.high, y.high));
   }
 
+  two_words negate_if(llvm::Value* wanted, two_words x) {
+    llvm::Value* high = m_out.CreateSub(m_out.CreateNeg(x.high), word(m_out.CreateIsNotNull(x.low)));
+    return choose(wanted, {m_out.CreateNeg(x.low), high}, x);
+  }
+  llvm::Value* scale(llvm::Value* real, llvm::Value* exponent) {
+    return call_builtin(m_out, "ocl_ldexp", real->getType(), {real, m_out.CreateTrunc(exponent, m_out.getInt32Ty())});
+  }
+
+  /// Converts the leading 64 bits. The last of them says whether any later one is set, so the result is rounded once.
+  llvm::Value* to_real(llvm::Instruction& old) {
+    const bool is_signed = llvm::isa<llvm::SIToFPInst>(old);
+    const two_words given = is_signed ? signed_parts(old.getOperand(0)) : parts(old.getOperand(0));
+    llvm::Value* negative = is_signed ? m_out.CreateIsNeg(given.high) : m_out.getFalse();
+    const two_words x = negate_if(negative, given);
+    llvm::Value* dropped =
+        m_out.CreateSub(m_out.getInt64(64), call_builtin(m_out, "ocl_clz", x.high->getType(), x.high));
+    const two_words leading = shift(llvm::Instruction::LShr, x, dropped);
+    llvm::Value* inexact = m_out.CreateICmpNE(shift(llvm::Instruction::Shl, leading, dropped).low, x.low);
+    llvm::Value* size = scale(m_out.CreateUIToFP(m_out.CreateOr(leading.low, word(inexact)), old.getType()), dropped);
+    return m_out.CreateSelect(negative, m_out.CreateFNeg(size), size);
+  }
+
+  two_words from_real(llvm::Value* real) {
+    llvm::Value* size = call_builtin(m_out, "ocl_fabs", real->getType(), real);
+    llvm::Value* high = m_out.CreateFPToUI(scale(size, m_out.getInt32(-64U)), m_out.getInt64Ty());
+    llvm::Value* rest = m_out.CreateFSub(size, scale(m_out.CreateUIToFP(high, real->getType()), m_out.getInt32(64)));
+    return negate_if(m_out.CreateFCmpOLT(real, llvm::ConstantFP::getZero(real->getType())),
+                     {m_out.CreateFPToUI(rest, m_out.getInt64Ty()), high});
+  }
+
   /// Calls `visit(type, address, alignment, first bit)` for the largest pieces of an access to `value`.
   void for_each_piece(auto& access, const llvm::Value* value, auto visit) {
     const std::uint64_t bytes = llvm::divideCeil(width_of(value), 8);
@@ -164,6 +195,8 @@ private:
       return {m_out.CreatePHI(m_out.getInt64Ty(), 2), m_out.CreatePHI(m_out.getInt64Ty(), 2)};
     case llvm::Instruction::Select:
       return choose(old.getOperand(0), parts(old.getOperand(1)), parts(old.getOperand(2)));
+    case llvm::Instruction::FPToSI:
+    case llvm::Instruction::FPToUI: return from_real(old.getOperand(0));
     case llvm::Instruction::SExt: return signed_parts(old.getOperand(0));
     case llvm::Instruction::Freeze:
     case llvm::Instruction::Trunc:
