@@ -119,7 +119,7 @@ template <int Dimensions, class Kernel, class... Variables> struct gpu_range_red
   static constexpr unsigned min_groups_per_unit = 2;
   static constexpr unsigned unroll = strategy::gpu_unroll<Variables...>;
   static constexpr std::size_t local_share = strategy::local_share<Variables...>(strategy::gpu_local_bytes);
-  static constexpr unsigned rows = std::min(unroll, strategy::gpu_consecutive_rows);
+  static constexpr unsigned rows = target::wants_plain_strides ? 1 : std::min(unroll, strategy::gpu_consecutive_rows);
   static constexpr std::size_t tile = std::size_t{unroll} * max_threads;
   static constexpr unsigned interleaved = std::min(unroll, strategy::gpu_interleaved_items);
   static_assert(unroll % interleaved == 0 && max_threads % sub_group_size == 0 && unroll % rows == 0);
@@ -166,6 +166,7 @@ template <int Dimensions, class Kernel, class... Variables> struct gpu_range_red
         else
           run_unrolled(begin + (rank / sub_group_size * sub_group_size * rows) + (rank % sub_group_size), workers...);
         (workers.end_step(), ...);
+        if constexpr (target::wants_plain_strides) team.barrier(); // so that memory is read in order
       }
 #pragma GCC unroll 1
       for (std::size_t index = begin + rank; index < end; index += max_threads)

@@ -40,5 +40,9 @@ inline constexpr bool joins_aligned_accesses = gpu_pass;
 /// Whether a range kernel's grid has the range's own shape, from which the device's compiler makes vectors.
 inline constexpr bool indexes_ranges = FALX_DETAIL_SPIRV_PASS;
 
+/// Whether accesses are quick only where the device's compiler sees that consecutive items touch consecutive elements.
+/// Such a device may also run one sub-group after another, from one barrier to the next.
+inline constexpr bool wants_plain_strides = FALX_DETAIL_SPIRV_PASS;
+
 } // namespace target
 } // namespace falx::detail

@@ -41,7 +41,8 @@ concept LanesOf = requires(Members team, double value, std::uint32_t n) {
   { T::with_siblings(team) } -> std::same_as<Members>;
 };
 
-/// A target may add `reduce(sub_group_team, value, op)` for the types and operators that it has an instruction for.
+/// A target may add `reduce(sub_group_team, value, op)` for the types and operators that it has an instruction for,
+/// and the same for work_group_team, which is also a barrier.
 template <class T>
 concept LanesTarget = LanesOf<T, sub_group_team> && LanesOf<T, lane_team> && requires {
   /// Whether lanes run at the same time. If not, one thread runs them all, and `exchange` is the cheapest collective.

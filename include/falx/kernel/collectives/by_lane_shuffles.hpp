@@ -96,6 +96,10 @@ struct by_lane_shuffles {
 protected:
   using lanes = target::lanes;
 
+  template <class Lanes, class T, class Op> FALX_DETAIL_INLINE static T reduce_directly(auto team, T x, Op op) {
+    return Lanes::reduce(team, x, op);
+  }
+
   /// Gives rank 0 the reduction of the first `count` members, in the rounds that `bound` members would need.
   template <AdjacentMembers Set, class T, class Op>
   FALX_DETAIL_INLINE static T reduce_first(Set members, T x, Op op, std::uint32_t count, std::uint32_t bound) {
@@ -163,10 +167,6 @@ private:
     } else if (wanted) {
       result = combine_in_order(op, left, right);
     }
-  }
-
-  template <class Lanes, class T, class Op> FALX_DETAIL_INLINE static T reduce_directly(Team auto team, T x, Op op) {
-    return Lanes::reduce(team, x, op);
   }
 
   /// For a sub-group this asks about the whole work-group: a compiler can see that all lanes answer alike.

@@ -3,6 +3,7 @@
 
 #include <falx/core/config.hpp>
 #include <falx/kernel/collectives/by_lane_shuffles.hpp>
+#include <falx/kernel/collectives/in_local_memory.hpp>
 #include <falx/kernel/collectives/local_room.hpp>
 #include <falx/kernel/collectives/members.hpp>
 #include <falx/kernel/collectives/operators.hpp>
@@ -49,6 +50,27 @@ struct by_work_group_shuffles : by_lane_shuffles {
     if (members.rank() == source) __builtin_memcpy(static_cast<void*>(result), __builtin_addressof(x), sizeof(T));
     barrier();
     return *result;
+  }
+
+  template <WorkGroupMembers Set, class T, class Op>
+    requires CombinesInLocalMemory<Set, T, Op>
+  FALX_DETAIL_INLINE static T reduce(Set members, const T& x, Op op) {
+    if constexpr (ReducesDirectly<lanes, Set, T, Op>)
+      return reduce_directly<lanes>(members.team(), x, op);
+    else
+      return in_local_memory<T, Op>::reduce(members, x, op);
+  }
+
+  template <WorkGroupMembers Set, class T, class Op>
+    requires CombinesInLocalMemory<Set, T, Op>
+  FALX_DETAIL_INLINE static T inclusive_scan(Set members, const T& x, Op op) {
+    return in_local_memory<T, Op>::inclusive_scan(members, x, op);
+  }
+
+  template <WorkGroupMembers Set, class T, class Op>
+    requires CombinesInLocalMemory<Set, T, Op>
+  FALX_DETAIL_INLINE static scanned<T> exclusive_scan_with_total(Set members, const T& x, Op op) {
+    return in_local_memory<T, Op>::exclusive_scan_with_total(members, x, op);
   }
 
   template <WorkGroupMembers Set, class T, class Op>

@@ -11,6 +11,8 @@ namespace falx::detail::spirv {
 inline constexpr int work_group_scope = 2;
 inline constexpr int sub_group_scope = 3;
 
+inline constexpr int reduction = 0;
+
 /// Acquire and release, of local and global memory.
 inline constexpr int all_memory = 0x308;
 
@@ -31,6 +33,10 @@ void __spirv_MemoryBarrier(int scope, int semantics);
 bool __spirv_GroupAny(int scope, bool vote);
 falx::detail::spirv::ballot_words __spirv_GroupNonUniformBallot(int scope, bool vote);
 std::uint32_t __spirv_GroupNonUniformShuffle(int scope, std::uint32_t value, std::uint32_t lane);
+
+/// `kind` is `reduction`. Intel's driver for CPUs gets the scans wrong.
+std::uint32_t __spirv_GroupIAdd(int scope, int kind, std::uint32_t value);
+std::uint64_t __spirv_GroupIAdd(int scope, int kind, std::uint64_t value);
 
 extern "C" {
 /// Whether the kernel's lanes talk to each other. A driver may cut each row of a work-group into sub-groups of its own,

@@ -3,11 +3,13 @@
 #pragma once
 
 #include <falx/core/config.hpp>
+#include <falx/core/functional.hpp>
 #include <falx/target/grid.hpp>
 #include <falx/target/spirv/work_item.hpp>
 
 #include <concepts>
 #include <cstdint>
+#include <type_traits>
 
 namespace falx::detail::spirv {
 
@@ -56,6 +58,15 @@ struct lanes {
     return __spirv_GroupAny(work_group_scope, vote);
   }
   FALX_DETAIL_INLINE static bool any(Team auto team, bool vote) { return !ballot(team, vote).empty(); }
+
+  /// The sum of integers is the same in any order, so the driver may choose.
+  template <std::integral T, class Op>
+    requires(operation_of<Op, T> == operation::plus && sizeof(T) <= 8 && !std::same_as<T, bool>)
+  FALX_DETAIL_INLINE static T reduce(work_group_team team, T value, Op) {
+    using word = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+    work_item::barrier(team);
+    return static_cast<T>(__spirv_GroupIAdd(work_group_scope, reduction, static_cast<word>(value)));
+  }
 
   template <Team Members> FALX_DETAIL_INLINE static Members with_siblings(Members team) { return team; }
   FALX_DETAIL_INLINE static void barrier(Team auto team) { work_item::barrier(team); }

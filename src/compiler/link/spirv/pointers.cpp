@@ -5,6 +5,7 @@
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/NoFolder.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/ReplaceConstant.h>
 
 namespace falx::detail::device_link::spirv {
@@ -65,18 +66,33 @@ void expand_constants(llvm::Function& kernel) {
   }
 }
 
-void use_byte_offsets(llvm::GetElementPtrInst& step) {
+/// Each index steps over integers as wide as its scale allows. From steps over bytes, Intel's driver does not see that
+/// neighbouring items touch neighbouring elements, and gathers them.
+void use_plain_steps(llvm::GetElementPtrInst& step) {
+  using namespace llvm::PatternMatch;
   llvm::SmallMapVector<llvm::Value*, llvm::APInt, 4> terms;
   llvm::APInt fixed(64, 0);
   step.collectOffset(step.getDataLayout(), 64, terms, fixed);
-  llvm::IRBuilder<> builder(&step);
-  llvm::Value* offset = fixed.isZero() && !terms.empty() ? nullptr : builder.getInt(fixed);
-  for (const auto& [index, scale] : terms) {
-    llvm::Value* term = builder.CreateSExtOrTrunc(index, builder.getInt64Ty());
-    if (!scale.isOne()) term = builder.CreateMul(term, builder.getInt(scale), "", false, step.isInBounds());
-    offset = offset != nullptr ? builder.CreateAdd(offset, term, "", false, step.isInBounds()) : term;
+  plain_builder builder(&step);
+  // A part of the way may lie outside the object.
+  const bool is_one_step = terms.size() + (fixed.isZero() ? 0 : 1) == 1;
+  const llvm::GEPNoWrapFlags flags =
+      is_one_step && step.isInBounds() ? llvm::GEPNoWrapFlags::inBounds() : llvm::GEPNoWrapFlags::none();
+  llvm::Value* place = step.getPointerOperand();
+  for (auto [index, scale] : terms) {
+    llvm::Value* shifted = nullptr;
+    if (const llvm::APInt* by = nullptr;
+        index->getType()->isIntegerTy(64) && match(index, m_Shl(m_Value(shifted), m_APInt(by)))) {
+      index = shifted;
+      scale = scale.shl(*by);
+    }
+    const unsigned unit_bits = std::min(scale.countr_zero(), 3U);
+    llvm::Value* count = llvm::IRBuilder<>(&step).CreateSExtOrTrunc(index, builder.getInt64Ty());
+    if (const llvm::APInt units = scale.ashr(unit_bits); !units.isOne())
+      count = builder.CreateMul(count, builder.getInt(units));
+    place = builder.CreateGEP(builder.getIntNTy(8U << unit_bits), place, count, "", flags);
   }
-  replace(step, plain_builder(&step).CreatePtrAdd(step.getPointerOperand(), offset, "", step.getNoWrapFlags()));
+  replace(step, builder.CreatePtrAdd(place, builder.getInt(fixed), "", flags));
 }
 
 llvm::Value* as_bytes(llvm::Value* pointer, llvm::Instruction* before) {
@@ -123,7 +139,7 @@ void simplify_pointers(llvm::Function& kernel) {
     else
       slot->moveBefore(start->getIterator());
   }
-  for (llvm::GetElementPtrInst* step : all_in<llvm::GetElementPtrInst>(kernel)) use_byte_offsets(*step);
+  for (llvm::GetElementPtrInst* step : all_in<llvm::GetElementPtrInst>(kernel)) use_plain_steps(*step);
   for (llvm::Instruction* each : all_in<llvm::Instruction>(kernel)) use_numbers(*each);
 
   for (llvm::Instruction* each : all_in<llvm::Instruction>(kernel)) {
