@@ -15,7 +15,7 @@ if(FALX_BUILD_TESTS)
   target_compile_options(falx PRIVATE -UNDEBUG)
 endif()
 target_link_libraries(falx PRIVATE TBB::tbb Boost::context hwy::hwy_contrib hwy::hwy ${CMAKE_DL_LIBS}
-                           INTERFACE mvec m -pthread)
+                           INTERFACE $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:mvec> m -pthread)
 
 # libbacktrace comes with GCC's run-time libraries, which clang uses too.
 execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libbacktrace.a OUTPUT_VARIABLE backtrace

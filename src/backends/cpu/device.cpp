@@ -37,6 +37,27 @@ std::string cpu_info(std::string_view key) {
   return {};
 }
 
+#ifdef __aarch64__
+/// Linux has numbers for such a processor, and no names.
+void identify(device& cpu) {
+  constexpr unsigned arm = 0x41;
+  const auto number = [](const char* key) { return std::strtoul(cpu_info(key).c_str(), nullptr, 16); };
+  const std::string part = cpu_info("CPU part");
+  cpu.name = "AArch64 processor" + (part.empty() ? "" : " " + part);
+  cpu.vendor_id = static_cast<unsigned>(number("CPU implementer"));
+  cpu.vendor = cpu.vendor_id == arm ? "Arm" : "Unknown";
+  cpu.model_id = static_cast<unsigned>(number("CPU part"));
+}
+#else
+void identify(device& cpu) {
+  cpu.name = cpu_info("model name");
+  cpu.vendor = cpu_info("vendor_id");
+  cpu.vendor_id = cpu.vendor == "AuthenticAMD" ? 0x1022 : 0x8086;
+  cpu.model_id = static_cast<unsigned>((std::strtoul(cpu_info("cpu family").c_str(), nullptr, 10) << 8U) +
+                                       std::strtoul(cpu_info("model\t").c_str(), nullptr, 10));
+}
+#endif
+
 std::size_t system_value(int name) { return static_cast<std::size_t>(std::max(sysconf(name), 0L)); }
 
 class host_cpu final : public device, public device_operations {
@@ -44,11 +65,7 @@ public:
   host_cpu() : m_team(0, cpu::thread_count()) {
     using enum sycl::aspect;
     operations = this;
-    name = cpu_info("model name");
-    vendor = cpu_info("vendor_id");
-    vendor_id = vendor == "AuthenticAMD" ? 0x1022 : 0x8086;
-    model_id = static_cast<unsigned>((std::strtoul(cpu_info("cpu family").c_str(), nullptr, 10) << 8U) +
-                                     std::strtoul(cpu_info("model\t").c_str(), nullptr, 10));
+    identify(*this);
     version = driver_version = "1.0";
     aspects = common_aspects | aspect_set{cpu,
                                           host_debuggable,
@@ -60,7 +77,7 @@ public:
     compute_units = max_sub_devices = m_team.size();
     summary = std::to_string(compute_units) + " threads";
     timer_resolution_ns = 1;
-    vector_bytes = 16; // what every x86-64 has
+    vector_bytes = 16; // what every x86-64 and AArch64 has
     cache_line_bytes = 64;
     threads_per_unit = 1;
     clock_mhz = static_cast<unsigned>(std::strtoul(cpu_info("cpu MHz").c_str(), nullptr, 10));

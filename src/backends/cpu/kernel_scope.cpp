@@ -2,14 +2,12 @@
 
 #include "check/source_lines.hpp"
 #include "runtime/failure_text.hpp"
+#include "runtime/processor.hpp"
 
 #include <falx/target/cpu/float_mode.hpp>
 #include <falx/target/cpu/scheduler.hpp>
 
 #include <pthread.h>
-#ifdef __x86_64__
-#include <pmmintrin.h>
-#endif
 
 #include <algorithm>
 #include <csetjmp>
@@ -65,11 +63,7 @@ void run_finish_of(const kernel_launch& launch, scratch_memory scratch) {
     kernel_scope(launch.signature).run([&] { finish(launch.object.get(), scratch); });
 }
 
-void flush_subnormals() noexcept {
-#ifdef __x86_64__
-  _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
-#endif
-}
+void flush_subnormals() noexcept { processor::flush_subnormals(); }
 
 item_name running_item_name() {
   item_name who{static_cast<std::size_t>(this_item.range_item)};

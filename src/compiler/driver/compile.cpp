@@ -99,8 +99,8 @@ void compile_both(const setup& job, const argument& source, const std::string& o
       host += {"-MQ", output};
     compile_with_parts(job, partial.file, folder, [&] { run_host({"-o", partial.file}); });
     embed(folder / "images.o");
-    run({"ld", "-r", "-o", folder / "merged.o", partial.file, folder / "images.o"});
-    run({"objcopy", "--localize-symbol=__falx_file", folder / "merged.o", partial.file});
+    run({job.binary_tool("ld"), "-r", "-o", folder / "merged.o", partial.file, folder / "images.o"});
+    run({job.binary_tool("objcopy"), "--localize-symbol=__falx_file", folder / "merged.o", partial.file});
     fs::rename(partial.file, output);
   } else {
     messages.run(parse_command(job, source) + plugin_argument("describe", described));

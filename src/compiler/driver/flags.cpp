@@ -126,9 +126,9 @@ arguments defaults(const setup& job, bool gpu_code) {
   if (job.line.dpcpp) flags += {"-isystem", job.tools.prefix / "lib/falx/dpcpp", "-DFALX_DETAIL_DPCPP=1"};
   // Programs ask for this macro before they include any header. Clang defines it in a file with GPU code.
   if (job.line.says_sycl && !gpu_code) flags.emplace_back("-DSYCL_LANGUAGE_VERSION=202012L");
-  if (!job.line.has({"-march=*"}) && !cpu_level().empty())
+  if (!job.line.has({"-march=*"}) && !job.x86_level().empty())
     flags.push_back("-march=" +
-                    (job.line.cpu_levels.empty() ? cpu_level() : name_of_x86_level(*job.line.cpu_levels.begin())));
+                    (job.line.cpu_levels.empty() ? job.x86_level() : name_of_x86_level(*job.line.cpu_levels.begin())));
   if (!job.tools.frontend.empty())
     flags += {"-Xclang", "-load", "-Xclang", job.tools.frontend, "-DFALX_DETAIL_FRONTEND=1"};
   // Messages reach the terminal through falx++.
@@ -173,7 +173,7 @@ bool wants_lines(const command_line& line) {
 /// Only the CPU passes can tell the two apart (compiler/cpu/host_code.hpp), so without them neither happens.
 arguments floating_point_defaults(const setup& job) {
   const command_line& line = job.line;
-  if (cpu_level().empty()) return {};
+  if (job.x86_level().empty()) return {};
   const bool has_passes = job.loop_obstacle().empty();
   const auto attribute = [](const char* name) {
     return arguments{"-Xclang", "-default-function-attr", "-Xclang", name};
@@ -311,6 +311,7 @@ arguments device_link_command(const setup& job, const std::string& step, const f
                     "--ptxas=" + job.tools.ptxas.string()};
   for (const plugin& each : job.plugins)
     if (each.device) command.push_back("--plugin=" + each.file.string());
+  if (!job.cross_triple.empty()) command.push_back("--host=" + job.cross_triple);
   return command;
 }
 
@@ -330,9 +331,12 @@ arguments link_command(const setup& job, const arguments& objects) {
   if (!job.line.output.empty()) command += {"-o", job.line.output};
   if (job.line.has({"-r"})) return command;
   const fs::path folder = job.tools.prefix / "lib";
-  return command + job.mpi_link_flags + arguments{"-L",       folder, "-Xlinker", "-rpath",
-                                                  "-Xlinker", folder, "-lfalx",   "-Wl,--wrap=__assert_fail",
-                                                  "-lmvec",   "-lm",  "-pthread"};
+  command += job.mpi_link_flags;
+  // The libfalx beside falx++ is for this machine's processor.
+  if (job.cross_triple.empty()) command += {"-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder};
+  command += {"-lfalx", "-Wl,--wrap=__assert_fail"};
+  if (!job.x86_level().empty()) command.emplace_back("-lmvec");
+  return command + arguments{"-lm", "-pthread"};
 }
 
 } // namespace falx::detail::driver

@@ -31,7 +31,7 @@ void link(const setup& job, const arguments& objects, const temporary_folder& fo
 
   unfinished_file result{program};
   const std::size_t plain_length = command.size();
-  arguments removal{"objcopy", program};
+  arguments removal{job.binary_tool("objcopy"), program};
   if (for_gpus) {
     const fs::path linked = folder / "linked.o";
     run(device_link_command(job, "program", linked) + arguments{program});

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include <sys/utsname.h>
+
 namespace falx::detail::driver {
 namespace {
 
@@ -40,6 +42,17 @@ std::vector<gpu_target> choose_gpu_targets(const command_line& line, const insta
   return targets;
 }
 
+/// As the names of GNU's cross tools have it.
+std::string find_cross_triple(const command_line& line) {
+  const argument* flag = line.last({"--target=*", "-target"});
+  if (flag == nullptr) return {};
+  const std::string triple = flag->words.back().substr(flag->words.back().find('=') + 1);
+  const std::string processor = triple.substr(0, triple.find('-'));
+  utsname machine{};
+  uname(&machine);
+  return processor == machine.machine ? "" : processor + "-linux-gnu";
+}
+
 arguments ask_mpi(const std::string& query) {
   if (find_program("mpicxx").empty())
     throw std::runtime_error("--falx-mpi needs Open MPI's mpicxx on PATH: install libopenmpi-dev");
@@ -55,7 +68,8 @@ arguments ask_mpi(const std::string& query) {
 
 setup::setup(const arguments& words)
     : line(words), tools(line.compiler, line.cuda_path), gpu_targets(choose_gpu_targets(line, tools)),
-      gpu(!gpu_targets.empty()), fingerprint(fs::current_path()), plugins(tools.plugins) {
+      gpu(!gpu_targets.empty()), fingerprint(fs::current_path()), plugins(tools.plugins),
+      cross_triple(find_cross_triple(line)) {
   for (const std::string& word : words) fingerprint += '\0' + word;
   refuse_impossible(line, links());
   if (line.spirv == gpu_request::yes && !tools.image_obstacle().empty())

@@ -28,12 +28,21 @@ struct setup {
 
   bool links() const;
 
+  /// The name of `ld` or `objcopy` for the program's processor.
+  std::string binary_tool(const std::string& name) const {
+    return cross_triple.empty() ? name : cross_triple + '-' + name;
+  }
+
+  /// This machine's level of x86-64, or an empty string if the program is for another processor.
+  std::string x86_level() const { return cross_triple.empty() ? cpu_level() : ""; }
+
   command_line line;
   installation tools;
   std::vector<gpu_target> gpu_targets; ///< NVIDIA's from the oldest, then SPIR-V
   bool gpu;                            ///< whether there is any
   std::string fingerprint;             ///< of the folder and the command line
   std::vector<plugin> plugins;         ///< those to load
+  std::string cross_triple;            ///< if --target names another processor than this machine's
   arguments mpi_compile_flags;
   arguments mpi_link_flags;
 };

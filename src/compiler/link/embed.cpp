@@ -6,7 +6,6 @@
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Support/TargetSelect.h>
-#include <llvm/TargetParser/Host.h>
 
 namespace falx::detail::device_link {
 namespace {
@@ -15,11 +14,12 @@ std::string linked_symbol(const source_file& file) { return "__falx_linked_" + f
 
 class host_data {
 public:
-  host_data() {
-    llvm::InitializeNativeTarget();
-    llvm::InitializeNativeTargetAsmPrinter();
-    llvm::InitializeNativeTargetAsmParser();
-    m_machine = make_machine(llvm::Triple(llvm::sys::getDefaultTargetTriple()), "", "", llvm::CodeGenOptLevel::None);
+  explicit host_data(const llvm::Triple& host) {
+    llvm::InitializeAllTargets();
+    llvm::InitializeAllTargetMCs();
+    llvm::InitializeAllAsmPrinters();
+    llvm::InitializeAllAsmParsers();
+    m_machine = make_machine(host, "", "", llvm::CodeGenOptLevel::None);
     m_module.setTargetTriple(m_machine->getTargetTriple());
     m_module.setDataLayout(m_machine->createDataLayout());
   }
@@ -120,14 +120,14 @@ private:
 
 } // namespace
 
-std::string embed(const source_file& file, bool as_bitcode) {
-  host_data data;
+std::string embed(const source_file& file, const llvm::Triple& host, bool as_bitcode) {
+  host_data data(host);
   data.add_file(file);
   return data.finish(as_bitcode);
 }
 
-std::string embed_linked(llvm::ArrayRef<source_file> files) {
-  host_data data;
+std::string embed_linked(llvm::ArrayRef<source_file> files, const llvm::Triple& host) {
+  host_data data(host);
   for (const source_file& file : files) data.add_linked(file);
   return data.finish(false);
 }

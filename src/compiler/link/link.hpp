@@ -21,10 +21,10 @@ image make_image(llvm::Module& module, image_kind kind, target& instructions);
 void report_disagreements(const source_file& file);
 
 /// An object file, or bitcode, that defines __falx_file of target/this_file.hpp.
-std::string embed(const source_file& file, bool as_bitcode);
+std::string embed(const source_file& file, const llvm::Triple& host, bool as_bitcode);
 
 /// An object file that gives each of `files` its device_file::linked.
-std::string embed_linked(llvm::ArrayRef<source_file> files);
+std::string embed_linked(llvm::ArrayRef<source_file> files, const llvm::Triple& host);
 
 /// The text of a section that tells link_across_files() of `file`, or none if it neither imports nor exports.
 std::string make_packet(const source_file& file);

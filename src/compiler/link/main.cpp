@@ -7,6 +7,7 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Path.h>
 #include <llvm/Support/SourceMgr.h>
+#include <llvm/TargetParser/Host.h>
 
 #include <cstdlib>
 
@@ -29,6 +30,7 @@ cl::opt<unsigned> gpu_architecture("architecture");
 cl::opt<unsigned> isa_version("isa-version");
 cl::opt<bool> assembles("assemble");
 cl::opt<bool> is_quiet("quiet");
+cl::opt<std::string> host_name("host");
 cl::opt<std::string> shim_folder("shims");
 cl::opt<std::string> libdevice_file("libdevice");
 cl::opt<std::string> ptxas_file("ptxas");
@@ -69,6 +71,10 @@ toolchain given_tools() {
           validator_file, plugin_files,   llvm::sys::path::parent_path(output_file).str()};
 }
 
+llvm::Triple host_triple() {
+  return llvm::Triple(llvm::Triple::normalize(host_name.empty() ? llvm::sys::getDefaultTargetTriple() : host_name));
+}
+
 void compile_part() {
   if (can_retry) ask_for_lines_on_error();
   llvm::LLVMContext context;
@@ -82,14 +88,14 @@ void embed_parts() {
   source_file file{file_id, read_json<description>(description_file), {}};
   for (const std::string& input : input_files) file.parts.push_back(read_json<device_part>(input));
   if (!is_quiet) report_disagreements(file);
-  write_file(output_file, embed(file, output_file.ends_with(".bc")));
+  write_file(output_file, embed(file, host_triple(), output_file.ends_with(".bc")));
 }
 
 void link_program() {
   auto program = llvm::object::ObjectFile::createObjectFile(input_files[0]);
   if (!program) fail("cannot read " + input_files[0] + ": " + llvm::toString(program.takeError()));
   const std::vector<source_file> linked = link_across_files(*program->getBinary(), given_tools());
-  if (!linked.empty()) write_file(output_file, embed_linked(linked));
+  if (!linked.empty()) write_file(output_file, embed_linked(linked, host_triple()));
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/processor.hpp"
+
 #include <chrono>
 #include <concepts>
 #include <mutex>
@@ -22,7 +24,7 @@ template <std::predicate Done> bool spin_until(Done done) {
 [[nodiscard]] inline std::unique_lock<std::mutex> lock_eagerly(std::mutex& mutex) {
   for (unsigned pauses = 1; pauses <= 64; pauses *= 2) {
     if (mutex.try_lock()) return {mutex, std::adopt_lock};
-    for (unsigned i = 0; i < pauses; ++i) __builtin_ia32_pause();
+    for (unsigned i = 0; i < pauses; ++i) processor::relax();
   }
   return std::unique_lock(mutex);
 }
