@@ -8,6 +8,21 @@
 #include <cstring>
 
 namespace falx::detail {
+namespace {
+
+/// Those that code needs by what it does have names here.
+std::string describe(sycl::aspect needed) {
+  switch (needed) {
+  case sycl::aspect::fp16: return "aspect::fp16 for sycl::half";
+  case sycl::aspect::fp64: return "aspect::fp64 for double";
+  case sycl::aspect::atomic64: return "aspect::atomic64";
+  case sycl::aspect::ext_oneapi_clock_device: return "aspect::ext_oneapi_clock_device";
+  case sycl::aspect::ext_oneapi_tangle: return "aspect::ext_oneapi_tangle for entangle";
+  default: return "the sycl::aspect with the value " + std::to_string(static_cast<int>(needed));
+  }
+}
+
+} // namespace
 
 const device_image* best_image(table<device_image> images, const device& where) {
   const device_image* best = nullptr;
@@ -44,9 +59,9 @@ const device_image& choose_image(const gpu_kernel* kernel, const char* signature
 
 std::string missing_aspect(std::uint64_t aspects, const device& where) {
   for (; aspects != 0; aspects &= aspects - 1)
-    if (const int aspect = std::countr_zero(aspects); !where.aspects.has(static_cast<sycl::aspect>(aspect)))
-      return "the sycl::aspect with the value " + std::to_string(aspect) + ", which " + where.name +
-             " lacks. Ask device::has first";
+    if (const auto aspect = static_cast<sycl::aspect>(std::countr_zero(aspects)); !where.aspects.has(aspect))
+      return describe(aspect) + ", which " + where.name + " lacks. Ask device::has first" +
+             (aspect == sycl::aspect::ext_oneapi_tangle ? ", or use binary_partition" : "");
   return {};
 }
 
