@@ -138,6 +138,13 @@ TEST(SpirvTranslation, PointersOfManyTypes) {
   });
 }
 
+TEST(SpirvTranslation, RecursionOfAFewLevels) {
+  expect_as_on_host([](word a, word b) {
+    std::minstd_rand engine(static_cast<std::uint32_t>(a));
+    return std::uniform_int_distribution<word>(0, b)(engine);
+  });
+}
+
 int depth_of(int n) { return n < 2 ? n : depth_of(n - 1) + depth_of(n - 2); }
 
 TEST(SpirvTranslation, RefusesOnlyTheKernelThatItCannotTranslate) {

@@ -49,6 +49,34 @@ void inline_rest(llvm::Function& kernel, const llvm::SmallPtrSetImpl<const llvm:
   }
 }
 
+/// What stays a call until the reports are joined.
+llvm::SmallPtrSet<const llvm::Function*, 4> kept_calls(llvm::Module& module) {
+  llvm::SmallPtrSet<const llvm::Function*, 4> found = recursive_functions(module);
+  if (const llvm::Function* report = module.getFunction(report_function)) found.insert(report);
+  return found;
+}
+
+/// Inlines one level of each kernel's recursion, and says whether there was any. A few levels are all that some has,
+/// such as that of std::uniform_int_distribution.
+bool peel_recursion(llvm::Module& module) {
+  constexpr std::size_t most_calls = 64;
+  const llvm::SmallPtrSet<const llvm::Function*, 4> kept = kept_calls(module);
+  bool has_peeled = false;
+  for (llvm::Function& kernel : llvm::make_filter_range(module, is_kernel)) {
+    inline_rest(kernel, kept);
+    llvm::SmallVector<llvm::CallBase*> calls = all_in<llvm::CallBase>(kernel);
+    llvm::erase_if(calls, [&](const llvm::CallBase* call) {
+      return !kept.contains(call->getCalledFunction()) || call->getCalledFunction()->getName() == report_function;
+    });
+    if (calls.size() > most_calls) continue;
+    for (llvm::CallBase* call : calls) {
+      llvm::InlineFunctionInfo inlined;
+      has_peeled |= llvm::InlineFunction(*call, inlined, true).isSuccess();
+    }
+  }
+  return has_peeled;
+}
+
 /// Leads all failures of `kernel` to one call, so that it has one copy of the code that writes a report.
 void join_reports(llvm::Function& kernel) {
   const llvm::SmallVector<llvm::CallInst*> calls = calls_of(report_function, kernel);
@@ -88,9 +116,12 @@ void flatten(llvm::Module& module) {
       pipeline.builder.buildModuleSimplificationPipeline(llvm::OptimizationLevel::O1, llvm::ThinOrFullLTOPhase::None),
       module);
 
+  constexpr unsigned most_levels = 4;
+  for (unsigned level = 0; level < most_levels && peel_recursion(module); ++level)
+    run_passes(module, "sroa,early-cse<memssa>,correlated-propagation,instcombine<no-verify-fixpoint>,simplifycfg");
+
   const llvm::SmallPtrSet<const llvm::Function*, 4> recursive = recursive_functions(module);
-  llvm::SmallPtrSet<const llvm::Function*, 4> later = recursive;
-  if (const llvm::Function* report = module.getFunction(report_function)) later.insert(report);
+  const llvm::SmallPtrSet<const llvm::Function*, 4> later = kept_calls(module);
   for (llvm::Function& kernel : llvm::make_filter_range(module, is_kernel)) {
     inline_rest(kernel, later);
     join_reports(kernel);
