@@ -11,7 +11,9 @@ namespace falx::detail::binary16 {
 
 // Without conversion instructions `_Float16` calls the compiler's library, which is slower than the code below and
 // stops vectorisation. `native` is void where the compiler has no such type.
-#ifdef __FLT16_MAX__
+#if defined(__aarch64__) && !defined(__clang__)
+using native = __fp16; // GCC 12 has the other name only in C
+#elif defined(__FLT16_MAX__)
 __extension__ using native = _Float16;
 #else
 using native = void;
