@@ -123,6 +123,7 @@ TEST(Hierarchical, LogicalItemsKeepTheirPhysicalItemsPrivateMemory) {
 }
 
 TEST(Hierarchical, ARecursiveFunctionMayStartTheItems) {
+  if (sycl::device().get_backend() == sycl::backend::opencl) GTEST_SKIP() << "OpenCL has no recursion";
   const auto recurse = [](sycl::group<1> team, int* out) {
     sycl::private_memory<int> own(team);
     team.parallel_for_work_item([&](sycl::h_item<1> item) { own(item) = 100; });
