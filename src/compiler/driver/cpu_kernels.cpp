@@ -63,7 +63,7 @@ fs::path make_folder(const fs::path& name) {
 arguments cpu_kernel_flags(const setup& job) {
   const command_line& line = job.line;
   arguments flags = may_compile_apart(job) ? function_attribute(agreed::may_link) : arguments{};
-  if (cpu_level().empty()) return flags;
+  if (job.x86_level().empty()) return flags;
   const bool is_default = line.cpu_levels.empty() && !line.has({"-march=*"});
   unsigned required = is_default ? cpu::x86_level_of_machine() : 1;
   if (!line.cpu_levels.empty()) {
@@ -91,11 +91,12 @@ void compile_with_parts(const setup& job, const fs::path& object, const temporar
   // Moved aside, so that an interrupted build leaves no object without its kernels.
   fs::copy_file(object, folder / "host.o");
   fs::remove(object);
-  run(arguments{"ld", "-r", "-o", object, folder / "host.o"} + compile_all(job, parts, {}));
+  run(arguments{job.binary_tool("ld"), "-r", "-o", object, folder / "host.o"} + compile_all(job, parts, {}));
 }
 
 arguments compile_across_files(const setup& job, const fs::path& program, const temporary_folder& folder) {
-  run({"objcopy", "--dump-section", agreed::section + ("=" + (folder / "packets").string()), program, folder / "copy"});
+  run({job.binary_tool("objcopy"), "--dump-section", agreed::section + ("=" + (folder / "packets").string()), program,
+       folder / "copy"});
   const fs::path kernels = make_folder(folder / "kernels");
   const fs::path exports = make_folder(folder / "exports");
   std::ifstream packets(folder / "packets");
