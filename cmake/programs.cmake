@@ -49,10 +49,13 @@ endif()
 set(FALX_OPENCL_TESTS "")
 if(FALX_CLANG AND EXISTS "${FALX_OPENCL_RUNTIME}/etc/OpenCL/vendors" AND NOT FALX_TEST_CXX AND NOT FALX_TEST_FLAGS
    AND NOT FALX_SANITIZER)
-  set(FALX_OPENCL_TESTS "^(opencl_backend)$")
-  if(FALX_TEST_OPENCL)
-    set(FALX_OPENCL_TESTS "^(opencl_backend|${FALX_TEST_OPENCL})$")
+  set(chosen "${FALX_TEST_OPENCL}")
+  if(NOT chosen)
+    set(chosen atomics_test complex_test group_algorithms group_extensions items test_host_buffers test_host_queues
+               test_reduction)
+    list(JOIN chosen "|" chosen)
   endif()
+  set(FALX_OPENCL_TESTS "^(opencl_backend|${chosen})$")
 endif()
 
 # The driver needs its own oneTBB, which is later than Debian's.
