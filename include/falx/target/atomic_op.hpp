@@ -2,6 +2,7 @@
 #pragma once
 
 #include <falx/core/memory_model.hpp>
+#include <falx/core/values/half.hpp>
 #include <falx/core/values/ieee.hpp>
 
 #include <cstdint>
@@ -10,6 +11,16 @@
 namespace falx::detail::atomics {
 
 enum class op : std::uint8_t { exchange, add, bit_and, bit_or, bit_xor, min, max };
+
+template <class T>
+concept NarrowFloat = std::same_as<T, sycl::half> || std::same_as<T, sycl::ext::oneapi::bfloat16>;
+
+template <class T>
+concept Real = std::floating_point<T> || NarrowFloat<T>;
+
+template <class T>
+using bits_of =
+    std::conditional_t<sizeof(T) == 2, std::uint16_t, std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
 
 /// The value that `Op` leaves behind. Integers wrap round; min and max prefer a number to a NaN.
 template <op Op, class T> constexpr T apply([[maybe_unused]] T old, T operand) {
@@ -26,8 +37,8 @@ template <op Op, class T> constexpr T apply([[maybe_unused]] T old, T operand) {
   } else if constexpr (Op == op::bit_xor) {
     return old ^ operand;
   } else {
-    if constexpr (std::is_floating_point_v<T>) {
-      if (ieee::is_nan(old)) return operand;
+    if constexpr (Real<T>) {
+      if (ieee::is_nan(static_cast<std::conditional_t<NarrowFloat<T>, float, T>>(old))) return operand;
     }
     return (Op == op::min ? operand < old : old < operand) ? operand : old;
   }

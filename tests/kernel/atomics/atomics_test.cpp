@@ -46,6 +46,34 @@ template <class T, address_space Space> void check_contended_updates() {
   EXPECT_EQ(cells.read(), (std::vector<T>{2 * T(items), 0, 7, T(items - 1), T(items)}));
 }
 
+/// The cells are neighbours within words, and all sums are exact.
+template <class T> void check_narrow_updates() {
+  sycl::queue queue = make_queue();
+  const device_array<T> cells(queue, std::vector<T>{0, 0, 100, 0, 1, 0});
+  queue.submit([&](sycl::handler& handler) {
+    const sycl::local_accessor<T> local(1, handler);
+    handler.parallel_for(sycl::nd_range<1>(256, group_size), [local, cell = cells.data()](sycl::nd_item<1> item) {
+      const relaxed<T, address_space::local_space> count(local[0]);
+      const auto id = static_cast<T>(item.get_global_id(0));
+      count = 0;
+      sycl::group_barrier(item.get_group());
+      count += 1;
+      relaxed<T>{cell[0]} += 1;
+      relaxed<T, address_space::global_space>(cell[1]).fetch_sub(1);
+      relaxed<T>(cell[2]).fetch_min(id);
+      relaxed<T>(cell[3]).fetch_max(id);
+      sycl::group_barrier(item.get_group());
+      relaxed<T>(cell[4]).exchange(count);
+    });
+  });
+  EXPECT_EQ(cells.read(), (std::vector<T>{256, -256, 0, 255, group_size, 0}));
+}
+
+TEST(AtomicRef, UpdatesNumbersOf16Bits) {
+  check_narrow_updates<sycl::half>();
+  check_narrow_updates<sycl::ext::oneapi::bfloat16>();
+}
+
 TEST(AtomicRef, LosesNoUpdateInGlobalMemory) {
   check_contended_updates<int, address_space::global_space>();
   check_contended_updates<float, address_space::global_space>();

@@ -16,8 +16,9 @@ inline void atomic_fence(memory_order order, memory_scope scope) { falx::detail:
 template <class T, memory_order DefaultOrder, memory_scope DefaultScope,
           access::address_space AddressSpace = access::address_space::generic_space>
 class atomic_ref {
-  static_assert((std::is_arithmetic_v<T> || std::is_pointer_v<T>) && (sizeof(T) == 4 || sizeof(T) == 8),
-                "sycl::atomic_ref takes an integer of 32 or 64 bits, float, double or a pointer");
+  static_assert(((std::is_arithmetic_v<T> || std::is_pointer_v<T>) && (sizeof(T) == 4 || sizeof(T) == 8)) ||
+                    falx::detail::atomics::NarrowFloat<T>,
+                "sycl::atomic_ref takes an integer of 32 or 64 bits, float, double, half, bfloat16 or a pointer");
   static_assert(DefaultOrder != memory_order::acquire && DefaultOrder != memory_order::release,
                 "the default order of sycl::atomic_ref must be relaxed, acq_rel or seq_cst");
   static_assert(AddressSpace == access::address_space::global_space ||
@@ -93,8 +94,8 @@ public:
   FALX_DETAIL_FETCH(fetch_and, bit_and, std::integral<T>)
   FALX_DETAIL_FETCH(fetch_or, bit_or, std::integral<T>)
   FALX_DETAIL_FETCH(fetch_xor, bit_xor, std::integral<T>)
-  FALX_DETAIL_FETCH(fetch_min, min, std::is_arithmetic_v<T>)
-  FALX_DETAIL_FETCH(fetch_max, max, std::is_arithmetic_v<T>)
+  FALX_DETAIL_FETCH(fetch_min, min, !std::is_pointer_v<T>)
+  FALX_DETAIL_FETCH(fetch_max, max, !std::is_pointer_v<T>)
 #undef FALX_DETAIL_FETCH
 
   FALX_DETAIL_INLINE T fetch_add(difference_type operand, memory_order order = DefaultOrder,
@@ -137,29 +138,29 @@ public:
     return fetch_xor(operand) ^ operand;
   }
   T operator++() const noexcept
-    requires(!std::floating_point<T>)
+    requires(!falx::detail::atomics::Real<T>)
   {
     return *this += 1;
   }
   T operator--() const noexcept
-    requires(!std::floating_point<T>)
+    requires(!falx::detail::atomics::Real<T>)
   {
     return *this -= 1;
   }
   T operator++(int) const noexcept
-    requires(!std::floating_point<T>)
+    requires(!falx::detail::atomics::Real<T>)
   {
     return fetch_add(1);
   }
   T operator--(int) const noexcept
-    requires(!std::floating_point<T>)
+    requires(!falx::detail::atomics::Real<T>)
   {
     return fetch_sub(1);
   }
 
 private:
   static constexpr difference_type negate(difference_type x) {
-    if constexpr (std::floating_point<T>) {
+    if constexpr (falx::detail::atomics::Real<T>) {
       return -x;
     } else {
       return static_cast<difference_type>(0U - static_cast<std::make_unsigned_t<difference_type>>(x));

@@ -53,9 +53,8 @@ template <sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE bool compare_exchange(T* object, T& expected, T desired, sycl::memory_order order,
                                          [[maybe_unused]] sycl::memory_scope scope) {
   if constexpr (is_load_and_store<Space>) {
-    using bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
     const T found = atomics::load<Space>(object, order, scope);
-    const bool equal = __builtin_bit_cast(bits, found) == __builtin_bit_cast(bits, expected);
+    const bool equal = __builtin_bit_cast(bits_of<T>, found) == __builtin_bit_cast(bits_of<T>, expected);
     if (equal) atomics::store<Space>(object, desired, order, scope);
     expected = found;
     return equal;
@@ -66,8 +65,8 @@ FALX_DETAIL_INLINE bool compare_exchange(T* object, T& expected, T desired, sycl
 }
 
 template <op Op, sycl::access::address_space Space, class T>
-inline constexpr bool has_fetch =
-    one_thread<Space> || Op == op::exchange || (std::is_integral_v<T> && Op != op::min && Op != op::max);
+inline constexpr bool has_fetch = (one_thread<Space> && !NarrowFloat<T>) || Op == op::exchange ||
+                                  (std::is_integral_v<T> && Op != op::min && Op != op::max);
 
 template <op Op, sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE T fetch(T* object, T operand, sycl::memory_order order, [[maybe_unused]] sycl::memory_scope scope) {

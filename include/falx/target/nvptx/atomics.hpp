@@ -3,6 +3,7 @@
 #pragma once
 
 #include <falx/core/config.hpp>
+#include <falx/target/architecture.hpp>
 #include <falx/target/atomic_op.hpp>
 
 #include <cstddef>
@@ -97,10 +98,10 @@ template <sycl::access::address_space Space> FALX_DETAIL_INLINE std::uint64_t ad
 }
 
 /// Operands travel in untyped registers, which PTX accepts for every type of their size.
-template <class T> using register_t = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
-template <class T> inline constexpr const char* untyped = sizeof(T) == 4 ? ".b32" : ".b64";
-template <class T> inline constexpr instruction register_in{sizeof(T) == 4 ? "r" : "l"};
-template <class T> inline constexpr instruction register_out{sizeof(T) == 4 ? "=r" : "=l"};
+template <class T> inline constexpr const char* untyped = sizeof(T) == 2 ? ".b16" : sizeof(T) == 4 ? ".b32" : ".b64";
+template <class T> inline constexpr const char* constraint = sizeof(T) == 2 ? "h" : sizeof(T) == 4 ? "r" : "l";
+template <class T> inline constexpr instruction register_in{constraint<T>};
+template <class T> inline constexpr instruction register_out{"=", constraint<T>};
 
 template <op Op> consteval const char* op_name() {
   switch (Op) {
@@ -116,6 +117,7 @@ template <op Op> consteval const char* op_name() {
 
 template <op Op, class T> consteval const char* type_name() {
   if (Op != op::add && Op != op::min && Op != op::max) return untyped<T>;
+  if (NarrowFloat<T>) return std::is_same_v<T, sycl::half> ? ".noftz.f16" : ".noftz.bf16";
   if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? ".f32" : ".f64";
   if (Op != op::add && std::is_signed_v<T>) return sizeof(T) == 4 ? ".s32" : ".s64";
   return sizeof(T) == 4 ? ".u32" : ".u64";
@@ -123,7 +125,7 @@ template <op Op, class T> consteval const char* type_name() {
 
 template <sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE T load(T* object, sycl::memory_order order, sycl::memory_scope scope) {
-  register_t<T> value = 0;
+  bits_of<T> value = 0;
   with_qualifiers(order, scope, [&]<class Q>(Q) {
     asm volatile((instruction("ld", Q::read, Q::scope(), state_space<Space>, untyped<T>, " %0, [%1];"))
                  : (register_out<T>)(value)
@@ -138,7 +140,7 @@ FALX_DETAIL_INLINE void store(T* object, T value, sycl::memory_order order, sycl
   with_qualifiers(order, scope, [&]<class Q>(Q) {
     asm volatile((instruction("st", Q::write, Q::scope(), state_space<Space>, untyped<T>, " [%0], %1;"))
                  :
-                 : "l"(address_in<Space>(object)), (register_in<T>)(__builtin_bit_cast(register_t<T>, value))
+                 : "l"(address_in<Space>(object)), (register_in<T>)(__builtin_bit_cast(bits_of<T>, value))
                  : "memory");
   });
 }
@@ -146,14 +148,14 @@ FALX_DETAIL_INLINE void store(T* object, T value, sycl::memory_order order, sycl
 template <sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE bool compare_exchange(T* object, T& expected, T desired, sycl::memory_order order,
                                          sycl::memory_scope scope) {
-  const auto wanted = __builtin_bit_cast(register_t<T>, expected);
-  register_t<T> found = 0;
+  const auto wanted = __builtin_bit_cast(bits_of<T>, expected);
+  bits_of<T> found = 0;
   with_qualifiers(order, scope, [&]<class Q>(Q) {
     asm volatile(
         (instruction("atom", Q::both, Q::scope(), state_space<Space>, ".cas", untyped<T>, " %0, [%1], %2, %3;"))
         : (register_out<T>)(found)
         : "l"(address_in<Space>(object)), (register_in<T>)(wanted),
-          (register_in<T>)(__builtin_bit_cast(register_t<T>, desired))
+          (register_in<T>)(__builtin_bit_cast(bits_of<T>, desired))
         : "memory");
   });
   expected = __builtin_bit_cast(T, found);
@@ -161,7 +163,9 @@ FALX_DETAIL_INLINE bool compare_exchange(T* object, T& expected, T desired, sycl
 }
 
 template <op Op, sycl::access::address_space Space, class T>
-inline constexpr bool has_fetch = std::is_integral_v<T> || Op == op::exchange || Op == op::add;
+inline constexpr bool has_fetch =
+    NarrowFloat<T> ? Op == op::add && target::compute_capability >= (std::is_same_v<T, sycl::half> ? 70 : 90)
+                   : std::is_integral_v<T> || Op == op::exchange || Op == op::add;
 
 /// A relaxed operation of device scope, the only kind that LLVM 22's built-ins give whatever they are asked for.
 template <op Op, class T> FALX_DETAIL_INLINE T fetch_with_builtin(T* object, T operand) {
@@ -185,16 +189,16 @@ template <op Op, sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE T fetch(T* object, T operand, sycl::memory_order order, sycl::memory_scope scope) {
   // LLVM infers the state space for a built-in but not for inline PTX, where a generic address costs a third more
   // (scattered adds on an H200).
-  if constexpr (Space == sycl::access::address_space::generic_space && Op != op::exchange) {
+  if constexpr (Space == sycl::access::address_space::generic_space && Op != op::exchange && !NarrowFloat<T>) {
     if (order == sycl::memory_order::relaxed && scope != sycl::memory_scope::system)
       return atomics::fetch_with_builtin<Op>(object, operand);
   }
-  register_t<T> old = 0;
+  bits_of<T> old = 0;
   with_qualifiers(order, scope, [&]<class Q>(Q) {
     asm volatile((instruction("atom", Q::both, Q::scope(), state_space<Space>, op_name<Op>(), type_name<Op, T>(),
                               " %0, [%1], %2;"))
                  : (register_out<T>)(old)
-                 : "l"(address_in<Space>(object)), (register_in<T>)(__builtin_bit_cast(register_t<T>, operand))
+                 : "l"(address_in<Space>(object)), (register_in<T>)(__builtin_bit_cast(bits_of<T>, operand))
                  : "memory");
   });
   return __builtin_bit_cast(T, old);

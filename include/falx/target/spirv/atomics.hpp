@@ -48,9 +48,45 @@ FALX_DETAIL_INLINE bool compare_exchange(T* object, T& expected, T desired, sycl
                                           builtin_order(read_part(order)), builtin_scope(scope));
 }
 
+/// OpenCL has no atomics of 16 bits, so they work on the word that holds the number.
+struct half_word {
+  FALX_DETAIL_INLINE explicit half_word(void* object)
+      : shift(reinterpret_cast<std::uintptr_t>(object) % 4 * 8),
+        word(reinterpret_cast<std::uint32_t*>(static_cast<char*>(object) - (shift / 8))) {}
+
+  std::uint32_t shift;
+  std::uint32_t* word;
+};
+
+template <sycl::access::address_space Space, NarrowFloat T>
+FALX_DETAIL_INLINE T load(T* object, sycl::memory_order order, sycl::memory_scope scope) {
+  const auto [shift, word] = half_word(object);
+  return __builtin_bit_cast(T, static_cast<std::uint16_t>(atomics::load<Space>(word, order, scope) >> shift));
+}
+
+template <sycl::access::address_space Space, NarrowFloat T>
+FALX_DETAIL_INLINE bool compare_exchange(T* object, T& expected, T desired, sycl::memory_order order,
+                                         sycl::memory_scope scope) {
+  const auto [shift, word] = half_word(object);
+  const auto wanted = __builtin_bit_cast(std::uint16_t, expected);
+  const std::uint32_t change = wanted ^ __builtin_bit_cast(std::uint16_t, desired);
+  std::uint32_t found = atomics::load<Space>(word, order, scope);
+  while (static_cast<std::uint16_t>(found >> shift) == wanted)
+    if (atomics::compare_exchange<Space>(word, found, found ^ (change << shift), order, scope)) return true;
+  expected = __builtin_bit_cast(T, static_cast<std::uint16_t>(found >> shift));
+  return false;
+}
+
+template <sycl::access::address_space Space, NarrowFloat T>
+FALX_DETAIL_INLINE void store(T* object, T value, sycl::memory_order order, sycl::memory_scope scope) {
+  T old = value;
+  while (!atomics::compare_exchange<Space>(object, old, value, order, scope)) {
+  }
+}
+
 /// Arithmetic on floating-point numbers is an extension of OpenCL.
 template <op Op, sycl::access::address_space Space, class T>
-inline constexpr bool has_fetch = std::is_integral_v<T> || Op == op::exchange;
+inline constexpr bool has_fetch = std::is_integral_v<T> || (Op == op::exchange && !NarrowFloat<T>);
 
 template <op Op, sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE T fetch(T* object, T operand, sycl::memory_order wanted_order, sycl::memory_scope wanted_scope) {
