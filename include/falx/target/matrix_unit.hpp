@@ -19,8 +19,10 @@ enum class product_kind : std::uint8_t { other, half, half_to_float, bfloat16, t
 ///
 ///   multiply<Kind, Depth>(top, bottom, left_top, left_bottom, right) adds to two tiles of sums, one above the other,
 ///     the products of `Depth` tiles of each operand.
-///   load_local<Transposed>(row) gives four tiles of 16 bytes a row; lane l passes the address of row l % 8 of tile l
-///   / 8. transpose(run) turns a tile of 16-bit elements over.
+///   load_local<Transposed>(row) gives four tiles of 16 bytes a row; lane l passes the address of row l % 8 of
+///     tile l / 8.
+///   load_local_bytes(lane, first, stride) turns 16 x 16 bytes over, and gives them as two tiles, one above the other.
+///   transpose(run) turns a tile of 16-bit elements over.
 struct no_matrix_unit {
   /// The greatest `Depth` that multiply() takes; 0 if there is none for `kind`.
   static constexpr std::size_t depth(product_kind) { return 0; }

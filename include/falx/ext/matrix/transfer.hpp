@@ -50,6 +50,14 @@ FALX_DETAIL_INLINE void load(std::uint32_t lane, Matrix& matrix, const typename 
       Unit::moves_tiles && sizeof(run) == sizeof(std::uint32_t) && (!ByColumns || sizeof(*from) == 2);
   if constexpr (unit_takes_it && IsLocal) {
     load_four_at_a_time<ByColumns, IsLeft, Unit>(lane, matrix, from, stride);
+  } else if constexpr (Unit::moves_tiles && IsLocal && ByColumns && sizeof(*from) == 1 && Matrix::down % 2 == 0) {
+    FALX_DETAIL_GPU_UNROLLED
+    for (std::uint32_t turn = 0; turn < Matrix::count; turn += 2) {
+      const std::uint32_t top = tile_in_turn<true, Matrix>(turn);
+      const auto runs = Unit::load_local_bytes(lane, from + offset_of<true>(Matrix::corner_of(top), stride), stride);
+      matrix.runs[top] = runs[0];
+      matrix.runs[top + Matrix::across] = runs[1];
+    }
   } else if constexpr (unit_takes_it || !ByColumns) {
     from += offset_of<false>(Matrix::start_of(lane), stride);
     FALX_DETAIL_GPU_UNROLLED

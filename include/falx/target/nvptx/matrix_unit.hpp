@@ -63,8 +63,7 @@ struct matrix_unit : no_matrix_unit {
   }
 
   template <bool Transposed> FALX_DETAIL_INLINE static std::array<word, 4> load_local(const void* row) {
-    const auto address =
-        static_cast<word>(reinterpret_cast<std::uintptr_t>((__attribute__((address_space(3))) const void*)row));
+    const word address = local_address(row);
     std::array<word, 4> runs{};
     if constexpr (Transposed)
       asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
@@ -79,12 +78,34 @@ struct matrix_unit : no_matrix_unit {
     return runs;
   }
 
+  // ldmatrix turns pairs of bytes over, so a lane gets the runs of two neighbouring columns, and passes both on.
+  FALX_DETAIL_INLINE static std::array<word, 2> load_local_bytes(word lane, const void* first, std::size_t stride) {
+    // In this order, rows that are an odd multiple of 16 bytes apart lie in different banks.
+    const word row = (lane / 2 % 4 * 4) + (((lane / 8) ^ (lane / 4)) % 2 * 2) + (lane % 2);
+    word one = 0;
+    word other = 0;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x2.trans.shared.b16 {%0, %1}, [%2];"
+                 : "=r"(one), "=r"(other)
+                 : "r"(local_address(static_cast<const std::byte*>(first) + (row * stride)))
+                 : "memory");
+    const word bytes = 0x6420U ^ (lane / 2 % 2 * 0x4444U) ^ (lane / 16 * 0x1111U);
+    const bool is_odd = lane / 4 % 2 != 0;
+    const word source = (lane / 8 * 4) + (is_odd ? 16 : 0) + (lane % 4);
+    const word straight = __nvvm_shfl_sync_idx_i32(~0U, __nvvm_prmt(one, other, bytes), source, 31);
+    const word crossed = __nvvm_shfl_sync_idx_i32(~0U, __nvvm_prmt(one, other, bytes ^ 0x1111U), source ^ 16U, 31);
+    return {is_odd ? crossed : straight, is_odd ? straight : crossed};
+  }
+
   FALX_DETAIL_INLINE static word transpose(word run) {
     asm("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(run));
     return run;
   }
 
 private:
+  FALX_DETAIL_INLINE static word local_address(const void* pointer) {
+    return static_cast<word>(reinterpret_cast<std::uintptr_t>((__attribute__((address_space(3))) const void*)pointer));
+  }
+
   FALX_DETAIL_INLINE static void multiply_doubles(std::array<double, 2>& sums, double left, double right) {
     asm("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
         : "+d"(sums[0]), "+d"(sums[1])
