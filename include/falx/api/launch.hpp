@@ -7,7 +7,6 @@
 #include <falx/kernel/nd_item.hpp>
 #include <falx/runtime/limits.hpp>
 #include <falx/target/launch.hpp>
-#include <falx/target/lockstep.hpp>
 
 #include <concepts>
 #include <cstddef>
@@ -27,27 +26,20 @@ template <class Name, std::invocable Kernel> kernel_launch make_single_task(cons
                                 : gpu::make_grid_launch<Name>(grid<1>{1, 1}, body);
 }
 
-/// Each GPU thread runs `per_thread` items, a work-group's width apart.
 template <int Dimensions, class Kernel> struct gpu_range_body {
   static constexpr unsigned max_threads = 256;
   static constexpr unsigned sub_group_items = sub_group_size_of<Kernel>;
+  static constexpr bool has_versions = !checked;
 
   item_space<Dimensions> items;
   Kernel kernel;
-  unsigned per_thread = 1;
 
   std::array<std::size_t, 3> range_axes() const { return items.axes(); }
 
   FALX_DETAIL_INLINE void operator()(const position<1>& here, scratch_memory) const {
     if constexpr (target::indexes_ranges) return items.template visit_own<target::work_item>(kernel);
-    const std::size_t tile = std::size_t{per_thread} * max_threads;
-    const std::size_t begin = here.group[0] * tile;
-    const std::size_t end = items.size() - begin < tile ? items.size() : begin + tile;
-#pragma GCC unroll 1
-    for (std::size_t linear = begin + here.local[0]; linear < end; linear += max_threads) {
-      allow_lockstep(linear, end, max_threads);
-      kernel(items[linear]);
-    }
+    const std::size_t linear = (here.group[0] * max_threads) + here.local[0];
+    if (linear < items.size()) kernel(items[linear]);
   }
 };
 
@@ -77,11 +69,8 @@ kernel_launch make_range_launch(const device& where, sycl::range<Dimensions> ext
       return cpu::make_range_launch<Name>(items, kernel);
   }
   using body = gpu_range_body<Dimensions, Kernel>;
-  // Several items a thread pay only where enough work-groups remain to balance the load.
-  const bool plenty = items.size() >= std::size_t{32} * where.compute_units * where.threads_per_unit;
-  const unsigned per_thread = plenty ? lockstep_items : 1;
-  const grid<1> shape{ceil_div(items.size(), per_thread * body::max_threads), body::max_threads};
-  return gpu::make_grid_launch<Name>(shape, body{items, kernel, per_thread});
+  const grid<1> shape{ceil_div(items.size(), body::max_threads), body::max_threads};
+  return gpu::make_grid_launch<Name>(shape, body{items, kernel});
 }
 
 /// The grid of an nd_range, once it is known to fit on `where`.
@@ -94,6 +83,7 @@ grid<Dimensions> checked_grid(const device& where, const sycl::nd_range<Dimensio
 
 template <int Dimensions, class Kernel> struct nd_range_body {
   static constexpr unsigned sub_group_items = sub_group_size_of<Kernel>;
+  static constexpr bool has_versions = !checked;
 
   Kernel kernel;
 

@@ -23,6 +23,27 @@ struct object_move {
   std::uint32_t bytes;
 };
 
+inline constexpr std::uint64_t narrow_limit = std::uint64_t{1} << 31U;
+
+/// The values that 4 bytes of a kernel's object may have.
+struct word_range {
+  std::uint32_t place;
+  std::uint32_t least;
+  std::uint32_t most;
+};
+
+/// Faster code for a kernel, which is right only for a grid that runs in one part, and for an object that meets these
+/// conditions. Places are offsets in the device's object.
+struct kernel_version {
+  const char* symbol;
+  table<word_range> words;
+  table<std::uint32_t> written_pointers; ///< null, or the start of an allocation that no other pointer can mean
+  table<std::uint32_t> read_pointers;    ///< null, or the start of an allocation
+  std::size_t merged_groups;             ///< how many work-groups along x each of the hardware's runs
+  bool is_narrow;                        ///< the global range is below narrow_limit along each axis
+  bool is_roomy;                         ///< it spends registers, which pays only if all work-groups still run at once
+};
+
 struct kernel_entry {
   const char* symbol;
   const char* refusal;      ///< if not null, why the kernel must not run
@@ -32,11 +53,15 @@ struct kernel_entry {
   std::size_t fixed_local_bytes;
   /// If the kernel recurses or calls through a pointer: the stack that it needs beyond its own frame. Otherwise 0.
   std::size_t call_stack_bytes;
-  std::uint64_t aspects; ///< a bit for each sycl::aspect that the code uses
-  table<char> code;      ///< in a format whose kernels are modules of their own
-  bool can_fail;         ///< it has an assertion or a kernel_error, or calls code that may
-  bool has_flat_groups;  ///< its work-groups must be launched in one dimension, for the order of their lanes
+  std::uint64_t aspects;          ///< a bit for each sycl::aspect that the code uses
+  table<char> code;               ///< in a format whose kernels are modules of their own
+  bool can_fail;                  ///< it has an assertion or a kernel_error, or calls code that may
+  bool has_flat_groups;           ///< its work-groups must be launched in one dimension, for the order of their lanes
+  table<kernel_version> versions; ///< the fastest first
 };
+
+/// From this architecture on, each kernel of an NVPTX image begins by waiting for the one before it in its stream.
+inline constexpr unsigned first_with_early_launch = 90;
 
 struct device_image {
   image_format format;

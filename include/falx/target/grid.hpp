@@ -29,7 +29,8 @@ template <int Dimensions> struct position {
 };
 
 /// What each work-item of a grid runs. It is copied to the device byte by byte.
-/// For the GPU it may set `static constexpr unsigned max_threads` and `min_groups_per_unit`, as __launch_bounds__ does.
+/// For the GPU it may set `static constexpr unsigned max_threads` and `min_groups_per_unit`, as __launch_bounds__ does,
+/// and `bool has_versions`, to be compiled a second and third time for the launches that allow faster code.
 template <class Body, int Dimensions>
 concept GridBody = std::invocable<const Body&, const position<Dimensions>&, scratch_memory>;
 

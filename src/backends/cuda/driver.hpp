@@ -56,6 +56,7 @@ enum class function_attribute : int {
   max_threads = 0,
   static_shared_bytes = 1,
   frame_bytes = 3,
+  registers = 4,
   max_dynamic_shared_bytes = 8
 };
 enum class advice : int { prefer = 3, stop_preferring = 4, keep_mapped = 5, stop_mapping = 6 };
@@ -92,6 +93,22 @@ struct copy_2d {
 
 struct texture_resource;
 struct texture_sampling;
+
+/// CUlaunchAttribute, as the one that lets a kernel start before the one before it in the stream is complete.
+struct early_launch_attribute {
+  int id = 6;
+  alignas(8) int value[16]{1};
+};
+
+/// CUlaunchConfig.
+struct launch_config {
+  unsigned groups[3];
+  unsigned threads[3];
+  unsigned local_bytes;
+  stream_handle stream;
+  const early_launch_attribute* attributes;
+  unsigned attribute_count;
+};
 
 // Device addresses are declared as pointers: the driver's 64-bit integers are passed the same way.
 // clang-format off
@@ -166,7 +183,7 @@ struct texture_sampling;
   X(function_set, cuFuncSetAttribute, function_handle, function_attribute, int) \
   X(groups_per_unit, cuOccupancyMaxActiveBlocksPerMultiprocessor, int*, function_handle, int, std::size_t) \
   X(launch_together, cuLaunchCooperativeKernel, function_handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, stream_handle, void**) \
-  X(launch, cuLaunchKernel, function_handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, stream_handle, void**, void**)
+  X(launch, cuLaunchKernelEx, const launch_config*, function_handle, void**, void**)
 // clang-format on
 
 struct driver_functions {

@@ -130,13 +130,18 @@ void* gpu::allocate(sycl::usm::alloc kind, std::size_t bytes, std::size_t alignm
   activate();
   if (kind == sycl::usm::alloc::shared)
     if (void* page = m_small_shared.allocate(bytes, alignment)) return page;
-  std::size_t padded = bytes + (alignment > driver_alignment ? alignment : 0);
+  // With a byte between them, the start of one allocation is not also the end of another, and kernels can know that
+  // their pointers differ. That byte may cost a page of 2 MiB, so a program with many allocations goes without.
+  constexpr std::size_t most_with_gaps = 128;
+  const std::size_t gap = kind == sycl::usm::alloc::device && m_allocations < most_with_gaps ? 1 : 0;
+  std::size_t padded = bytes + gap + (alignment > driver_alignment ? alignment : 0);
   void* given = nullptr;
   const result code = kind == sycl::usm::alloc::device ? driver.allocate_device(&given, padded)
                       : kind == sycl::usm::alloc::shared
                           ? driver.allocate_managed(&given, padded, managed_attach_global)
                           : driver.allocate_host(&given, padded, host_memory_portable_and_mapped);
   if (code != result::success) return nullptr;
+  if (kind == sycl::usm::alloc::device) ++m_allocations;
   void* aligned = given;
   std::align(alignment, bytes, aligned, padded);
   if (aligned != given) {
@@ -148,6 +153,7 @@ void* gpu::allocate(sycl::usm::alloc kind, std::size_t bytes, std::size_t alignm
 
 void gpu::deallocate(void* memory, sycl::usm::alloc kind, std::size_t) const {
   if (m_generation != process_generation()) return; // the memory is the parent's
+  if (kind == sycl::usm::alloc::device) --m_allocations;
   {
     const std::scoped_lock lock(m_mutex);
     if (const auto moved = m_unaligned.extract(memory)) memory = moved.mapped();

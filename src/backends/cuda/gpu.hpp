@@ -60,6 +60,7 @@ private:
   unsigned m_generation = process_generation();
   mutable std::once_flag m_context_made;
   mutable std::atomic<bool> m_is_open{false};
+  mutable std::atomic<std::size_t> m_allocations{0}; ///< of device memory
   mutable context_handle m_context = nullptr;
   mutable small_shared_pool m_small_shared;
   mutable gpu_clock m_clock;

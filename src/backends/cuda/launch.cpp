@@ -1,6 +1,7 @@
 #include "backends/cuda/launch.hpp"
 
 #include "backends/cuda/module.hpp"
+#include "backends/cuda/versions.hpp"
 #include "runtime/images/kernel_table.hpp"
 
 #include <falx/core/id.hpp>
@@ -15,13 +16,7 @@
 namespace falx::detail::cuda {
 namespace {
 
-constexpr std::array<std::size_t, 3> max_groups{0x7FFFFFFF, 0xFFFF, 0xFFFF};
 constexpr const char* loading = "loading a kernel";
-
-/// The most registers that each of `threads` threads can have: four schedulers share 65,536, in steps of 8 a thread.
-unsigned registers_for(unsigned threads) {
-  return static_cast<unsigned>(std::min<std::size_t>(512 / ceil_div(threads, 128), 255)) / 8 * 8;
-}
 
 unsigned value_of(function_handle function, function_attribute attribute) {
   int value = 0;
@@ -48,21 +43,31 @@ void make_room_for_calls(function_handle function, const kernel_entry& entry) {
   if (present < needed) check(driver.limit_set(limit::stack_bytes, needed), "making room for a kernel's stack");
 }
 
-loaded_kernel load(const gpu& where, const kernel_launch& launch, unsigned max_registers) {
+loaded_kernel load(const gpu& where, const kernel_launch& launch, const kernel_version* version,
+                   unsigned max_registers) {
   const gpu_kernel* kernel = std::get<gpu_work>(launch.work).kernel;
   const device_image& image = choose_image(kernel, launch.signature, where);
   const kernel_entry& entry = image.kernels.first[kernel->index];
-  module_handle code = load_module(where, *kernel->file, image, max_registers);
+  const char* symbol = version != nullptr ? version->symbol : entry.symbol;
+  module_handle code = load_module(where, *kernel->file, image, {max_registers, symbol});
   where.activate();
   function_handle function = nullptr;
-  check(driver.module_function(&function, code, entry.symbol), loading);
+  check(driver.module_function(&function, code, symbol), loading);
   make_room_for_calls(function, entry);
   const std::size_t fixed = value_of(function, function_attribute::static_shared_bytes);
   check(driver.function_set(function, function_attribute::max_dynamic_shared_bytes,
                             static_cast<int>(where.local_memory_bytes - fixed)),
         loading);
-  return {&where, &entry,         function, value_of(function, function_attribute::max_threads),
-          fixed,  entry.can_fail, nullptr};
+  return {&where,
+          &entry,
+          version,
+          function,
+          value_of(function, function_attribute::max_threads),
+          value_of(function, function_attribute::registers),
+          fixed,
+          entry.can_fail,
+          image.architecture >= first_with_early_launch,
+          nullptr};
 }
 
 const loaded_kernel& remember(gpu_kernel& kernel, const loaded_kernel& loaded) {
@@ -73,44 +78,68 @@ const loaded_kernel& remember(gpu_kernel& kernel, const loaded_kernel& loaded) {
   return *entry;
 }
 
-/// A kernel that needs too many registers for a large work-group is compiled again with fewer, so that every size up
-/// to the device's limit runs.
-const loaded_kernel& find_or_load(const gpu& where, const kernel_launch& launch, unsigned threads) {
-  gpu_kernel& kernel = *std::get<gpu_work>(launch.work).kernel;
-  const loaded_kernel* least_limited = nullptr;
-  for (const loaded_kernel* each = kernel.loaded.load(); each != nullptr; each = each->next)
-    if (each->where == &where && each->max_threads >= threads &&
-        (least_limited == nullptr || each->max_threads <= least_limited->max_threads))
-      least_limited = each;
-  if (least_limited != nullptr) return *least_limited;
+unsigned threads_of(const gpu_work& work) { return work.threads[0] * work.threads[1] * work.threads[2]; }
 
-  if (const loaded_kernel& plain = remember(kernel, load(where, launch, 0)); plain.max_threads >= threads) return plain;
-  const loaded_kernel limited = load(where, launch, registers_for(threads));
+/// Of those for which `wanted` holds, the one that was loaded with the most registers.
+const loaded_kernel* find_loaded(const gpu& where, const gpu_work& work, auto wanted) {
+  const loaded_kernel* found = nullptr;
+  for (const loaded_kernel* each = work.kernel->loaded.load(); each != nullptr; each = each->next)
+    if (each->where == &where && wanted(*each) && (found == nullptr || each->max_threads <= found->max_threads))
+      found = each;
+  return found;
+}
+
+/// A kernel that needs too many registers for a large work-group is compiled again with fewer, so that every size up
+/// to the device's limit runs. A merged or roomy version is not worth that, and may come back too limited.
+const loaded_kernel& find_or_load(const gpu& where, const kernel_launch& launch, const kernel_version* version) {
+  const auto& work = std::get<gpu_work>(launch.work);
+  const unsigned threads = threads_of(work);
+  const bool must_fit = version == nullptr || (version->merged_groups == 1 && !version->is_roomy);
+  if (const loaded_kernel* known = find_loaded(where, work, [&](const loaded_kernel& each) {
+        return each.version == version && (each.max_threads >= threads || !must_fit);
+      }))
+    return *known;
+
+  const loaded_kernel& plain = remember(*work.kernel, load(where, launch, version, 0));
+  if (plain.max_threads >= threads || !must_fit) return plain;
+  const loaded_kernel limited = load(where, launch, version, registers_for(threads));
   if (limited.max_threads < threads)
     fail(sycl::errc::nd_range,
          "The kernel %s runs on %s with at most %u items in a work-group, not %u. Use a smaller one.",
          kernel_name(launch.signature).c_str(), where.name.c_str(), limited.max_threads, threads);
-  return remember(kernel, limited);
+  return remember(*work.kernel, limited);
+}
+
+const loaded_kernel& find_fastest(const gpu& where, const kernel_launch& launch) {
+  const auto& work = std::get<gpu_work>(launch.work);
+  const loaded_kernel* any = find_loaded(where, work, [](const loaded_kernel&) { return true; });
+  const kernel_entry& entry =
+      any != nullptr ? *any->entry
+                     : choose_image(work.kernel, launch.signature, where).kernels.first[work.kernel->index];
+  const std::vector<std::byte> moved = rearrange(launch, entry);
+  const std::byte* object = moved.empty() ? static_cast<const std::byte*>(launch.object.get()) : moved.data();
+  for (const kernel_version& version : entry.versions) {
+    if (!suits(version, where, work, object)) continue;
+    const loaded_kernel& loaded = find_or_load(where, launch, &version);
+    if (loaded.max_threads >= threads_of(work) && (!version.is_roomy || runs_at_once(where, work, loaded.registers)))
+      return loaded;
+  }
+  return find_or_load(where, launch, nullptr);
 }
 
 void check_cooperative(const gpu& where, const loaded_kernel& kernel, const kernel_launch& launch) {
   const auto& work = std::get<gpu_work>(launch.work);
   int per_unit = 0;
   where.activate();
-  check(driver.groups_per_unit(&per_unit, kernel.function,
-                               static_cast<int>(work.threads[0] * work.threads[1] * work.threads[2]),
+  check(driver.groups_per_unit(&per_unit, kernel.function, static_cast<int>(threads_of(work)),
                                dynamic_local_bytes(work, *kernel.entry)),
         loading);
   check_concurrent_groups(where, work.groups[0] * work.groups[1] * work.groups[2],
                           static_cast<std::size_t>(per_unit) * where.compute_units);
 }
 
-} // namespace
-
-const loaded_kernel& find_kernel(const gpu& where, const kernel_launch& launch) {
+void check_limits(const gpu& where, const loaded_kernel& loaded, const kernel_launch& launch) {
   const auto& work = std::get<gpu_work>(launch.work);
-  if (work.kernel == nullptr) choose_image(nullptr, launch.signature, where); // which throws
-  const loaded_kernel& loaded = find_or_load(where, launch, work.threads[0] * work.threads[1] * work.threads[2]);
   if (dynamic_local_bytes(work, *loaded.entry) + loaded.static_local_bytes > where.local_memory_bytes)
     fail(sycl::errc::memory_allocation,
          "The kernel %s needs %zu bytes of local memory for accessors and %zu for its code, and %s has %zu. "
@@ -118,15 +147,36 @@ const loaded_kernel& find_kernel(const gpu& where, const kernel_launch& launch) 
          kernel_name(launch.signature).c_str(), work.local_bytes,
          loaded.static_local_bytes + loaded.entry->fixed_local_bytes, where.name.c_str(), where.local_memory_bytes);
   if (work.is_cooperative) check_cooperative(where, loaded, launch);
+}
+
+} // namespace
+
+const loaded_kernel& find_kernel(const gpu& where, const kernel_launch& launch) {
+  if (std::get<gpu_work>(launch.work).kernel == nullptr) choose_image(nullptr, launch.signature, where); // which throws
+  const loaded_kernel& loaded = find_fastest(where, launch);
+  check_limits(where, loaded, launch);
   return loaded;
 }
 
-void enqueue(const loaded_kernel& kernel, const kernel_launch& launch, gpu_header header, stream_handle stream) {
+void admit_kernel(const gpu& where, const kernel_launch& launch) {
+  const auto& work = std::get<gpu_work>(launch.work);
+  const auto fits = [&](const loaded_kernel& each) { return each.max_threads >= threads_of(work); };
+  if (const loaded_kernel* known =
+          work.kernel != nullptr && !work.is_cooperative ? find_loaded(where, work, fits) : nullptr)
+    check_limits(where, *known, launch);
+  else
+    find_kernel(where, launch);
+}
+
+void enqueue(const loaded_kernel& kernel, const kernel_launch& launch, gpu_header header, stream_handle stream,
+             bool may_start_early) {
   const auto& work = std::get<gpu_work>(launch.work);
   if (std::ranges::count(work.groups, 0) > 0) return;
 
   std::vector<std::byte> moved = rearrange(launch, *kernel.entry);
   void* parameter = moved.empty() ? launch.object.get() : moved.data();
+  const std::size_t merged = kernel.version != nullptr ? kernel.version->merged_groups : 1;
+  static constexpr early_launch_attribute early;
   for (std::size_t z = 0; z < work.groups[2]; z += max_groups[2]) {
     for (std::size_t y = 0; y < work.groups[1]; y += max_groups[1]) {
       for (std::size_t x = 0; x < work.groups[0]; x += max_groups[0]) {
@@ -135,12 +185,16 @@ void enqueue(const loaded_kernel& kernel, const kernel_launch& launch, gpu_heade
         const auto part = [&](std::size_t axis) {
           return static_cast<unsigned>(std::min(max_groups[axis], work.groups[axis] - header.first_group[axis]));
         };
-        const auto start = [&](auto function, auto... extra) {
-          return function(kernel.function, part(0), part(1), part(2), work.threads[0], work.threads[1], work.threads[2],
-                          static_cast<unsigned>(dynamic_local_bytes(work, *kernel.entry)), stream, &parameter,
-                          extra...);
-        };
-        check(work.is_cooperative ? start(driver.launch_together) : start(driver.launch, nullptr),
+        const launch_config config{{static_cast<unsigned>(ceil_div(part(0), merged)), part(1), part(2)},
+                                   {work.threads[0], work.threads[1], work.threads[2]},
+                                   static_cast<unsigned>(dynamic_local_bytes(work, *kernel.entry)),
+                                   stream,
+                                   &early,
+                                   may_start_early && kernel.waits_itself ? 1U : 0U};
+        check(work.is_cooperative
+                  ? driver.launch_together(kernel.function, part(0), part(1), part(2), work.threads[0], work.threads[1],
+                                           work.threads[2], config.local_bytes, stream, &parameter)
+                  : driver.launch(&config, kernel.function, &parameter, nullptr),
               "launching a kernel");
       }
     }

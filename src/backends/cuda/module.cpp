@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -18,7 +19,7 @@ using image_list = std::vector<const device_image*>;
 struct module_cache {
   std::mutex mutex;
   /// By the file's registration, the GPU and the limit on registers.
-  std::map<std::tuple<std::uint64_t, const device_image*, const gpu*, unsigned>, module_handle> modules;
+  std::map<std::tuple<std::uint64_t, const device_image*, const gpu*, unsigned, const char*>, module_handle> modules;
 };
 
 /// One run of the driver's PTX compiler.
@@ -34,13 +35,13 @@ public:
     return loaded;
   }
 
-  module_handle link(const image_list& parts) {
+  module_handle link(const std::vector<std::string_view>& parts) {
     link_handle state = nullptr;
     expect(driver.link_create(m_count, m_options.data(), m_values.data(), &state));
     const std::unique_ptr<link_tag, result (*)(link_handle)> owner(state, driver.link_destroy);
-    for (const device_image* part : parts)
-      expect(driver.link_add(state, jit_input::ptx, part->code.first, part->code.size + 1, "falx", m_count - 2,
-                             &m_options[2], &m_values[2]));
+    for (const std::string_view part : parts) // a zero byte follows each
+      expect(driver.link_add(state, jit_input::ptx, part.data(), part.size() + 1, "falx", m_count - 2, &m_options[2],
+                             &m_values[2]));
     void* cubin = nullptr;
     std::size_t bytes = 0;
     expect(driver.link_complete(state, &cubin, &bytes));
@@ -71,17 +72,48 @@ bool has_machine_code_for(const device_image& image, const gpu& where) {
   return image.machine_code.size != 0 && image.architecture / 10 == where.architecture / 10;
 }
 
-module_handle compile(const gpu& where, const image_list& parts, unsigned max_registers) {
+/// The place behind the brace that closes the first one after `from`.
+std::size_t end_of_block(std::string_view code, std::size_t from) {
+  int depth = 0;
+  for (std::size_t at = from; at < code.size(); ++at) {
+    if (code.substr(at, 2) == "//")
+      at = std::min(code.find('\n', at), code.size());
+    else if (code[at] == '{')
+      ++depth;
+    else if (code[at] == '}' && --depth == 0)
+      return at + 1;
+  }
+  return code.size();
+}
+
+/// `code` without the kernels other than `symbol`, which are most of what the driver would compile.
+std::string with_one_kernel(std::string_view code, std::string_view symbol) {
+  constexpr std::string_view opening = "\n.visible .entry ";
+  std::string kept;
+  for (std::size_t begin = 0; (begin = code.find(opening)) != std::string_view::npos;) {
+    const std::string_view name = code.substr(begin + opening.size(), code.find('(', begin) - begin - opening.size());
+    const std::size_t end = end_of_block(code, begin);
+    kept += code.substr(0, name == symbol ? end : begin);
+    code.remove_prefix(end);
+  }
+  return kept += code;
+}
+
+module_handle compile(const gpu& where, const image_list& parts, register_limit limit) {
   const device_image& image = *parts.back();
   where.activate();
-  compilation run(where, max_registers);
-  if (image.imports) return run.link(parts);
+  compilation run(where, limit.registers);
+  std::vector<std::string_view> texts;
+  for (const device_image* part : parts) texts.emplace_back(part->code.first, part->code.size);
+  std::string shortened;
+  if (limit.registers != 0) texts.back() = shortened = with_one_kernel(texts.back(), limit.kernel);
+  if (image.imports) return run.link(texts);
   // A driver older than the toolkit refuses its machine code, but may still read the PTX.
   module_handle loaded = nullptr;
-  if (max_registers == 0 && has_machine_code_for(image, where) &&
+  if (limit.registers == 0 && has_machine_code_for(image, where) &&
       driver.module_load(&loaded, image.machine_code.first, 0, nullptr, nullptr) == result::success)
     return loaded;
-  return run.load(image.code.first);
+  return run.load(texts.back().data());
 }
 
 /// Points the module's pointer to a device_global at that variable's one place on the GPU.
@@ -99,16 +131,16 @@ void bind_variable(module_handle loaded, const gpu& where, const char* symbol) {
 
 } // namespace
 
-module_handle load_module(const gpu& where, const device_file& file, const device_image& image,
-                          unsigned max_registers) {
+module_handle load_module(const gpu& where, const device_file& file, const device_image& image, register_limit limit) {
   static auto& cache = *new module_cache; // outlives the program's static objects
   const std::scoped_lock lock(cache.mutex);
-  module_handle& known = cache.modules[{registration_of(file), &image, &where, max_registers}];
+  module_handle& known = cache.modules[{registration_of(file), &image, &where, limit.registers,
+                                        limit.registers != 0 ? limit.kernel : nullptr}];
   if (known != nullptr) return known;
 
   image_list parts = image.imports ? exports_for(where) : image_list();
   parts.push_back(&image);
-  module_handle loaded = compile(where, parts, max_registers);
+  module_handle loaded = compile(where, parts, limit);
   for (const device_image* part : parts)
     for (const char* symbol : part->variables) bind_variable(loaded, where, symbol);
   return known = loaded;

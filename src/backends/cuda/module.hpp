@@ -7,8 +7,13 @@
 
 namespace falx::detail::cuda {
 
-/// `image` of `file` on `where`, loaded on first use. `max_registers` limits each thread, unless it is 0. Throws
-/// errc::build.
-module_handle load_module(const gpu& where, const device_file& file, const device_image& image, unsigned max_registers);
+/// The most registers that a thread of one kernel may have. With 0 it has no effect.
+struct register_limit {
+  unsigned registers;
+  const char* kernel;
+};
+
+/// `image` of `file` on `where`, loaded on first use. Under a limit it lacks the other kernels. Throws errc::build.
+module_handle load_module(const gpu& where, const device_file& file, const device_image& image, register_limit limit);
 
 } // namespace falx::detail::cuda

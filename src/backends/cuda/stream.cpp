@@ -45,7 +45,7 @@ gpu_stream::~gpu_stream() { m_where.activate(); }
 
 void gpu_stream::admit(const action& work) {
   for (const auto* step = std::get_if<kernel_launch>(&work); step != nullptr; step = step->follow_up.get())
-    find_kernel(m_where, *step);
+    admit_kernel(m_where, *step);
 }
 
 event_ptr gpu_stream::issue(const action& work, std::span<const event_ptr> after, bool continues_chain) {
@@ -151,7 +151,7 @@ void gpu_stream::append(const kernel_launch& launch) {
   for (const kernel_launch* step = &launch; step != nullptr; step = step->follow_up.get()) {
     const loaded_kernel& kernel = find_kernel(m_where, *step);
     const failure_channel channel = kernel.can_fail ? m_failures.channel_for(step->signature) : failure_channel{};
-    enqueue(kernel, *step, {{}, scratch, channel}, m_handle);
+    enqueue(kernel, *step, {{}, scratch, channel}, m_handle, !m_is_shared);
     can_fail = can_fail || kernel.can_fail;
   }
   if (can_fail) m_may_have_report = true;

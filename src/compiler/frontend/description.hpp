@@ -26,6 +26,12 @@ struct type_description {
   std::vector<member_description> members;
 };
 
+/// 4 bytes of a kernel's object.
+struct likely_word {
+  std::uint64_t offset = 0;
+  std::uint64_t value = 0;
+};
+
 struct kernel_description {
   /// The same in every pass, whatever else that pass sees. Kernels of one source position may share it.
   std::string identity;
@@ -36,6 +42,7 @@ struct kernel_description {
   std::uint64_t object = 0;              ///< in description::types
   std::uint64_t max_items = 0;           ///< in a work-group, by its attributes; 0 if they set no bound
   std::uint64_t min_groups_per_unit = 0; ///< likewise
+  std::vector<likely_word> likely_words; ///< in a device pass
 };
 
 struct variable_description {
@@ -61,10 +68,12 @@ void fields_of(member_description& it, auto visit) {
 void fields_of(type_description& it, auto visit) {
   visit("kind", it.kind), visit("bytes", it.bytes), visit("members", it.members);
 }
+void fields_of(likely_word& it, auto visit) { visit("offset", it.offset), visit("value", it.value); }
 void fields_of(kernel_description& it, auto visit) {
   visit("identity", it.identity), visit("name_identity", it.name_identity), visit("title", it.title);
   visit("position", it.position), visit("symbol", it.symbol), visit("object", it.object);
   visit("max_items", it.max_items), visit("min_groups_per_unit", it.min_groups_per_unit);
+  visit("likely_words", it.likely_words);
 }
 void fields_of(variable_description& it, auto visit) { visit("identity", it.identity), visit("symbol", it.symbol); }
 void fields_of(description& it, auto visit) {

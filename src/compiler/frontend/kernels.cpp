@@ -3,6 +3,7 @@
 #include "compiler/frontend/headers.hpp"
 #include "compiler/frontend/identity.hpp"
 #include "compiler/frontend/layout.hpp"
+#include "compiler/frontend/local_arrays.hpp"
 
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/SYCLKernelInfo.h>
@@ -141,6 +142,7 @@ void describe_kernels(clang::Sema& sema, description& file) {
     kernel.identity = identity_of(tag, context);
     if (const clang::SYCLKernelInfo* entry = context.findSYCLKernelInfo(tag)) kernel.symbol = entry->GetKernelName();
     kernel.object = types.index_of(type_argument(tag, 1));
+    if (!kernel.symbol.empty()) kernel.likely_words = predict_local_arrays(type_argument(tag, 1));
     kernel.max_items = bounds[kernel.name_identity].max_items;
     kernel.min_groups_per_unit = bounds[kernel.name_identity].min_groups_per_unit;
   }

@@ -11,45 +11,8 @@ namespace {
 
 constexpr std::uint64_t word = 8;
 
-struct member {
-  std::string name;
-  std::uint64_t offset;
-  clang::QualType element;
-  std::uint64_t count = 1;
-};
-
 std::uint64_t bytes_of(clang::QualType type, const clang::ASTContext& context) {
   return type->isReferenceType() ? word : static_cast<std::uint64_t>(context.getTypeSizeInChars(type).getQuantity());
-}
-
-std::vector<member> members_of(const clang::CXXRecordDecl& record) {
-  const clang::ASTContext& context = record.getASTContext();
-  const clang::ASTRecordLayout& layout = context.getASTRecordLayout(&record);
-  std::vector<member> members;
-  llvm::StringMap<unsigned> uses;
-  const auto add = [&](llvm::StringRef name, clang::CharUnits offset, clang::QualType type) {
-    const unsigned earlier = uses[name]++; // the captures of a pack have one name
-    const auto* array = context.getAsConstantArrayType(type);
-    members.push_back({earlier == 0 ? name.str() : (name + "#" + llvm::Twine(earlier)).str(),
-                       static_cast<std::uint64_t>(offset.getQuantity()),
-                       array != nullptr ? context.getBaseElementType(type) : type,
-                       array != nullptr ? context.getConstantArrayElementCount(array) : 1});
-  };
-  for (const clang::CXXBaseSpecifier& base : record.bases()) {
-    const clang::CXXRecordDecl* type = base.getType()->getAsCXXRecordDecl();
-    add(type->getName(), base.isVirtual() ? layout.getVBaseClassOffset(type) : layout.getBaseClassOffset(type),
-        base.getType());
-  }
-  for (const clang::FieldDecl* field : record.fields()) {
-    if (field->getType()->isIncompleteArrayType()) continue;
-    const clang::LambdaCapture* capture = record.isLambda() ? record.getCapture(field->getFieldIndex()) : nullptr;
-    add(capture == nullptr            ? field->getName()
-        : capture->capturesVariable() ? capture->getCapturedVar()->getName()
-                                      : "this",
-        context.toCharUnitsFromBits(static_cast<std::int64_t>(layout.getFieldOffset(field->getFieldIndex()))),
-        field->getType());
-  }
-  return members;
 }
 
 /// Whether the members cover all that matters of `record`, each with whole bytes of its own.
@@ -130,6 +93,36 @@ bool casts_const_away(const clang::CXXRecordDecl& record) {
 }
 
 } // namespace
+
+std::vector<member> members_of(const clang::CXXRecordDecl& record) {
+  const clang::ASTContext& context = record.getASTContext();
+  const clang::ASTRecordLayout& layout = context.getASTRecordLayout(&record);
+  std::vector<member> members;
+  llvm::StringMap<unsigned> uses;
+  const auto add = [&](llvm::StringRef name, clang::CharUnits offset, clang::QualType type) {
+    const unsigned earlier = uses[name]++; // the captures of a pack have one name
+    const auto* array = context.getAsConstantArrayType(type);
+    members.push_back({earlier == 0 ? name.str() : (name + "#" + llvm::Twine(earlier)).str(),
+                       static_cast<std::uint64_t>(offset.getQuantity()),
+                       array != nullptr ? context.getBaseElementType(type) : type,
+                       array != nullptr ? context.getConstantArrayElementCount(array) : 1});
+  };
+  for (const clang::CXXBaseSpecifier& base : record.bases()) {
+    const clang::CXXRecordDecl* type = base.getType()->getAsCXXRecordDecl();
+    add(type->getName(), base.isVirtual() ? layout.getVBaseClassOffset(type) : layout.getBaseClassOffset(type),
+        base.getType());
+  }
+  for (const clang::FieldDecl* field : record.fields()) {
+    if (field->getType()->isIncompleteArrayType()) continue;
+    const clang::LambdaCapture* capture = record.isLambda() ? record.getCapture(field->getFieldIndex()) : nullptr;
+    add(capture == nullptr            ? field->getName()
+        : capture->capturesVariable() ? capture->getCapturedVar()->getName()
+                                      : "this",
+        context.toCharUnitsFromBits(static_cast<std::int64_t>(layout.getFieldOffset(field->getFieldIndex()))),
+        field->getType());
+  }
+  return members;
+}
 
 std::uint64_t type_table::index_of(clang::QualType type) {
   const clang::Type* key = type.getCanonicalType().getTypePtr();

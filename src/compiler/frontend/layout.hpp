@@ -10,6 +10,16 @@
 
 namespace falx::detail::frontend {
 
+/// A base, a data member or a capture. An array counts its elements over all dimensions.
+struct member {
+  std::string name;
+  std::uint64_t offset;
+  clang::QualType element;
+  std::uint64_t count = 1;
+};
+
+std::vector<member> members_of(const clang::CXXRecordDecl& record);
+
 /// Describes each type once, with the types of its members.
 class type_table {
 public:

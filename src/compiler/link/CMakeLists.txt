@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp nvptx/*.cpp spirv/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp nvptx/*.cpp nvptx/versions/*.cpp spirv/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main.cpp$")
 add_library(falx_link STATIC ${sources})
 target_link_libraries(falx_link PUBLIC falx_pairing)

@@ -47,9 +47,13 @@ device_part compile(llvm::Module& module, description described, const std::stri
   if (std::getenv("FALX_DETAIL_REPORT") != nullptr) {
     const llvm::StringMap<std::string> resources = instructions->resources(part.kernels);
     for (const frontend::kernel_description& kernel : part.described.kernels)
-      if (resources.contains(kernel.symbol))
-        llvm::errs() << (kernel.position.empty() ? "falx++" : kernel.position) << ": remark: kernel '" << kernel.title
-                     << "' " << resources.at(kernel.symbol) << '\n';
+      for (const auto& [ending, which] : {std::pair("", ""),
+                                          {"_fitted", ", fitted,"},
+                                          {"_fitted_merged", ", merged,"},
+                                          {"_fitted_roomy", ", roomy,"}})
+        if (const auto found = resources.find(kernel.symbol + ending); found != resources.end())
+          llvm::errs() << (kernel.position.empty() ? "falx++" : kernel.position) << ": remark: kernel '" << kernel.title
+                       << "'" << which << ' ' << found->second << '\n';
   }
   return part;
 }

@@ -92,7 +92,7 @@ bool check_entry(const llvm::Function& entry, const target& instructions) {
 void check(const llvm::Module& module, image_kind kind, const target& instructions) {
   bool sound = true;
   for (const llvm::Function& entry : module)
-    if (is_entry(entry, kind)) sound &= check_entry(entry, instructions);
+    if (is_entry(entry, kind) && !entry.hasFnAttribute(version_attribute)) sound &= check_entry(entry, instructions);
   if (!sound) std::_Exit(1);
 }
 

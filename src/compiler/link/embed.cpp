@@ -71,7 +71,18 @@ private:
                       list_of(kernel.pair.moves, move), m_values.getInt64(kernel.pair.object_bytes),
                       m_values.getInt64(facts.fixed_local_bytes), m_values.getInt64(facts.call_stack_bytes),
                       m_values.getInt64(facts.aspects), facts.code.empty() ? list({}) : bytes(from_base64(facts.code)),
-                      m_values.getInt8(facts.can_fail ? 1 : 0), m_values.getInt8(facts.has_flat_groups ? 1 : 0)});
+                      m_values.getInt8(facts.can_fail ? 1 : 0), m_values.getInt8(facts.has_flat_groups ? 1 : 0),
+                      list_of(facts.versions, [&](const version_facts& each) { return describe(each); })});
+  }
+
+  llvm::Constant* describe(const version_facts& version) {
+    const auto word = [&](std::uint64_t each) { return m_values.getInt32(static_cast<unsigned>(each)); };
+    const auto range = [&](const word_facts& each) {
+      return structure({word(each.place), word(each.least), word(each.most)});
+    };
+    return structure({text(version.symbol), list_of(version.words, range), list_of(version.written_pointers, word),
+                      list_of(version.read_pointers, word), m_values.getInt64(version.merged_groups),
+                      m_values.getInt8(version.is_narrow ? 1 : 0), m_values.getInt8(version.is_roomy ? 1 : 0)});
   }
 
   llvm::Constant* null() { return llvm::Constant::getNullValue(m_values.getPtrTy()); }

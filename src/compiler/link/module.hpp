@@ -11,6 +11,12 @@ namespace falx::detail::device_link {
 inline constexpr unsigned global_memory_space = 1;
 inline constexpr unsigned local_memory_space = 3;
 
+/// Marks a kernel as a version of another, which answers for its faults.
+inline constexpr const char* version_attribute = "falx-version";
+
+/// On a kernel: one array with the offset and the value of each of its description's likely words.
+inline constexpr const char* likely_words_metadata = "falx.likely";
+
 bool is_kernel(const llvm::Function& function);
 
 /// Whether `function` is declared SYCL_EXTERNAL.

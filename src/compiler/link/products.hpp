@@ -22,6 +22,25 @@ struct target_options {
   image_format format() const { return static_cast<image_format>(format_number); }
 };
 
+/// See falx::detail::word_range.
+struct word_facts {
+  std::uint64_t place = 0;
+  std::uint64_t least = 0;
+  std::uint64_t most = 0;
+};
+
+/// See falx::detail::kernel_version.
+struct version_facts {
+  std::string original;
+  std::string symbol;
+  std::vector<word_facts> words;
+  std::vector<std::uint64_t> written_pointers;
+  std::vector<std::uint64_t> read_pointers;
+  std::uint64_t merged_groups = 1;
+  bool is_narrow = false;
+  bool is_roomy = false;
+};
+
 /// What the link learns from a kernel's code: see falx::detail::kernel_entry.
 struct kernel_facts {
   std::string symbol;
@@ -32,6 +51,7 @@ struct kernel_facts {
   std::string code;
   bool can_fail = false;
   bool has_flat_groups = false;
+  std::vector<version_facts> versions;
 };
 
 /// Ends the refusal of a kernel that lacks nothing but another file's functions.
@@ -65,10 +85,18 @@ void fields_of(target_options& it, auto visit) {
   visit("architecture", it.architecture), visit("isa_version", it.isa_version), visit("assembles", it.assembles);
   visit("assembler_flags", it.assembler_flags), visit("format", it.format_number);
 }
+void fields_of(word_facts& it, auto visit) {
+  visit("place", it.place), visit("least", it.least), visit("most", it.most);
+}
+void fields_of(version_facts& it, auto visit) {
+  visit("original", it.original), visit("symbol", it.symbol), visit("words", it.words);
+  visit("written_pointers", it.written_pointers), visit("read_pointers", it.read_pointers);
+  visit("merged_groups", it.merged_groups), visit("is_narrow", it.is_narrow), visit("is_roomy", it.is_roomy);
+}
 void fields_of(kernel_facts& it, auto visit) {
   visit("symbol", it.symbol), visit("refusal", it.refusal), visit("fixed_local_bytes", it.fixed_local_bytes);
   visit("call_stack_bytes", it.call_stack_bytes), visit("aspects", it.aspects), visit("can_fail", it.can_fail);
-  visit("code", it.code), visit("has_flat_groups", it.has_flat_groups);
+  visit("code", it.code), visit("has_flat_groups", it.has_flat_groups), visit("versions", it.versions);
 }
 void fields_of(image& it, auto visit) {
   visit("code", it.code), visit("machine_code", it.machine_code), visit("kernels", it.kernels);

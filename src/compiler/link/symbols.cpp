@@ -77,6 +77,13 @@ void apply_description(llvm::Module& module, const description& described, const
     kernel->addFnAttr("falx-position", each.position);
     kernel->addFnAttr("falx-max-items", std::to_string(each.max_items));
     kernel->addFnAttr("falx-min-groups", std::to_string(each.min_groups_per_unit));
+    std::vector<std::uint64_t> pairs;
+    for (const auto [offset, value] : each.likely_words) pairs.insert(pairs.end(), {offset, value});
+    if (!pairs.empty())
+      kernel->setMetadata(
+          likely_words_metadata,
+          llvm::MDNode::get(module.getContext(),
+                            llvm::ConstantAsMetadata::get(llvm::ConstantDataArray::get(module.getContext(), pairs))));
   }
   // Here a device_global is a pointer that libfalx sets, so each file may have its own, whoever defines the variable.
   for (const frontend::variable_description& each : described.variables) {

@@ -51,6 +51,91 @@ TEST_F(Images, ALaunchAddsTheLargeLocalVariablesOfItsKernel) {
   EXPECT_EQ(fake::calls("cuLaunchKernel").back().bytes, 128U + 65536U);
 }
 
+/// The ending of the symbol that was launched last.
+std::string last_version(sycl::queue& queue) {
+  queue.wait_and_throw();
+  const std::string symbol = fake::calls("cuLaunchKernel").back().text;
+  for (const char* ending : {"merged", "roomy", "fitted"})
+    if (symbol.ends_with(ending)) return ending;
+  return "general";
+}
+
+TEST_F(Images, ALaunchGetsTheFastestVersionThatIsRightForIt) {
+  const device_array<char> other(m_queue, 256);
+  const auto version_for = [&](std::size_t groups, const char* in, std::size_t width = 1, std::size_t offset = 0) {
+    m_queue.parallel_for(sycl::nd_range<1>(groups * 256, 256, offset),
+                         [=, out = m_memory.data()](sycl::nd_item<1> item) {
+                           out[item.get_global_id(0) * width] = 1;
+                           out[1] = in[item.get_global_id(0)];
+                         });
+    return last_version(m_queue);
+  };
+  EXPECT_EQ(version_for(1, other.data()), "fitted");
+  EXPECT_EQ(version_for(1, nullptr), "fitted");
+  EXPECT_EQ(version_for(100'001, other.data()), "merged");
+  EXPECT_EQ(fake::calls("cuLaunchKernel").back().groups, 25'001U);
+
+  EXPECT_EQ(version_for(1, m_memory.data()), "general");
+  EXPECT_EQ(version_for(1, m_memory.data() + 16), "general");
+  EXPECT_EQ(version_for(1, m_memory.end()), "general");
+  EXPECT_EQ(version_for(1, other.data(), std::size_t{1} << 31U), "general");
+  EXPECT_EQ(version_for(1, other.data(), 1, 256), "general");
+  EXPECT_EQ(version_for(std::size_t{1} << 23U, other.data()), "general");
+}
+
+TEST_F(Images, OnlyAGridThatRunsAtOnceGetsMoreRegisters) {
+  const auto version_for = [&](std::size_t groups, std::size_t rows = 9) {
+    m_queue.parallel_for(sycl::nd_range<1>(groups * 256, 256), [=, data = m_memory.data()](sycl::nd_item<1> item) {
+      char sum = 0;
+      for (std::size_t row = 0; row < rows; ++row) sum ^= data[(row * 4096) + item.get_global_id(0)];
+      *data = sum;
+    });
+    return last_version(m_queue);
+  };
+  const std::size_t units = m_queue.get_device().get_info<sycl::info::device::max_compute_units>();
+  EXPECT_EQ(version_for(4 * units), "roomy");
+  EXPECT_EQ(version_for((4 * units) + 1), "fitted");
+}
+
+TEST_F(Images, AKernelWithTooManyRegistersIsCompiledAgainAlone) {
+  m_queue.parallel_for<class greedy>(sycl::nd_range<1>(1024, 1024), [](sycl::nd_item<1>) {}).wait_and_throw();
+  const std::string code = fake::calls("cuModuleLoadDataEx").back().text;
+  EXPECT_NE(code.find(".entry " + fake::calls("cuLaunchKernel").back().text + "("), std::string::npos);
+  EXPECT_EQ(code.find(".entry "), code.rfind(".entry "));
+  EXPECT_EQ(std::ranges::count(code, '{'), std::ranges::count(code, '}'));
+}
+
+TEST_F(Images, TheCompilerForeseesWhereTheHandlerPutsLocalArrays) {
+  struct alignas(64) line {
+    char bytes[64];
+  };
+  const auto version_for = [&](std::size_t unforeseen) {
+    m_queue.submit([&](sycl::handler& commands) {
+      static_cast<void>(sycl::local_accessor<char>(unforeseen, commands));
+      const sycl::local_accessor<char, 0> one(commands);
+      const sycl::local_accessor<short, 3> box({3, 5, 7}, commands);
+      auto lines = sycl::local_accessor<line>(2, commands);
+      const sycl::local_accessor<int> last(unforeseen + 1, commands);
+      commands.parallel_for(sycl::nd_range<1>(1, 1), [=, out = m_memory.data()](sycl::nd_item<1>) {
+        *out = static_cast<char>(one + box[1][2][3] + lines[1].bytes[0] + last[last.size() - 1]);
+      });
+    });
+    return last_version(m_queue);
+  };
+  EXPECT_EQ(version_for(0), "fitted");
+  EXPECT_EQ(version_for(1), "general");
+}
+
+TEST(ImageChoice, OnlyAKernelThatWaitsItselfStartsEarly) {
+  if (!detail::has_gpu_code) GTEST_SKIP() << "this compiler makes no GPU code";
+  for (const int major : {8, 9})
+    in_new_process([&] {
+      fake::set_attribute(capability_major, major);
+      launch(fake_queue());
+      return fake::calls("cuLaunchKernel").back().starts_early == (major == 9);
+    });
+}
+
 int walk(const char* steps, int depth) { return depth == 0 ? 1 : walk(steps, depth - 1) + walk(steps, steps[depth]); }
 
 TEST_F(Images, OnlyARecursiveKernelGetsALargerStack) {

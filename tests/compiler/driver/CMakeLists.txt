@@ -9,7 +9,7 @@ add_dependencies(driver_files_unlinked driver_files)
 falx_run_on_devices(driver_files_unlinked)
 falx_add_test(driver_passes SOURCES passes_test.cpp OPTIONS -w) # it draws a warning on purpose
 falx_add_test(driver_device_only SEPARATE SOURCES device_only_test.cpp device_only_other.cpp OPTIONS -w) # g++ warns
-falx_add_test(driver_shim SOURCES shim_test.cpp local_rows_test.cpp lockstep_test.cpp)
+falx_add_test(driver_shim SOURCES shim_test.cpp local_rows_test.cpp lockstep_test.cpp versions_test.cpp)
 
 # These try the toolchain with compilers of their own choice, so FALX_TEST_CXX means nothing to them.
 add_executable(driver_commands commands_test.cpp device_link_test.cpp frontend_test.cpp cpu_pass_test.cpp gpu_speed_test.cpp

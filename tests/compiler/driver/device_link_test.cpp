@@ -162,15 +162,6 @@ TEST_F(DeviceLink, MergesLoadsFromTheRowsOfLocalAccessors) {
   EXPECT_THAT(read_file("a.ptx"), AllOf(HasSubstr("ld.shared.v4"), HasSubstr("ld.shared.b32")));
 }
 
-TEST_F(DeviceLink, InterleavesTheItemsOfShortRangeKernels) {
-  write("a.cpp", R"(#include <sycl/sycl.hpp>
-    void go(sycl::handler& commands, std::size_t n, float* a, const float* b) {
-      commands.parallel_for(n, [=](sycl::id<1> i) { a[i] = 3 * b[i]; });
-    })");
-  succeed({falx, "-c", "a.cpp", "--falx-ptx=a.ptx"});
-  EXPECT_THAT(read_file("a.ptx"), ::testing::ContainsRegex("(\tld\\.global[^\n]*\n){4}"));
-}
-
 TEST_F(DeviceLink, AcceptsHostCodeInVirtualFunctions) {
   EXPECT_THAT(ptx(R"(int read(); inline int setting = read();
                      struct base { virtual int get(); };

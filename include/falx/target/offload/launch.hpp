@@ -12,6 +12,8 @@
 #if FALX_DETAIL_OFFLOAD_PASS
 /// falx++ turns a call into the bounds of the kernel that makes it.
 extern "C" void __falx_launch_bounds(unsigned threads, unsigned min_groups_per_unit); // NOLINT(*-reserved-identifier)
+/// Lets falx++ add versions of the kernel that makes the call. It knows the layout of kernel_object up to the body.
+extern "C" void __falx_allow_versions(int dimensions); // NOLINT(*-reserved-identifier)
 #endif
 
 namespace falx::detail::offload {
@@ -34,6 +36,7 @@ FALX_DETAIL_INLINE void run_kernel(const kernel_object<Dimensions, Body>& object
     __falx_launch_bounds(Body::max_threads, Body::min_groups_per_unit);
   else if constexpr (requires { Body::max_threads; })
     __falx_launch_bounds(Body::max_threads, 1);
+  if constexpr (requires { requires Body::has_versions; }) __falx_allow_versions(Dimensions);
 
   grid_facts facts{{}, {1, 1, 1}, {}};
   for (int axis = 0; axis < Dimensions; ++axis) {

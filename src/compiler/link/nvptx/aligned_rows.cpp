@@ -14,20 +14,15 @@ namespace {
 /// A call of __falx_row_length whose length is in the kernel's parameter, and so the same for all work-items.
 struct row {
   llvm::CallInst* call;
-  std::int64_t place; ///< of the length, in the parameter
+  std::uint64_t place; ///< of the length, in the parameter
   std::uint64_t step;
 };
 
 std::optional<row> row_in_parameter(llvm::CallInst& call) {
-  const llvm::Function& function = *call.getFunction();
-  const auto* length = llvm::dyn_cast<llvm::LoadInst>(call.getArgOperand(0));
+  const std::optional<std::uint64_t> place = place_in_parameter(*call.getArgOperand(0));
   const auto* step = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(1));
-  if (length == nullptr || step == nullptr || !is_entry(function, image_kind::kernels)) return {};
-  llvm::APInt place(64, 0);
-  if (length->getPointerOperand()->stripAndAccumulateConstantOffsets(function.getDataLayout(), place, true) !=
-      function.getArg(0))
-    return {};
-  return row{&call, place.getSExtValue(), step->getZExtValue()};
+  if (!place || step == nullptr) return {};
+  return row{&call, *place, step->getZExtValue()};
 }
 
 void add_aligned_version(llvm::Function& kernel, llvm::ArrayRef<row> rows) {
@@ -52,8 +47,7 @@ void add_aligned_version(llvm::Function& kernel, llvm::ArrayRef<row> rows) {
   llvm::IRBuilder<> builder(&entry);
   llvm::Value* remainders = builder.getInt64(0);
   for (const row& each : rows) {
-    llvm::Value* length = builder.CreateLoad(
-        builder.getInt64Ty(), builder.CreateInBoundsPtrAdd(kernel.getArg(0), builder.getInt64(each.place)));
+    llvm::Value* length = load_parameter(builder, builder.getInt64Ty(), each.place);
     remainders = builder.CreateOr(remainders, builder.CreateAnd(length, each.step - 1));
     auto* call = llvm::cast<llvm::Instruction>(copies[each.call]);
     call->replaceAllUsesWith(builder.CreateAnd(length, ~(each.step - 1)));

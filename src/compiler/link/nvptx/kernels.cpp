@@ -1,8 +1,5 @@
-// The attributes of a kernel's entry point.
+// The attributes and the first instruction of a kernel's entry point.
 #include "compiler/link/nvptx/stages.hpp"
-
-#include <llvm/ADT/SetVector.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 namespace falx::detail::device_link {
 namespace {
@@ -11,29 +8,6 @@ void set_bounds(llvm::Function& kernel, std::uint64_t threads, std::uint64_t gro
   kernel.addFnAttr("nvvm.maxntid", std::to_string(threads));
   // One group always fits, and saying so would invite ptxas to spend all registers on it.
   if (groups > 1) kernel.addFnAttr("nvvm.minctasm", std::to_string(groups));
-}
-
-/// Follows the pointers that derive from `parameter`, into the functions that get them.
-bool is_written(const llvm::Argument& parameter) {
-  llvm::SetVector<const llvm::Value*> pointers;
-  pointers.insert(&parameter);
-  for (std::size_t next = 0; next < pointers.size(); ++next) {
-    for (const llvm::Use& use : pointers[next]->uses()) {
-      const llvm::User* user = use.getUser();
-      if (llvm::isa<llvm::StoreInst>(user)
-              ? use.getOperandNo() == llvm::StoreInst::getPointerOperandIndex()
-              : llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst, llvm::MemIntrinsic>(user) &&
-                    use.getOperandNo() == 0)
-        return true;
-      if (llvm::isa<llvm::GetElementPtrInst, llvm::AddrSpaceCastInst, llvm::PHINode, llvm::SelectInst>(user))
-        pointers.insert(user);
-      const auto* call = llvm::dyn_cast<llvm::CallBase>(user);
-      const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-      if (callee != nullptr && use.getOperandNo() < callee->arg_size() && !call->isByValArgument(use.getOperandNo()))
-        pointers.insert(callee->getArg(use.getOperandNo()));
-    }
-  }
-  return false;
 }
 
 } // namespace
@@ -59,10 +33,16 @@ void apply_stated_bounds(llvm::Function& kernel) {
     set_bounds(kernel, threads, kernel.getFnAttributeAsParsedInteger("falx-min-groups"));
 }
 
-void keep_parameter_in_place(llvm::Function& kernel) {
-  for (llvm::Argument& parameter : kernel.args())
-    if (parameter.hasByValAttr() && !is_written(parameter))
-      parameter.addAttr(llvm::Attribute::get(kernel.getContext(), "nvvm.grid_constant"));
+// In the text, because LLVM would move a load of read-only memory above any instruction that it knew of.
+std::string with_waits_for_predecessors(llvm::StringRef code) {
+  constexpr llvm::StringRef opening = "\n{\n";
+  std::string result;
+  for (std::size_t entry = 0; (entry = code.find("\n.visible .entry ")) != llvm::StringRef::npos;) {
+    const std::size_t body = code.find(opening, entry) + opening.size();
+    result.append(code.take_front(body)).append("\tgriddepcontrol.wait;\n");
+    code = code.drop_front(body);
+  }
+  return result.append(code);
 }
 
 } // namespace falx::detail::device_link

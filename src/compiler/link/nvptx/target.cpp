@@ -1,6 +1,7 @@
 // NVIDIA's GPUs: the image is PTX, and ptxas makes its machine code.
 #include "compiler/link/llvm_tools.hpp"
 #include "compiler/link/nvptx/stages.hpp"
+#include "compiler/link/nvptx/versions/versions.hpp"
 
 #include <llvm/Support/Base64.h>
 #include <llvm/Support/FileSystem.h>
@@ -38,13 +39,15 @@ public:
     expose_mathematics(module);
   }
 
-  void optimise(llvm::Module& module) override { run_pipeline(module, *machine_for(module), m_tools); }
+  void optimise(llvm::Module& module) override { m_versions = run_pipeline(module, *machine_for(module), m_tools); }
 
   bool provides(llvm::StringRef function) const override { return function == "vprintf" || function == "__assertfail"; }
 
   void emit(llvm::Module& module, image& result) override {
     move_large_local_variables(module, result.kernels);
     result.code = emit_code(module, *machine_for(module), llvm::CodeGenFileType::AssemblyFile);
+    if (m_options.architecture >= first_with_early_launch) result.code = with_waits_for_predecessors(result.code);
+    list_versions(m_versions, result.kernels);
   }
 
   void assemble(image& result) override {
@@ -111,6 +114,7 @@ private:
 
   target_options m_options;
   toolchain m_tools;
+  std::vector<version_facts> m_versions; ///< of the module that was optimised last
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 // only those loads in flight that stand side by side in its code.
 #include "compiler/link/nvptx/stages.hpp"
 
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -16,6 +17,11 @@ constexpr std::size_t most_unrolled_instructions = 4096;
 /// For a long loop that does little but read.
 constexpr unsigned reading_rounds = 32;
 constexpr std::size_t longest_reading_body = 14;
+
+/// For a loop with more rounds than LLVM would unroll fully, or with a number that is known only when it starts.
+constexpr unsigned most_rounds_left_to_llvm = 32;
+constexpr std::size_t longest_body_for_four = 40;
+constexpr std::size_t longest_body_for_two = 100;
 
 /// Whether `value` would be a constant in each round of `loop`, once that and the loops around it are unrolled.
 bool follows_counters(const llvm::Value& value, const llvm::Loop& loop, llvm::ScalarEvolution& evolution, bool& varies,
@@ -49,6 +55,21 @@ bool indexes_private_array(const llvm::Instruction& instruction, const llvm::Loo
   return bytes && *bytes <= largest_array_bytes && follows_counters(instruction, loop, evolution, varies) && varies;
 }
 
+/// Where the step is no constant, the number of rounds would cost a division, and is often 1.
+bool counts_in_constant_steps(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+  const llvm::SCEV* repeats = evolution.getBackedgeTakenCount(&loop);
+  return loop.getExitingBlock() != nullptr && !llvm::isa<llvm::SCEVCouldNotCompute>(repeats) &&
+         !llvm::SCEVExprContains(repeats, [](const llvm::SCEV* part) {
+           const auto* quotient = llvm::dyn_cast<llvm::SCEVUDivExpr>(part);
+           return quotient != nullptr && !llvm::isa<llvm::SCEVConstant>(quotient->getRHS());
+         });
+}
+
+bool is_costly_call(const llvm::Instruction* instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(instruction);
+  return call != nullptr && (call->isConvergent() || call->getIntrinsicID() == llvm::Intrinsic::not_intrinsic);
+}
+
 void request(llvm::Loop& loop, llvm::ArrayRef<llvm::Metadata*> words) {
   llvm::LLVMContext& context = loop.getHeader()->getContext();
   loop.setLoopID(
@@ -57,22 +78,34 @@ void request(llvm::Loop& loop, llvm::ArrayRef<llvm::Metadata*> words) {
 
 } // namespace
 
-void choose_unrolling(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+void choose_unrolling(llvm::Loop& loop, llvm::ScalarEvolution& evolution, bool is_last_chance) {
   const unsigned rounds = evolution.getSmallConstantTripCount(&loop);
-  if (rounds == 0 || llvm::hasUnrollTransformation(&loop) != llvm::TM_Unspecified) return;
+  if (llvm::hasUnrollTransformation(&loop) != llvm::TM_Unspecified) return;
   std::vector<const llvm::Instruction*> body;
   for (const llvm::BasicBlock* block : loop.blocks()) llvm::append_range(body, llvm::make_pointer_range(*block));
   llvm::IRBuilder<> values(loop.getHeader()->getContext());
   const auto name = [&](const char* text) { return llvm::MDString::get(values.getContext(), text); };
 
-  if (rounds <= most_rounds) {
-    const auto pays = [&](const llvm::Instruction* each) { return indexes_private_array(*each, loop, evolution); };
-    if (body.size() * rounds <= most_unrolled_instructions && llvm::any_of(body, pays))
-      request(loop, {name("llvm.loop.unroll.full")});
-  } else if (loop.getNumBlocks() == 1 && rounds % reading_rounds == 0 && body.size() <= longest_reading_body &&
-             llvm::any_of(body, std::mem_fn(&llvm::Instruction::mayReadFromMemory)) &&
+  const auto unroll_by = [&](unsigned count) {
+    request(loop, {name("llvm.loop.unroll.count"), llvm::ConstantAsMetadata::get(values.getInt32(count))});
+  };
+  const bool reads = llvm::any_of(body, std::mem_fn(&llvm::Instruction::mayReadFromMemory));
+  const auto pays = [&](const llvm::Instruction* each) { return indexes_private_array(*each, loop, evolution); };
+
+  if (rounds != 0 && rounds <= most_rounds && body.size() * rounds <= most_unrolled_instructions &&
+      llvm::any_of(body, pays)) {
+    request(loop, {name("llvm.loop.unroll.full")});
+  } else if (rounds > most_rounds && loop.getNumBlocks() == 1 && rounds % reading_rounds == 0 &&
+             body.size() <= longest_reading_body && reads &&
              llvm::none_of(body, std::mem_fn(&llvm::Instruction::mayHaveSideEffects))) {
-    request(loop, {name("llvm.loop.unroll.count"), llvm::ConstantAsMetadata::get(values.getInt32(reading_rounds))});
+    unroll_by(reading_rounds);
+  } else if (is_last_chance && (rounds == 0 || rounds > most_rounds_left_to_llvm) && reads && loop.isInnermost() &&
+             body.size() <= longest_body_for_two && counts_in_constant_steps(loop, evolution) &&
+             llvm::none_of(body, is_costly_call)) {
+    unroll_by(body.size() <= longest_body_for_four ? 4 : 2);
+    // Without a successor LLVM marks the result as final, and ptxas, which knows the registers, would not go further.
+    request(loop, {name("llvm.loop.unroll.followup_unrolled"),
+                   llvm::MDNode::get(values.getContext(), name("llvm.loop.mustprogress"))});
   }
 }
 

@@ -111,6 +111,7 @@ void resolve_markers(llvm::Function& kernel, kernel_facts& facts) {
     for (llvm::CallInst* call : calls_of(name, kernel)) replace(*call, value);
   };
   resolve("__falx_launch_bounds", nullptr);
+  resolve("__falx_allow_versions", nullptr);
   resolve("__falx_local_memory_start", kernel.getArg(local_memory));
   resolve("__falx_group_width", kernel.getArg(group_width));
   resolve("__falx_group_height", kernel.getArg(group_height));

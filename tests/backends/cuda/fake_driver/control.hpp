@@ -22,6 +22,8 @@ struct call {
   std::size_t bytes = 0; ///< allocated, copied or filled; a launch's local memory
   int value = 0;         ///< a stream's priority; the work-items of a launch's work-group; the nodes of a graph
   std::vector<std::uint64_t> follows; ///< of an operation, for each stream: how many of its operations come no later
+  std::size_t groups = 0;             ///< of a launch
+  bool starts_early = false;          ///< a launch that leaves the waiting to its kernel
 
   /// Whether this operation is sure to start after `earlier` has ended.
   bool is_after(const call& earlier) const {

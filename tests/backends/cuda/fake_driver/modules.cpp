@@ -1,34 +1,51 @@
 // The fake driver's modules and launches. It finds names in PTX by their text, and takes any name in a cubin.
 #include "state.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <list>
+#include <set>
 
 using namespace falx::test::fake_driver;
 
 namespace {
 
 struct module {
-  std::string text; ///< empty for a cubin
+  std::string text;        ///< empty for a cubin
+  bool is_limited = false; ///< in its registers
   std::list<std::string> functions{};
   std::map<std::string, std::array<std::byte, 4096>> variables{};
 
   bool has(const char* name) const { return text.empty() || text.find(name) != std::string::npos; }
 };
 
+struct launch_config {
+  unsigned groups[3];
+  unsigned threads[3];
+  unsigned local_bytes;
+  stream* where;
+  const void* attributes;
+  unsigned attribute_count;
+};
+
 constexpr int not_found = 500;
+
+std::set<const std::string*>& limited() {
+  static auto& functions = *new std::set<const std::string*>;
+  return functions;
+}
 
 } // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): CUDA's names
 extern "C" {
 
-int cuModuleLoadDataEx(module** made, const char* image, unsigned, void*, void*) {
+int cuModuleLoadDataEx(module** made, const char* image, unsigned count, const int* options, void*) {
   return serve_in_context(__func__, [&](call& noted) {
     static auto& loaded = *new std::list<module>; // as in the driver, they last as long as their context
     if (std::strncmp(image, "\177ELF", 4) != 0) noted.text = image;
-    *made = &loaded.emplace_back(module{noted.text});
+    *made = &loaded.emplace_back(module{noted.text, std::count(options, options + count, 0) != 0});
   });
 }
 
@@ -36,6 +53,7 @@ int cuModuleGetFunction(const std::string** found, module* owner, const char* na
   return serve_in_context(__func__, [&](call& noted) {
     noted.text = name;
     *found = &owner->functions.emplace_back(name);
+    if (owner->is_limited) limited().insert(*found);
     return owner->has(name) ? success : not_found;
   });
 }
@@ -71,9 +89,12 @@ int cuLinkDestroy(std::string* link) {
   return success;
 }
 
-/// A kernel may have 1,024 threads, and uses nothing.
-int cuFuncGetAttribute(int* value, int attribute, const std::string*) {
-  return serve_in_context(__func__, [&](call&) { *value = attribute == 0 ? 1024 : 0; });
+/// A kernel has 64 registers, and uses nothing else. One named `greedy` has 128, unless its module was given a limit.
+int cuFuncGetAttribute(int* value, int attribute, const std::string* function) {
+  return serve_in_context(__func__, [&](call&) {
+    const int registers = function->find("greedy") != std::string::npos && !limited().contains(function) ? 128 : 64;
+    *value = attribute == 0 ? 65536 / registers : attribute == 4 ? registers : 0;
+  });
 }
 
 int cuCtxGetLimit(std::size_t* bytes, int) {
@@ -103,13 +124,14 @@ int cuLaunchCooperativeKernel(const std::string* function, unsigned, unsigned, u
   });
 }
 
-int cuLaunchKernel(const std::string* function, unsigned, unsigned, unsigned, unsigned x, unsigned y, unsigned z,
-                   unsigned local_bytes, stream* where, void**, void**) {
-  return serve_in_context(__func__, [&](call& noted) {
+int cuLaunchKernelEx(const launch_config* config, const std::string* function, void**, void**) {
+  return serve_in_context("cuLaunchKernel", [&](call& noted) {
     noted.text = *function;
-    noted.bytes = local_bytes;
-    noted.value = static_cast<int>(x * y * z);
-    append(where, noted);
+    noted.bytes = config->local_bytes;
+    noted.value = static_cast<int>(config->threads[0] * config->threads[1] * config->threads[2]);
+    noted.groups = std::size_t{config->groups[0]} * config->groups[1] * config->groups[2];
+    noted.starts_early = config->attribute_count != 0;
+    append(config->where, noted);
   });
 }
 
