@@ -45,7 +45,8 @@ TEST_F(CpuKernels, CallsOfOtherFilesAreVectorisedAtTheLink) {
   EXPECT_EQ(succeed({"./a.out"}), "300");
   EXPECT_THAT(succeed({"readelf", "--section-headers", "a.out"}), Not(HasSubstr(".falx")));
 
-  succeed({"c++", "a.o", "libother.a", "-L" FALX_PREFIX "/lib", "-Wl,-rpath," FALX_PREFIX "/lib", "-lfalx"});
+  const std::string libraries = FALX_PREFIX "/lib";
+  succeed({"c++", "a.o", "libother.a", "-L" + libraries, "-Wl,-rpath," + libraries, "-lfalx"});
   EXPECT_EQ(succeed({"./a.out"}), "300");
 }
 
