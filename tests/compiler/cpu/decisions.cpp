@@ -1,6 +1,8 @@
 // What --falx-report says of kernels that the passes must prove safe, or must not. FileCheck reads these comments.
 #include <sycl/sycl.hpp>
 
+#include <complex>
+
 template <class T> using atomic = sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::device>;
 
 template <class Kernel> void launch(sycl::queue& queue, Kernel kernel) {
@@ -46,6 +48,19 @@ void launch_all(sycl::queue& queue, int* numbers, float* reals, located* best, i
   // CHECK-DAG: decisions.cpp:[[@LINE+1]]:{{.*}} 1 loop ({{[0-9]+}} lanes)
   const auto offer = [=](sycl::id<1> i, auto& largest) { largest.combine({reals[i], static_cast<int>(i)}); };
   queue.parallel_for(sycl::range<1>(count), sycl::reduction(best, larger), offer);
+
+  // An int that steps by a size_t stays evenly spaced: a gather would get 8 lanes.
+  // CHECK-DAG: decisions.cpp:[[@LINE+1]]:{{.*}} 1 loop ({{16|32}} lanes
+  launch(queue, [=](sycl::nd_item<1> item) {
+    for (int i = item.get_local_id(0); i < count; i += item.get_local_range(0)) reals[i] = numbers[i];
+  });
+
+  // The library calls of std::complex have no effects.
+  // CHECK-DAG: decisions.cpp:[[@LINE+1]]:{{.*}} 1 loop ({{[0-9]+}} lanes)
+  launch(queue, [=](sycl::nd_item<1> item) {
+    const std::complex<float> z(reals[item.get_global_id(0)], 1);
+    reals[item.get_global_id(0)] = std::abs(z * z);
+  });
 
   // A lock.
   // CHECK-DAG: decisions.cpp:[[@LINE+1]]:{{.*}} 1 loop (scalar: a loop may wait for another item)

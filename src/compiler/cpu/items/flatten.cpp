@@ -6,6 +6,8 @@
 //   after:   define i1 @falx.item(ptr %body, ptr %state, ..., i64 %x, ..., i64 %linear, ...)
 //              %number = trunc i64 %linear to i32
 //              %lane = and i32 %number, 31
+#include "compiler/cpu/items/complex_calls.hpp"
+#include "compiler/cpu/items/counters.hpp"
 #include "compiler/cpu/items/kernel.hpp"
 
 #include <llvm/Analysis/InlineCost.h>
@@ -226,6 +228,8 @@ refusal flatten(const kernel& source, function_pool& pool, Function*& whole) {
   }
   drop_terminate_edges(*whole);
   drop_item_facts(*whole);
+  adopt_complex_calls(*whole);
+  narrow_counters(*whole);
 
   SmallVector<CallBase*, 4> calls_that_name_the_item;
   for (CallBase* call : all<CallBase>(*whole)) {
