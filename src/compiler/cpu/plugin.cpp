@@ -75,7 +75,7 @@ refusal compile(const kernel& source, function_pool& pool) {
   }
   inline_requested(function);
   pool.run(pipeline::finish, function);
-  expand_math(function);
+  if (expand_math(function)) pool.run(pipeline::share, function);
   assert(none_of(all(function), [](const Value* each) { return calls(each, "falx."); }) && "a pseudo-function is left");
   // Without this, the code generator splits 512-bit vectors in two on processors that prefer 256.
   function.addFnAttr("min-legal-vector-width", std::to_string(vector_bits(function)));

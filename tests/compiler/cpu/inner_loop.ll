@@ -1,7 +1,7 @@
 ; A loop with a uniform count stays a loop, around vectors of items; its math comes from libmvec.
 ; CHECK: inner_loop: 1 loop (32 lanes)
 ; CHECK: phi <32 x float>
-; CHECK-COUNT-4: call <8 x float> @_ZGVdN8v_sinf
+; CHECK-COUNT-4: call <8 x float> @_ZGVdN8v_tanf
 
 target triple = "x86_64-pc-linux-gnu"
 @signature = constant [19 x i8] c"Name = inner_loop]\00"
@@ -14,13 +14,13 @@ entry:
   br label %again
 again:
   %round = phi i64 [ 0, %entry ], [ %next_round, %again ]
-  %value = phi float [ %first, %entry ], [ %sine, %again ]
-  %sine = call float @llvm.sin.f32(float %value)
+  %value = phi float [ %first, %entry ], [ %tangent, %again ]
+  %tangent = call float @llvm.tan.f32(float %value)
   %next_round = add i64 %round, 1
   %repeats = icmp ult i64 %next_round, %y
   br i1 %repeats, label %again, label %done
 done:
-  store float %sine, ptr %own
+  store float %tangent, ptr %own
   ret void
 }
 

@@ -1,45 +1,99 @@
 // The math functions as vectors of items compute them.
 #include <support/support.hpp>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <complex>
 #include <limits>
+#include <numbers>
 
 namespace falx::test {
 namespace {
 
-template <class Function> std::vector<float> apply_on_cpu(const std::vector<float>& inputs, Function function) {
+template <class T, class Function> std::vector<T> apply_on_cpu(const std::vector<T>& inputs, Function function) {
   sycl::queue queue(sycl::cpu_selector_v, rethrow_first);
-  const device_array<float> values(queue, inputs);
+  const device_array<T> values(queue, inputs);
   queue.parallel_for(inputs.size(), [=, data = values.data()](sycl::id<1> i) { data[i] = function(data[i]); });
   return values.read();
 }
 
-/// Over floats from all binades, of both signs, with the zeros and infinities.
-template <class Function> void expect_within(double ulps, Function function, double (*exact)(double)) {
-  constexpr float infinity = std::numeric_limits<float>::infinity();
-  std::vector<float> inputs{infinity, -infinity, -0.0F};
-  for (std::uint64_t bits = 0; bits < std::uint64_t{1} << 32U; bits += 20011)
-    inputs.push_back(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
-  const std::vector<float> results = apply_on_cpu(inputs, function);
+/// Numbers from all binades, of both signs, with the zeros and infinities; and more where the functions change method.
+template <class T> std::vector<T> awkward_numbers() {
+  using bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  constexpr T infinity = std::numeric_limits<T>::infinity();
+  std::vector<T> numbers{infinity, -infinity, -T{0}};
+  for (bits step = 0; step < 100'003; ++step) numbers.push_back(std::bit_cast<T>(~bits{0} / 100'003 * step));
+  for (int step = -20'000; step < 20'000; ++step)
+    for (const long double unit : {0.0551L, 1e-4L, std::numbers::pi_v<long double> / 2})
+      numbers.push_back(static_cast<T>(unit * step));
+  return numbers;
+}
+
+template <class T = float, class Function, class Exact> void expect_within(int ulps, Function function, Exact exact) {
+  const std::vector<T> inputs = awkward_numbers<T>();
+  const std::vector<T> results = apply_on_cpu(inputs, function);
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    const double want = exact(inputs[i]);
-    const float size = std::abs(static_cast<float>(want));
-    if (std::isnan(want))
+    const long double want = exact(inputs[i]);
+    const T size = std::abs(static_cast<T>(want));
+    if (std::isnan(want)) {
       ASSERT_TRUE(std::isnan(results[i])) << inputs[i];
-    else if (std::isinf(size))
-      ASSERT_EQ(results[i], static_cast<float>(want)) << inputs[i];
-    else
-      ASSERT_NEAR(results[i], want, ulps * (std::nextafter(size, infinity) - size)) << inputs[i];
+    } else if (std::isinf(size)) {
+      ASSERT_EQ(results[i], static_cast<T>(want)) << inputs[i];
+    } else {
+      const T ulp = std::nextafter(size, std::numeric_limits<T>::infinity()) - size;
+      ASSERT_LE(std::abs(results[i] - want) / ulp, ulps) << inputs[i];
+      ASSERT_EQ(std::signbit(results[i]), std::signbit(want)) << inputs[i];
+    }
   }
 }
 
+template <class T> void check_common_functions() {
+  expect_within<T>(3, [](T x) { return sycl::exp(x); }, expl);
+  expect_within<T>(3, [](T x) { return sycl::exp2(x); }, exp2l);
+  expect_within<T>(4, [](T x) { return std::log(x); }, logl);
+  expect_within<T>(4, [](T x) { return sycl::sin(x); }, sinl);
+  expect_within<T>(4, [](T x) { return sycl::cos(x); }, cosl);
+  for (const T y : {T{-0.625}, T{3}, T{31.5}, T{-1000}})
+    expect_within<T>(4, [y](T x) { return sycl::pow(x, y); }, [y](T x) { return powl(x, y); });
+}
+
 TEST(CpuVectorMath, StaysWithinTheSpecificationsBounds) {
-  expect_within(3, [](float x) { return sycl::exp(x); }, std::exp);
-  expect_within(3, [](float x) { return sycl::log(x); }, std::log);
-  expect_within(2, [](float x) { return sycl::log1p(x); }, std::log1p);
-  expect_within(2, [](float x) { return sycl::cbrt(x); }, std::cbrt);
-  expect_within(4, [](float x) { return sycl::sin(x); }, std::sin);
+  check_common_functions<float>();
+  check_common_functions<double>();
+  expect_within(3, [](float x) { return sycl::log(x); }, logl);
+  expect_within(2, [](float x) { return sycl::log1p(x); }, log1pl);
+  expect_within(2, [](float x) { return sycl::cbrt(x); }, cbrtl);
+}
+
+TEST(CpuVectorMath, ComplexNumbersKeepTheirInfinities) {
+  const auto check = []<class T>(T infinity) {
+    std::vector<std::complex<T>> inputs(100, {1, 2});
+    inputs[37] = {infinity, infinity};
+    const auto results =
+        apply_on_cpu(inputs, [by = std::complex<T>(2, 0)](std::complex<T> z) { return z * by / (by * by); });
+    EXPECT_EQ(results[36], std::complex<T>(0.5, 1));
+    EXPECT_EQ(results[37], inputs[37]);
+  };
+  check(std::numeric_limits<float>::infinity());
+  check(std::numeric_limits<double>::infinity());
+}
+
+TEST(CpuVectorMath, TheEndOfARowGetsTheSameResultsAsTheRest) {
+  sycl::queue queue(sycl::cpu_selector_v, rethrow_first);
+  for (int size = 33; size <= 48; ++size) {
+    // The last two elements lie beyond the work-group.
+    const device_array<float> values(queue, std::vector<float>(size + 2, 1));
+    queue.parallel_for(sycl::nd_range<1>(size, size), [size, data = values.data()](sycl::nd_item<1> item) {
+      float x = data[item.get_global_id(0)];
+      for (int round = 0; round < size; ++round) x = sycl::cos(x);
+      data[item.get_global_id(0)] = x;
+    });
+    const std::vector<float> results = values.read();
+    EXPECT_NEAR(results[0], 0.739085F, 1e-5F);
+    EXPECT_EQ(std::ranges::count(results, results[0]), size);
+    EXPECT_EQ(results[size], 1);
+  }
 }
 
 TEST(CpuVectorMath, RsqrtInALoopStaysWithinTwoUlps) {

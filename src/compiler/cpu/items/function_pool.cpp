@@ -24,6 +24,7 @@ std::string text_of(pipeline passes) {
   case pipeline::tidy: return tidy;
   case pipeline::scalarize: return "scalarizer<load-store>,early-cse,instsimplify,adce";
   case pipeline::canonical: return "lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa";
+  case pipeline::share: return "early-cse";
   case pipeline::finish: return tidy + ",loop-mssa(licm),early-cse<memssa>";
   }
   llvm_unreachable("unknown pipeline");

@@ -21,6 +21,7 @@ enum class pipeline {
   tidy,           ///< promotes memory to values, and folds
   scalarize,      ///< splits operations on short vectors
   canonical,      ///< the form that shape_analysis takes, in which each cycle has one entry
+  share,          ///< computes equal values once
   finish          ///< prepares a generated function for the rest of the compiler's pipeline
 };
 

@@ -2,6 +2,7 @@
 
 #include "compiler/cpu/host_code.hpp"
 #include "compiler/cpu/items/function_pool.hpp"
+#include "compiler/cpu/widen/inline_math.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/VectorUtils.h>
@@ -81,8 +82,7 @@ Value* in_pieces(IRBuilderBase& builder, ArrayRef<Value*> arguments, unsigned la
   return concatenateVectors(builder, results);
 }
 
-Value* expand_library_call(CallInst& call) {
-  IRBuilder<> builder(&call);
+Value* call_library(IRBuilderBase& builder, CallInst& call) {
   const unsigned bits = vector_bits(*call.getFunction());
   const unsigned lanes = bits / call.getType()->getScalarSizeInBits();
   // The names of the x86-64 vector function ABI.
@@ -92,6 +92,32 @@ Value* expand_library_call(CallInst& call) {
                                .str();
   return in_pieces(builder, SmallVector<Value*, 2>(call.args()), lanes,
                    [&](ArrayRef<Value*> pieces) { return call_pure(builder, name, pieces); });
+}
+
+/// The result of `call`: `usual`, except in the `special` lanes, which are rare and get what `exact` emits.
+Value* mend_lanes(CallInst& call, Value* usual, Value* special, function_ref<Value*(IRBuilderBase&)> exact) {
+  IRBuilder<> builder(&call);
+  BasicBlock* before = call.getParent();
+  special = builder.CreateFreeze(special); // an inactive lane may hold poison
+  Instruction* rare =
+      SplitBlockAndInsertIfThen(lane_count(usual) == 1 ? special : builder.CreateOrReduce(special), &call, false,
+                                MDBuilder(call.getContext()).createUnlikelyBranchWeights());
+  builder.SetInsertPoint(rare);
+  Value* mended = builder.CreateSelect(special, exact(builder), usual);
+  builder.SetInsertPoint(&call);
+  PHINode* result = builder.CreatePHI(usual->getType(), 2);
+  result->addIncoming(usual, before);
+  result->addIncoming(mended, rare->getParent());
+  return result;
+}
+
+Value* expand_function(CallInst& call, bool may_inline) {
+  IRBuilder<> builder(&call);
+  const auto made =
+      may_inline ? emit_inline_math(builder, adopted_name(call), SmallVector<Value*, 2>(call.args())) : std::nullopt;
+  if (!made) return call_library(builder, call);
+  if (made->is_beyond == nullptr) return made->value;
+  return mend_lanes(call, made->value, made->is_beyond, [&](IRBuilderBase& rare) { return call_library(rare, call); });
 }
 
 /// The processor's 12-bit estimate y, times the series of (1 - e)^-1/2 to its third term, where e = 1 - x y y.
@@ -107,17 +133,9 @@ Value* expand_rsqrt(CallInst& call) {
   Value* e = builder.CreateFMA(builder.CreateFNeg(builder.CreateFMul(x, y)), y, number(1));
   Value* refined = builder.CreateFMA(builder.CreateFMul(y, e), builder.CreateFMA(e, number(0.375), number(0.5)), y);
   Value* special = builder.CreateFCmpUGT(builder.CreateUnaryIntrinsic(Intrinsic::fabs, e), number(1));
-  BasicBlock* usual = call.getParent();
-  Instruction* rare = SplitBlockAndInsertIfThen(lane_count(x) == 1 ? special : builder.CreateOrReduce(special), &call,
-                                                false, MDBuilder(call.getContext()).createUnlikelyBranchWeights());
-  builder.SetInsertPoint(rare);
-  Value* exact = builder.CreateFDiv(number(1), builder.CreateUnaryIntrinsic(Intrinsic::sqrt, x));
-  Value* mended = builder.CreateSelect(special, exact, refined);
-  builder.SetInsertPoint(&call);
-  PHINode* result = builder.CreatePHI(x->getType(), 2);
-  result->addIncoming(refined, usual);
-  result->addIncoming(mended, rare->getParent());
-  return result;
+  return mend_lanes(call, refined, special, [&](IRBuilderBase& rare) {
+    return rare.CreateFDiv(number(1), rare.CreateUnaryIntrinsic(Intrinsic::sqrt, x));
+  });
 }
 
 void replace_instruction(Instruction& old, Value* replacement) {
@@ -156,10 +174,19 @@ Value* call_adopted_math(IRBuilderBase& builder, const CallInst& scalar, ArrayRe
   return call_pseudo_math(builder, adopted_name(scalar), arguments);
 }
 
-void expand_math(Function& function) {
-  for (CallInst* call : all<CallInst>(function))
-    if (is_adopted_math(call))
-      replace_instruction(*call, adopted_name(*call) == "rsqrt" ? expand_rsqrt(*call) : expand_library_call(*call));
+bool expand_math(Function& function) {
+  constexpr std::uint64_t most_inlined = 200; // registers of results; a limit on build time
+  auto adopted = all<CallInst>(function);
+  erase_if(adopted, std::not_fn(is_adopted_math));
+  const unsigned bits = vector_bits(function);
+  std::uint64_t registers = 0;
+  for (const CallInst* call : adopted)
+    registers += divideCeil(call->getType()->getPrimitiveSizeInBits().getFixedValue(), bits);
+  const bool may_inline = bits >= 256 && registers <= most_inlined && !function.hasFnAttribute(Attribute::StrictFP);
+  for (CallInst* call : adopted)
+    replace_instruction(*call,
+                        adopted_name(*call) == "rsqrt" ? expand_rsqrt(*call) : expand_function(*call, may_inline));
+  return !adopted.empty();
 }
 
 } // namespace falx::cpu_passes

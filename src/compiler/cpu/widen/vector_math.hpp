@@ -1,9 +1,9 @@
-// Math functions for vectors of items, from glibc's libmvec.
+// Math functions for vectors of items, from inline_math.hpp or glibc's libmvec.
 //
-//   before:    call float @llvm.sin.f32(float %x)
-//   adopted:   call float @falx.math.sin.1x32(float %x)
-//   widened:   call <16 x float> @falx.math.sin.16x32(<16 x float> %x)
-//   expanded:  two calls of <8 x float> @_ZGVdN8v_sinf
+//   before:    call float @llvm.tan.f32(float %x)
+//   adopted:   call float @falx.math.tan.1x32(float %x)
+//   widened:   call <16 x float> @falx.math.tan.16x32(<16 x float> %x)
+//   expanded:  two calls of <8 x float> @_ZGVdN8v_tanf
 #pragma once
 
 #include "compiler/cpu/items/item_function.hpp"
@@ -19,8 +19,8 @@ bool is_adopted_math(const Value* value);
 Value* call_adopted_math(IRBuilderBase& builder, const CallInst& scalar, ArrayRef<Value*> arguments);
 
 /// Replaces the pseudo-functions with real code. Scalars take the same code as vectors, so that an item's result does
-/// not depend on which items happened to run beside it.
-void expand_math(Function& function);
+/// not depend on which items happened to run beside it. Whether there were any.
+bool expand_math(Function& function);
 
 /// The widest vectors of the processors that `function` is compiled for.
 unsigned vector_bits(const Function& function);
