@@ -70,14 +70,19 @@ void emit_row(IRBuilderBase& builder, const row_versions& versions, item_argumen
 
   for (const auto [index, version] : enumerate(versions.vectors)) {
     BasicBlock* declined = append_block(builder);
-    const auto fits = [&, width = version.width] {
-      return builder.CreateICmpULE(plus(position(), width), row.vector_end);
+    const auto fits = [&, fewest = version.is_masked ? 2 : version.width] {
+      return builder.CreateICmpULE(plus(position(), fewest), row.vector_end);
     };
     go_on_if(fits(), declined);
     BasicBlock* again = start(append_block(builder));
     locate();
+    Value* count = builder.getInt64(version.width);
+    if (version.is_masked) {
+      count = builder.CreateBinaryIntrinsic(Intrinsic::umin, count, builder.CreateSub(row.vector_end, position()));
+      arguments[parameter::active] = builder.CreateNot(builder.CreateShl(builder.getInt64(~std::uint64_t{0}), count));
+    }
     go_on_if(call_inline(builder, *version.code, arguments.values()), declined);
-    builder.CreateStore(plus(position(), version.width), counter);
+    builder.CreateStore(builder.CreateNUWAdd(position(), count), counter);
     if (index == 0) {
       BasicBlock* drained = append_block(builder);
       leave_loop_as_it_is(builder.CreateCondBr(fits(), again, drained));

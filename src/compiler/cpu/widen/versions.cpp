@@ -7,6 +7,7 @@
 #include "compiler/cpu/widen/vector_math.hpp"
 #include "compiler/cpu/widen/widener.hpp"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include <bit>
@@ -19,6 +20,11 @@ constexpr unsigned narrow_width = 8;
 // Limits on build time, in instructions of one item.
 constexpr unsigned largest_to_widen = 4000;
 constexpr unsigned largest_to_widen_twice = 600;
+constexpr unsigned largest_to_fill_512_bits = 1200; ///< the narrow version fills only half of such a register
+constexpr unsigned largest_to_widen_thrice = 200;
+
+/// Below this cost, the few items at the end of a row are not worth a version of their own.
+constexpr double least_for_masked_end = 500;
 
 /// A vector has a copy of the private variables for each lane, on the stack of the thread.
 constexpr std::uint64_t most_private_bytes_in_a_vector = std::uint64_t{256} << 10U;
@@ -59,6 +65,37 @@ unsigned wide_width(const kernel& source, const Function& function, const shape_
   // A row of a work-group of several dimensions often has only 16 items.
   if (most_carried_bits != 0 && most_carried_bits * 32 * 2 <= room && source.group_dimensions <= 1) return 32;
   return most_carried_bits * 16 <= room ? 16 : narrow_width;
+}
+
+/// Whether the address of `load` depends on what it has read in an earlier round, as in a search or a walk along a
+/// list.
+bool feeds_itself(const LoadInst& load, const Loop& loop) {
+  SetVector<const Instruction*> sources;
+  sources.insert(&load);
+  for (std::size_t next = 0; next < sources.size(); ++next)
+    for (const Value* operand : sources[next]->operands()) {
+      if (operand == &load) return true;
+      if (const auto* source = dyn_cast<Instruction>(operand); source != nullptr && loop.contains(source))
+        sources.insert(source);
+    }
+  return false;
+}
+
+/// A short kernel that waits for each load before the next. Only more lanes can put more loads in flight.
+bool waits_for_its_loads(Function& function, const shape_analysis& shapes) {
+  constexpr unsigned longest = 100;
+  return function.getInstructionCount() <= longest && any_of(all<LoadInst>(function), [&](const LoadInst* load) {
+           const Loop* loop = shapes.order().loops().getLoopFor(load->getParent());
+           return loop != nullptr && !shapes.guess(load->getPointerOperand()) && feeds_itself(*load, *loop);
+         });
+}
+
+unsigned speculative_width(const kernel& source, Function& function, const shape_analysis& shapes,
+                           const cost_per_item& cost) {
+  if (cost.lane_work >= cost.vector / 4 && !waits_for_its_loads(function, shapes)) return narrow_width;
+  const unsigned size = function.getInstructionCount();
+  if (size <= largest_to_widen_twice) return wide_width(source, function, shapes);
+  return size <= largest_to_fill_512_bits && vector_bits(function) == 512 ? 16 : narrow_width;
 }
 
 /// Replaces `id` with the sum of its value in lane 0 and the lane, and gives that.
@@ -174,9 +211,8 @@ row_versions make_row_versions(const kernel& source, function_pool& pool, Functi
                                 {lane_set::layout::row, narrow_width, premise::pattern, source.group_dimensions == 1});
   const cost_per_item trusting_cost = estimate_cost(prepared, trusting);
   const bool is_small = prepared.getInstructionCount() <= largest_to_widen_twice;
-  const bool gains_from_width = trusting_cost.lane_work < trusting_cost.vector / 4;
   const unsigned width =
-      is_small && gains_from_width && fits_the_stack(32) ? wide_width(source, prepared, trusting) : narrow_width;
+      fits_the_stack(32) ? speculative_width(source, prepared, trusting, trusting_cost) : narrow_width;
   const lane_set speculative{lane_set::layout::row, width, premise::pattern, trusting.lanes().long_rows};
   const bool speculative_pays =
       trusting_cost.vector < trusting_cost.scalar &&
@@ -185,9 +221,13 @@ row_versions make_row_versions(const kernel& source, function_pool& pool, Functi
   if (!conservative_pays && !speculative_pays) return scalar_because("vectors would be slower");
 
   row_versions made{{}, &prepared, std::to_string(speculative_pays ? width : narrow_width) + " lanes"};
-  for (const auto& [pays, lanes] :
-       {std::pair(speculative_pays, speculative), std::pair(conservative_pays, conservative.lanes())})
-    if (pays) widen(pool, *made.vectors.emplace_back(&pool.clone(prepared), lanes.width).code, lanes);
+  const lane_set masked{lane_set::layout::row, narrow_width, premise::no_wrap, false, true};
+  const bool masked_pays = conservative_cost.scalar > least_for_masked_end &&
+                           conservative_cost.vector * narrow_width < 1.5 * conservative_cost.scalar &&
+                           prepared.getInstructionCount() <= largest_to_widen_thrice;
+  for (const auto& [pays, lanes] : {std::pair(speculative_pays, speculative),
+                                    std::pair(conservative_pays, conservative.lanes()), std::pair(masked_pays, masked)})
+    if (pays) widen(pool, *made.vectors.emplace_back(&pool.clone(prepared), lanes.width, lanes.masked).code, lanes);
   return made;
 }
 

@@ -9,10 +9,11 @@ struct row_versions {
   struct version {
     Function* code;
     unsigned width;
+    bool is_masked; ///< it takes the two or more items at the end of a row, as the `active` lanes
   };
 
   /// Widest first. Items that none accepts go to `single`.
-  SmallVector<version, 2> vectors;
+  SmallVector<version, 3> vectors;
   Function* single;
   std::string remark; ///< for the report
 };

@@ -16,11 +16,16 @@ Value* blend(IRBuilderBase& builder, Value* lanes, Value* chosen, Value* others)
   return others;
 }
 
+/// Of scattered accesses, for each lane. LLVM's later passes take time that grows with the square of the accesses in a
+/// block. A row with many has few lanes.
+std::size_t most_to_copy(lane_set lanes) { return lanes.items == lane_set::layout::sub_group ? 32 : 160; }
+
 } // namespace
 
 widener::widener(Function& function, lane_set lanes, const TargetTransformInfo& target)
     : m_function(function), m_target(target), m_shapes(function, lanes), m_width(lanes.width),
-      m_saves_code(lanes.masked || has_many_scattered_accesses()), m_builder(function.getContext()) {}
+      m_scattered_accesses(count_scattered_accesses()),
+      m_saves_code(lanes.masked || m_scattered_accesses > most_to_copy(lanes)), m_builder(function.getContext()) {}
 
 void widener::run() {
   const auto originals = to_vector(make_pointer_range(m_function));

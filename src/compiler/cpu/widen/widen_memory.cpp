@@ -31,11 +31,8 @@ bool widener::is_scattered(const Instruction& instruction) const {
              access_kind::scattered;
 }
 
-bool widener::has_many_scattered_accesses() const {
-  // LLVM's later passes take time that grows with the square of the accesses in a block. A row with many has few lanes.
-  constexpr int most_in_a_sub_group = 32;
-  return m_shapes.lanes().items == lane_set::layout::sub_group &&
-         count_if(all(m_function), [&](const Instruction* each) { return is_scattered(*each); }) > most_in_a_sub_group;
+std::size_t widener::count_scattered_accesses() const {
+  return count_if(all(m_function), [&](const Instruction* each) { return is_scattered(*each); });
 }
 
 Value* widener::emit_access(const Instruction& access) {
@@ -139,8 +136,10 @@ Value* widener::access_scattered(const Instruction& access) {
   Value* address = address_of(access);
   const Align alignment = getLoadStoreAlignment(&access);
   auto* vector = cast<VectorType>(vector_of(type));
-  if (isa<LoadInst>(access) && !has_all_lanes() && m_target.isLegalMaskedGather(vector, alignment) &&
-      !m_target.forceScalarizeMaskedGather(vector, alignment))
+  constexpr std::size_t many = 32;
+  // The gather instruction is short, but AMD's processors wait for the cache misses of one before they start the next.
+  if (m_scattered_accesses > many && isa<LoadInst>(access) && !has_all_lanes() &&
+      m_target.isLegalMaskedGather(vector, alignment) && !m_target.forceScalarizeMaskedGather(vector, alignment))
     return with_type_of(access, m_builder.CreateMaskedGather(vector, as_vector(address), alignment, m_mask));
 
   // Inactive lanes go to a spare location, which saves a branch for each lane.

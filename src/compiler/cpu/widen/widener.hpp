@@ -60,7 +60,7 @@ private:
 
   // Loads and stores: widen_memory.cpp. For a store the result is null.
   bool is_scattered(const Instruction& instruction) const;
-  bool has_many_scattered_accesses() const;
+  std::size_t count_scattered_accesses() const;
   Value* emit_access(const Instruction& access);
   Value* access_strided(const Instruction& access, Value* first, std::int64_t stride);
   Value* access_contiguous(const Instruction& access, Value* first, bool backwards);
@@ -79,6 +79,7 @@ private:
   const TargetTransformInfo& m_target;
   shape_analysis m_shapes;
   unsigned m_width;
+  std::size_t m_scattered_accesses;
   bool m_saves_code; ///< scattered accesses are loops over the lanes, and not a copy for each
   IRBuilder<> m_builder;
 
