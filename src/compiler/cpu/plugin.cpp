@@ -79,6 +79,8 @@ refusal compile(const kernel& source, function_pool& pool) {
   assert(none_of(all(function), [](const Value* each) { return calls(each, "falx."); }) && "a pseudo-function is left");
   // Without this, the code generator splits 512-bit vectors in two on processors that prefer 256.
   function.addFnAttr("min-legal-vector-width", std::to_string(vector_bits(function)));
+  // Without this, it spills vectors across cache lines, to save a frame pointer.
+  function.addFnAttr("stackrealign");
   function.addFnAttr(made_here);
   pool.keep(function);
   resolve(source, function);
