@@ -18,6 +18,9 @@ if(FALX_CLANG AND NOT FALX_TEST_CXX)
 
   get_property(compiler GLOBAL PROPERTY FALX_COMPILER_PARTS)
   set(compile ${FALX_COMMAND} --falx-targets=cpu -w "-I${PROJECT_SOURCE_DIR}/tests")
+  if(FALX_SANITIZER STREQUAL thread) # or it misses the synchronisation in these files' copies of inline functions
+    list(APPEND compile -fsanitize=thread)
+  endif()
   set(objects "")
   falx_compile(with_passes SOURCES "${kernels}" DEPENDS ${compiler}
                COMMAND ${compile} -O2 -fverify-intermediate-code -DENTRIES=with_passes)

@@ -12,6 +12,9 @@ using ::testing::Each;
 
 TEST(CpuSizes, AWorkGroupHasUpTo8192Items) {
   EXPECT_EQ(cpu_queue().get_device().get_info<sycl::info::device::max_work_group_size>(), 8192U);
+#if defined(__SANITIZE_THREAD__) && !defined(__OPTIMIZE__)
+  GTEST_SKIP() << "the thread sanitizer has no room for a fiber for each item";
+#endif
   for (const int size : {4000, 8192}) {
     const auto results = run_group(size, [=](sycl::nd_item<1> item, int own, int* tile) {
       const int rank = sycl::exclusive_scan_over_group(item.get_group(), 1, sycl::plus<>());

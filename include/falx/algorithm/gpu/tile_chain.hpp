@@ -171,7 +171,9 @@ public:
   /// The whole group calls it last, so that no store waits to learn the result of look_back().
   FALX_DETAIL_INLINE void tidy(const thread_place& me, bool tidies) const {
     if (me.warp != Shape.warps() - 1 || !target::lanes::any(sub_group_team{}, tidies)) return;
-    atomics::fence(sycl::memory_order::acquire, sycl::memory_scope::device);
+    // Not a fence, which the thread sanitizer would not see where tests run this on the CPU.
+    static_cast<void>(atomics::load<sycl::access::address_space::global_space>(m_state + 1, sycl::memory_order::acquire,
+                                                                               sycl::memory_scope::device));
     sync_warp();
     if (me.lane < 2) m_state[me.lane] = 0;
     const std::size_t end = state_words();
