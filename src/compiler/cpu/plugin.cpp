@@ -1,5 +1,6 @@
 // The passes that run kernels on the CPU as vector loops over their work-items. docs/cpu.md describes them.
 #include "compiler/cpu/analysis/arrivals.hpp"
+#include "compiler/cpu/conversions.hpp"
 #include "compiler/cpu/files/apart.hpp"
 #include "compiler/cpu/files/levels.hpp"
 #include "compiler/cpu/files/protocol.hpp"
@@ -94,6 +95,7 @@ struct prepare_pass : PassInfoMixin<prepare_pass> {
 
   PreservedAnalyses run(Module& module, ModuleAnalysisManager&) const {
     if (const char* exports = std::getenv(agreed::exports_variable)) import_functions(module, exports);
+    wrap_narrow_conversions(module);
     call_past_aliases(module);
     add_level_versions(module);
     set_kernels_apart(module);

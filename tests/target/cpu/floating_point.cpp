@@ -35,6 +35,23 @@ TEST(CpuFloatingPoint, LoopsOfTheHostCallTheScalarLibrary) {
     ASSERT_EQ(sines[i], std::sin(static_cast<float>(unknown(i)))) << i;
 }
 
+#ifdef FALX_DETAIL_PASS_CPU
+TEST(CpuFloatingPoint, ANumberTooLargeForAByteWrapsRoundInLoopsAndKernels) {
+  const int first = unknown(200);
+  const auto byte_of = [first](int i) {
+    return static_cast<std::uint8_t>(std::max(static_cast<float>(first + i), 20.F));
+  };
+  std::vector<std::uint8_t> on_host(unknown(256));
+  std::uint8_t* const bytes = on_host.data();
+  for (int i = 0, count = unknown(256); i < count; ++i) bytes[i] = byte_of(i);
+  const std::vector<int> in_kernel = run_group(256, [=](sycl::nd_item<1>, int own, int*) { return byte_of(own); });
+  for (int i = 0; i < 256; ++i) {
+    ASSERT_EQ(on_host[i], (200 + i) % 256);
+    ASSERT_EQ(in_kernel[i], (200 + i) % 256);
+  }
+}
+#endif
+
 TEST(CpuFloatingPoint, ALaunchNeitherInheritsNorLeavesAMode) {
   sycl::queue queue = cpu_queue();
   const auto modes_in_a_launch = [&](int set_at_the_end) {
