@@ -39,6 +39,14 @@ template <class T> bool is_near(T value, T expected) {
   return value == expected || std::abs(value - expected) <= 32 * std::numeric_limits<decltype(size)>::epsilon() * size;
 }
 
+template <class T> T log_gamma(T x) {
+#if defined(__SANITIZE_THREAD__)
+  return sycl::lgamma(x); // the C library's stores the sign in one variable for all threads
+#else
+  return std::lgamma(x);
+#endif
+}
+
 template <class T> class Shim : public ::testing::Test {};
 using reals = ::testing::Types<float, double>;
 TYPED_TEST_SUITE(Shim, reals);
@@ -56,7 +64,7 @@ TYPED_TEST(Shim, RealFunctions) {
         std::sinh(x), std::cosh(x), std::tanh(x), std::asinh(x), std::acosh(1 + x), std::atanh(unit), std::exp(x),
         std::exp2(x), std::expm1(x), std::log(x), std::log2(x), std::log10(x), std::log1p(x), std::logb(x),
         std::pow(x, unit), std::pow(-x, T(3)), std::sqrt(x), std::cbrt(x), std::hypot(x, unit), std::erf(x),
-        std::erfc(unit), std::tgamma(x), std::lgamma(x + 3), std::fmod(x * 0x1p40F, T(7)), std::remainder(x, T(2)),
+        std::erfc(unit), std::tgamma(x), log_gamma(x + 3), std::fmod(x * 0x1p40F, T(7)), std::remainder(x, T(2)),
         std::remquo(x, T(4), &quotient), T(quotient % 8), std::frexp(x, &exponent), T(exponent), std::modf(x, &whole),
         whole, std::ldexp(x, exponent), std::scalbn(x, 3), std::scalbln(x, 3L), T(std::ilogb(x)), T(std::lround(x)),
         T(std::llround(-x)), T(std::lrint(x)), T(std::llrint(-x)), std::round(x), std::rint(x), std::nearbyint(x),
