@@ -79,6 +79,40 @@ TEST(CpuVectorMath, ComplexNumbersKeepTheirInfinities) {
   check(std::numeric_limits<double>::infinity());
 }
 
+TEST(CpuVectorMath, ComplexQuotientsAreTheLibrarysAtEverySize) {
+  const auto check = []<class T>(T) {
+    using limits = std::numeric_limits<T>;
+    const T parts[]{0,
+                    T(1) / 3,
+                    -7,
+                    T(1e30),
+                    T(-1e-30),
+                    limits::max(),
+                    limits::denorm_min(),
+                    limits::infinity(),
+                    limits::quiet_NaN()};
+    std::vector<std::array<std::complex<T>, 2>> inputs;
+    for (const T a : parts)
+      for (const T b : parts)
+        for (const T c : parts)
+          for (const T d : parts) inputs.push_back({{{a, b}, {c, d}}});
+    const auto results = apply_on_cpu(
+        inputs, [](std::array<std::complex<T>, 2> pair) { return std::array{pair[0] / pair[1], pair[1]}; });
+    const auto is_close = [](T got, T want) {
+      return got == want || (std::isnan(got) && std::isnan(want)) ||
+             std::abs(got - want) <= 4 * limits::epsilon() * std::abs(want);
+    };
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      const std::complex<T> want = inputs[i][0] / inputs[i][1];
+      const std::complex<T> got = results[i][0];
+      ASSERT_TRUE(is_close(got.real(), want.real()) && is_close(got.imag(), want.imag()))
+          << inputs[i][0] << " / " << inputs[i][1] << " is " << want << ", not " << got;
+    }
+  };
+  check(float{});
+  check(double{});
+}
+
 TEST(CpuVectorMath, TheEndOfARowGetsTheSameResultsAsTheRest) {
   sycl::queue queue(sycl::cpu_selector_v, rethrow_first);
   for (int size = 33; size <= 48; ++size) {

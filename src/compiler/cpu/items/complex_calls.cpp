@@ -1,5 +1,8 @@
 #include "compiler/cpu/items/complex_calls.hpp"
 
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
 namespace falx::cpu_passes {
 namespace {
 
@@ -39,6 +42,79 @@ void adopt_helper(CallInst& call) {
   call.eraseFromParent();
 }
 
+struct inline_quotient {
+  Value* real;
+  Value* imaginary;
+  Value* needs_library;
+};
+
+/// (a + bi) / (c + di) in doubles, where no product of floats is rounded or out of range.
+inline_quotient divide_floats(IRBuilder<>& builder, std::array<Value*, 4> parts) {
+  for (Value*& part : parts) part = builder.CreateFPExt(part, builder.getDoubleTy());
+  const auto [a, b, c, d] = parts;
+  Value* norm = builder.CreateFAdd(builder.CreateFMul(c, c), builder.CreateFMul(d, d));
+  const auto scaled = [&](Value* top) {
+    return builder.CreateFPTrunc(builder.CreateFDiv(top, norm), builder.getFloatTy());
+  };
+  Value* real = scaled(builder.CreateFAdd(builder.CreateFMul(a, c), builder.CreateFMul(b, d)));
+  Value* imaginary = scaled(builder.CreateFSub(builder.CreateFMul(b, c), builder.CreateFMul(a, d)));
+  return {real, imaginary, builder.CreateFCmpUNO(real, imaginary)};
+}
+
+/// Smith's method, which is safe while each part is 0 or of a moderate size, and the divisor is not 0.
+inline_quotient divide_doubles(IRBuilder<>& builder, const std::array<Value*, 4>& parts) {
+  const auto size_of = [&](Value* x) { return builder.CreateUnaryIntrinsic(Intrinsic::fabs, x); };
+  const auto number = [&](double x) { return ConstantFP::get(builder.getDoubleTy(), x); };
+  const auto [a, b, c, d] = parts;
+  Value* is_steep = builder.CreateFCmpOLT(size_of(c), size_of(d));
+  Value* large = builder.CreateSelect(is_steep, d, c);
+  Value* small = builder.CreateSelect(is_steep, c, d);
+  Value* ratio = builder.CreateFDiv(small, large);
+  Value* divisor = builder.CreateFAdd(builder.CreateFMul(small, ratio), large);
+  Value* a_scaled = builder.CreateFMul(a, ratio);
+  Value* b_scaled = builder.CreateFMul(b, ratio);
+  Value* real = builder.CreateSelect(is_steep, builder.CreateFAdd(a_scaled, b), builder.CreateFAdd(b_scaled, a));
+  Value* imaginary = builder.CreateSelect(is_steep, builder.CreateFSub(b_scaled, a), builder.CreateFSub(b, a_scaled));
+
+  Value* needs_library = builder.CreateFCmpOEQ(large, number(0));
+  for (Value* part : parts) {
+    Value* is_tiny = builder.CreateAnd(builder.CreateFCmpOLT(size_of(part), number(0x1p-250)),
+                                       builder.CreateFCmpONE(part, number(0)));
+    needs_library = builder.CreateOr({needs_library, is_tiny, builder.CreateFCmpUGT(size_of(part), number(0x1p250))});
+  }
+  return {builder.CreateFDiv(real, divisor), builder.CreateFDiv(imaginary, divisor), needs_library};
+}
+
+/// Leaves the call for zeros, infinities and extreme sizes.
+void divide_inline(CallInst& call) {
+  if (call.arg_size() != 4) return;
+  IRBuilder<> builder(&call);
+  const std::array parts{call.getArgOperand(0), call.getArgOperand(1), call.getArgOperand(2), call.getArgOperand(3)};
+  const auto [real, imaginary, needs_library] =
+      parts[0]->getType()->isFloatTy() ? divide_floats(builder, parts) : divide_doubles(builder, parts);
+  BasicBlock* before = call.getParent();
+  Instruction* rare = SplitBlockAndInsertIfThen(needs_library, call.getIterator(), false,
+                                                MDBuilder(call.getContext()).createUnlikelyBranchWeights());
+  BasicBlock* after = call.getParent();
+  const SmallVector<Use*, 4> uses(make_pointer_range(call.uses()));
+  IRBuilder<> later(call.getNextNode());
+  call.moveBefore(rare->getIterator());
+  builder.SetInsertPoint(rare);
+
+  // A phi for each part, since vectors cannot hold a struct.
+  const bool is_vector = call.getType()->isVectorTy();
+  Value* result = PoisonValue::get(call.getType());
+  for (unsigned part = 0; part < 2; ++part) {
+    PHINode* either = PHINode::Create(real->getType(), 2, "", after->begin());
+    either->addIncoming(part == 0 ? real : imaginary, before);
+    either->addIncoming(is_vector ? builder.CreateExtractElement(&call, part) : builder.CreateExtractValue(&call, part),
+                        call.getParent());
+    result =
+        is_vector ? later.CreateInsertElement(result, either, part) : later.CreateInsertValue(result, either, part);
+  }
+  for (Use* use : uses) use->set(result);
+}
+
 void adopt_absolute_value(CallInst& call) {
   IRBuilder<> builder(&call);
   SmallVector<Value*, 2> parts(call.args());
@@ -58,6 +134,7 @@ void adopt_complex_calls(Function& function) {
   for (CallInst* call : all<CallInst>(function)) {
     const Function* callee = call->getCalledFunction();
     if (callee == nullptr || call->getType()->isVoidTy() || call->isStrictFP()) continue;
+    if (is_contained({"__divsc3", "__divdc3"}, callee->getName())) divide_inline(*call);
     if (is_contained({"__mulsc3", "__muldc3", "__divsc3", "__divdc3"}, callee->getName()))
       adopt_helper(*call);
     else if (is_contained({"cabsf", "cabs"}, callee->getName()) && callee->isDeclaration())

@@ -10,7 +10,7 @@
 
 namespace falx::cpu_passes {
 
-/// Takes products, quotients and absolute values.
+/// Takes products, quotients and absolute values. A quotient of ordinary numbers needs no call.
 void adopt_complex_calls(Function& function);
 
 } // namespace falx::cpu_passes
