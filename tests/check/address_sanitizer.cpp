@@ -42,5 +42,5 @@ int main() {
     queue.wait_and_throw();
   }
   if (errors == 1 && data[63] == 80 && knows_private_memory(queue, data)) std::fputs("fibers are clean\n", stderr);
-  queue.parallel_for(65, [=](sycl::id<1> i) { data[i] = 0; }).wait();
+  queue.parallel_for(65, [=](sycl::id<1> i) { data[i] = static_cast<int>(i); }).wait();
 }
