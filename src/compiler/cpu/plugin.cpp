@@ -78,9 +78,8 @@ refusal compile(const kernel& source, function_pool& pool) {
   pool.run(pipeline::finish, function);
   if (expand_math(function)) pool.run(pipeline::share, function);
   assert(none_of(all(function), [](const Value* each) { return calls(each, "falx."); }) && "a pseudo-function is left");
-  // Without this, the code generator splits 512-bit vectors in two on processors that prefer 256.
-  function.addFnAttr("min-legal-vector-width", std::to_string(vector_bits(function)));
-  // Without this, it spills vectors across cache lines, to save a frame pointer.
+  allow_widest_vectors(function);
+  // Without this, the code generator spills vectors across cache lines, to save a frame pointer.
   function.addFnAttr("stackrealign");
   function.addFnAttr(made_here);
   pool.keep(function);
@@ -165,8 +164,8 @@ struct finish_pass : PassInfoMixin<finish_pass> {
 struct mask_pass : PassInfoMixin<mask_pass> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
     for (Function& function : module) {
-      if (!function.hasFnAttribute(made_here) || vector_bits(function) == 512) continue;
-      keep_masks_wide(function);
+      if (!function.hasFnAttribute(made_here)) continue;
+      (vector_bits(function) == 512 ? convert_masks_by_selecting : keep_masks_wide)(function);
       assert(!verifyFunction(function, &errs()));
     }
     return PreservedAnalyses::none();

@@ -3,7 +3,7 @@ if(FALX_TEST_CPU)
   list(APPEND options -DFALX_TEST_CHOSE_ITS_CPU)
 endif()
 set(sources work_groups.cpp communication.cpp floating_point.cpp sizes.cpp)
-falx_add_test(cpu_work_groups SOURCES ${sources} vector_math.cpp OPTIONS ${options})
+falx_add_test(cpu_work_groups SOURCES ${sources} rewrites.cpp vector_math.cpp OPTIONS ${options})
 
 if(FALX_CLANG AND NOT FALX_TEST_CXX)
   falx_add_test(cpu_fibers SOURCES ${sources} OPTIONS -O0 ${options})

@@ -52,6 +52,9 @@ template <class T> void check_common_functions() {
   expect_within<T>(3, [](T x) { return sycl::exp(x); }, expl);
   expect_within<T>(3, [](T x) { return sycl::exp2(x); }, exp2l);
   expect_within<T>(4, [](T x) { return std::log(x); }, logl);
+  expect_within<T>(3, [](T x) { return sycl::log2(x); }, log2l);
+  for (const T y : {T{0}, T{-3}, T{1e-20}})
+    expect_within<T>(4, [y](T x) { return sycl::hypot(x, y); }, [y](T x) { return hypotl(x, y); });
   expect_within<T>(4, [](T x) { return sycl::sin(x); }, sinl);
   expect_within<T>(4, [](T x) { return sycl::cos(x); }, cosl);
   for (const T y : {T{-0.625}, T{3}, T{31.5}, T{-1000}})

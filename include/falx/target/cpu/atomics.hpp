@@ -64,9 +64,17 @@ FALX_DETAIL_INLINE bool compare_exchange(T* object, T& expected, T desired, sycl
   }
 }
 
+/// The lanes of a vector would make each other's swaps fail. The thread sanitizer does not know this instruction.
+#if defined(FALX_DETAIL_PASS_CPU) && !defined(__SANITIZE_THREAD__)
+template <class T> constexpr bool adds_reals = std::is_same_v<T, float> || std::is_same_v<T, double>;
+#else
+template <class T> constexpr bool adds_reals = false;
+#endif
+
 template <op Op, sycl::access::address_space Space, class T>
-inline constexpr bool has_fetch = (one_thread<Space> && !NarrowFloat<T>) || Op == op::exchange ||
-                                  (std::is_integral_v<T> && Op != op::min && Op != op::max);
+inline constexpr bool has_fetch =
+    (one_thread<Space> && !NarrowFloat<T>) || Op == op::exchange || (Op == op::add && adds_reals<T>) ||
+    (std::is_integral_v<T> && Op != op::min && Op != op::max);
 
 template <op Op, sycl::access::address_space Space, class T>
 FALX_DETAIL_INLINE T fetch(T* object, T operand, sycl::memory_order order, [[maybe_unused]] sycl::memory_scope scope) {

@@ -1,7 +1,9 @@
 // Rough costs of an item function, for choosing between scalars and vectors. The unit is one simple instruction.
 #pragma once
 
+#include "compiler/cpu/analysis/prices.hpp"
 #include "compiler/cpu/analysis/shapes.hpp"
+#include "compiler/cpu/items/function_pool.hpp"
 
 namespace falx::cpu_passes {
 
@@ -11,6 +13,9 @@ struct cost_per_item {
   double lane_work = 0; ///< the part of `vector` whose code is repeated for each lane
 };
 
-cost_per_item estimate_cost(Function& function, const shape_analysis& shapes);
+cost_per_item estimate_cost(Function& function, const shape_analysis& shapes, function_pool& pool);
+
+/// Whether the weights of the branches say that `block` hardly ever runs.
+bool is_rare(const BasicBlock& block);
 
 } // namespace falx::cpu_passes

@@ -4,6 +4,7 @@
 #include "compiler/cpu/items/collectives.hpp"
 #include "compiler/cpu/widen/vector_math.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -53,7 +54,35 @@ bool has_vector_form(const Instruction& instruction, const shape_analysis& shape
          });
 }
 
-access_kind classify_access(const Instruction& access, shape address, bool masked) {
+Intrinsic::ID reduction_of(AtomicRMWInst::BinOp operation) {
+  switch (operation) {
+  case AtomicRMWInst::Add:
+  case AtomicRMWInst::Sub: return Intrinsic::vector_reduce_add;
+  case AtomicRMWInst::And: return Intrinsic::vector_reduce_and;
+  case AtomicRMWInst::Or: return Intrinsic::vector_reduce_or;
+  case AtomicRMWInst::Xor: return Intrinsic::vector_reduce_xor;
+  case AtomicRMWInst::Max: return Intrinsic::vector_reduce_smax;
+  case AtomicRMWInst::Min: return Intrinsic::vector_reduce_smin;
+  case AtomicRMWInst::UMax: return Intrinsic::vector_reduce_umax;
+  case AtomicRMWInst::UMin: return Intrinsic::vector_reduce_umin;
+  case AtomicRMWInst::FAdd: return Intrinsic::vector_reduce_fadd;
+  default: return Intrinsic::not_intrinsic;
+  }
+}
+
+bool updates_together(const Instruction& instruction, const shape_analysis& shapes) {
+  const auto* update = dyn_cast<AtomicRMWInst>(&instruction);
+  if (update == nullptr || update->isVolatile() || shapes.guess(update->getPointerOperand()) != 0 ||
+      reduction_of(update->getOperation()) == Intrinsic::not_intrinsic)
+    return false;
+  if (update->getType()->isIntegerTy()) return update->use_empty() || update->getOperation() == AtomicRMWInst::Add;
+  // Real numbers are still added one by one, so there only a lock can be saved.
+  return update->use_empty() && (update->getType()->isFloatTy() || update->getType()->isDoubleTy()) &&
+         update->getSyncScopeID() != SyncScope::SingleThread &&
+         !update->getFunction()->hasFnAttribute(Attribute::StrictFP);
+}
+
+access_kind classify_access(const Instruction& access, shape address) {
   constexpr std::int64_t widest_interleave = 4;
   if (address == 0) return access_kind::uniform;
   Type* type = getLoadStoreType(&access);
@@ -63,7 +92,16 @@ access_kind classify_access(const Instruction& access, shape address, bool maske
   const auto size = static_cast<std::int64_t>(layout.getTypeAllocSize(type));
   if (*address == size || *address == -size) return access_kind::contiguous;
   const bool is_close = *address > 0 && *address % size == 0 && *address / size <= widest_interleave;
-  return isa<LoadInst>(access) && !masked && is_close ? access_kind::interleaved : access_kind::scattered;
+  return isa<LoadInst>(access) && is_close ? access_kind::interleaved : access_kind::scattered;
+}
+
+bool is_scattered(const Instruction& instruction, const shape_analysis& shapes) {
+  if (!isa<LoadInst, StoreInst>(instruction) || instruction.isAtomic() || instruction.isVolatile() ||
+      shapes.of(&instruction))
+    return false;
+  const Value* address = getLoadStorePointerOperand(&instruction);
+  return !calls(getUnderlyingObject(address), pseudo::lane_buffer) &&
+         classify_access(instruction, shapes.guess(address)) == access_kind::scattered;
 }
 
 } // namespace falx::cpu_passes

@@ -14,6 +14,12 @@ refusal find_lockstep_hazard(Function& function, const shape_analysis& shapes);
 /// Whether an instruction with varying operands has a vector form. Loads and stores are another matter.
 bool has_vector_form(const Instruction& instruction, const shape_analysis& shapes);
 
+/// The intrinsic that joins the operands of such updates, if there is one.
+Intrinsic::ID reduction_of(AtomicRMWInst::BinOp operation);
+
+/// Whether `instruction` is an atomic update, probably of one address, that can be made once for all lanes.
+bool updates_together(const Instruction& instruction, const shape_analysis& shapes);
+
 enum class access_kind {
   uniform,
   contiguous,  ///< forwards or backwards
@@ -22,6 +28,9 @@ enum class access_kind {
 };
 
 /// How the lanes of a plain load or store with that shape of address lie in memory.
-access_kind classify_access(const Instruction& access, shape address, bool masked);
+access_kind classify_access(const Instruction& access, shape address);
+
+/// A plain load or store that takes an instruction for each lane. A lane buffer's loads may become shuffles.
+bool is_scattered(const Instruction& instruction, const shape_analysis& shapes);
 
 } // namespace falx::cpu_passes

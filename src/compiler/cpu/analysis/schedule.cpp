@@ -20,7 +20,30 @@ schedule::schedule(Function& function) : m_dominators(function), m_loops(m_domin
   SmallVector<BasicBlock*, 4> none;
   place(&function.getEntryBlock(), nullptr, none);
   m_steps.emplace_back();
-  for (step& each : m_steps) each.pending.resize(m_steps.size());
+  for (step& each : m_steps) {
+    each.pending.resize(m_steps.size());
+    if (each.block != nullptr) each.has_lanes_of = find_same_lanes(each.block);
+  }
+}
+
+/// The nearest dominator in the same loop, if no edge between the two leads past `block`.
+std::optional<unsigned> schedule::find_same_lanes(const BasicBlock* block) const {
+  if (block->isEntryBlock() || m_loops.isLoopHeader(block) || is_fatal(block)) return std::nullopt;
+  const DomTreeNode* above = m_dominators.getNode(block)->getIDom();
+  while (above != nullptr && m_loops.getLoopFor(above->getBlock()) != m_loops.getLoopFor(block))
+    above = above->getIDom();
+  if (above == nullptr) return std::nullopt;
+  const unsigned first = step_of(above->getBlock());
+  const unsigned own = step_of(block);
+  for (const step& between : steps().slice(first, own - first)) {
+    if (between.block == nullptr) continue;
+    const auto leads_past = [&](const BasicBlock* next) {
+      return !is_fatal(next) && target(between.block, next) > own;
+    };
+    if (isa<ReturnInst>(between.block->getTerminator()) || any_of(successors(between.block), leads_past))
+      return std::nullopt;
+  }
+  return first;
 }
 
 /// Numbers `block` and those it dominates, but for the ones that are not in `open_loop`: they go to `outside`.

@@ -18,7 +18,9 @@ public:
   struct step {
     BasicBlock* block = nullptr;   ///< null for the last step, which returns, and for the end of a loop
     const Loop* repeats = nullptr; ///< for the end of a loop
-    BitVector pending;             ///< the later steps at which other lanes may be waiting
+    /// An earlier step of the same round whose lanes all come here, and no others.
+    std::optional<unsigned> has_lanes_of;
+    BitVector pending; ///< the later steps at which other lanes may be waiting
   };
 
   /// Whether the control flow of `function` is reducible and has no terminator but br, ret and unreachable.
@@ -48,6 +50,7 @@ public:
   static bool is_fatal(const BasicBlock* block) { return isa<UnreachableInst>(block->getTerminator()); }
 
 private:
+  std::optional<unsigned> find_same_lanes(const BasicBlock* block) const;
   void place(BasicBlock* block, const Loop* open_loop, SmallVectorImpl<BasicBlock*>& outside);
   void place_all(SmallVector<BasicBlock*, 4> blocks, const Loop* open_loop, SmallVectorImpl<BasicBlock*>& outside);
 

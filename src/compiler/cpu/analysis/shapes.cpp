@@ -3,6 +3,7 @@
 #include "compiler/cpu/analysis/arrivals.hpp"
 #include "compiler/cpu/analysis/communication.hpp"
 #include "compiler/cpu/items/collectives.hpp"
+#include "compiler/cpu/items/private_arrays.hpp"
 #include "compiler/cpu/widen/full_loops.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -12,6 +13,16 @@
 #include <bit>
 
 namespace falx::cpu_passes {
+
+namespace {
+
+constexpr StringLiteral hint_mark = "falx.hint";
+
+std::uint64_t distance_between_lanes(const AllocaInst& variable) {
+  return element_size(variable) != 0 ? element_size(variable) : private_stride(variable);
+}
+
+} // namespace
 
 std::uint64_t private_stride(const AllocaInst& variable) {
   return alignTo(std::max<std::uint64_t>(*variable.getAllocationSize(variable.getDataLayout()), 1),
@@ -51,6 +62,58 @@ shape_analysis::shape_analysis(Function& function, lane_set lanes)
     changed |= m_order.update([&](const BasicBlock& block) { return diverges(block); });
     if (!changed && !is_lockstep) changed = find_uneven_loops();
   }
+  if (is_lockstep) find_hints();
+}
+
+void shape_analysis::find_hints() {
+  // A loop's phi is first given the stride that it starts with, and loses it if a round changes that.
+  DenseSet<const Value*> refuted;
+  for (std::size_t known = 0;; known = refuted.size()) {
+    m_hints.clear();
+    for (const schedule::step& step : m_order.steps())
+      if (step.block != nullptr)
+        for (const Instruction& instruction : *step.block)
+          if (const shape found = refuted.contains(&instruction) ? std::nullopt : find_hint(instruction))
+            m_hints[&instruction] = found;
+    for (const Loop* loop : m_order.loops().getLoopsInPreorder())
+      for (const PHINode& phi : loop->getHeader()->phis())
+        if (hint(&phi) && any_of(phi.incoming_values(), [&](const Value* each) {
+              return !isa<UndefValue>(each) && guess(each) != hint(&phi);
+            }))
+          refuted.insert(&phi);
+    if (refuted.size() == known) return;
+  }
+}
+
+shape shape_analysis::find_hint(const Instruction& instruction) const {
+  Type* type = instruction.getType();
+  if (of(&instruction) || !(type->isPointerTy() || type->isIntegerTy(32) || type->isIntegerTy(64))) return std::nullopt;
+  if (const MDNode* given = instruction.getMetadata(hint_mark))
+    return mdconst::extract<ConstantInt>(given->getOperand(0))->getSExtValue();
+
+  SmallVector<const Value*, 4> choices;
+  if (const auto* phi = dyn_cast<PHINode>(&instruction)) {
+    for (const auto [value, from] : zip(phi->incoming_values(), phi->blocks()))
+      if (m_order.step_of(from) < m_order.step_of(phi->getParent()) && !isa<UndefValue>(value))
+        choices.push_back(value);
+  } else if (calls(&instruction, "llvm.abs.")) {
+    choices = {instruction.getOperand(0)};
+  } else if (isa<SelectInst>(instruction) && !guess(&instruction) && guess(instruction.getOperand(0))) {
+    choices = {instruction.getOperand(1), instruction.getOperand(2)};
+  }
+  // The other choices are for the edges, where an index is clamped or mirrored.
+  shape widest = 0;
+  for (const Value* each : choices) {
+    const shape found = guess(each);
+    if (!found) return std::nullopt;
+    if (widest == 0 || (*found != 0 && found > widest)) widest = found;
+  }
+  return widest != 0 ? widest : std::nullopt;
+}
+
+void set_hint(LoadInst& load, std::int64_t stride) {
+  Constant* number = ConstantInt::getSigned(Type::getInt64Ty(load.getContext()), stride);
+  load.setMetadata(hint_mark, MDNode::get(load.getContext(), ConstantAsMetadata::get(number)));
 }
 
 bool shape_analysis::find_uneven_loops() {
@@ -107,7 +170,7 @@ shape shape_analysis::of_instruction(const Instruction& instruction) const {
     return std::nullopt;
   if (const auto* phi = dyn_cast<PHINode>(&instruction)) return of_phi(*phi);
   if (const auto* variable = dyn_cast<AllocaInst>(&instruction))
-    return has_lanes ? shape(private_stride(*variable)) : std::nullopt;
+    return has_lanes ? shape(distance_between_lanes(*variable)) : std::nullopt;
   if (is_lane_collective(&instruction)) return has_lanes ? shape(0) : std::nullopt;
   if (calls(&instruction, all_lanes_agree)) return 0;
   if (instruction.mayHaveSideEffects() || instruction.isAtomic()) return std::nullopt;
@@ -187,6 +250,7 @@ SmallVector<Instruction*, 4> shape_analysis::assumptions() const {
 shape shape_analysis::guess(const Value* value, unsigned depth) const {
   constexpr unsigned deepest = 8;
   if (const shape known = of(value)) return known;
+  if (const shape hinted = hint(value)) return hinted;
   const auto* instruction = dyn_cast<Instruction>(value);
   if (instruction == nullptr || !is_index_arithmetic(*instruction) || depth == deepest) return std::nullopt;
   const auto strides = operand_strides(*instruction, [&](const Value* each) { return guess(each, depth + 1); });

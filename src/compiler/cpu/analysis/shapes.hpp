@@ -57,12 +57,18 @@ public:
   /// The shape that `value` has if the premises hold that would have to be tested where it is used.
   shape guess(const Value* value, unsigned depth = 0) const;
 
+  /// The likely stride of a value for which no rule gives one, such as an index that a branch has moved. It holds only
+  /// after a test of all lanes.
+  shape hint(const Value* value) const { return m_hints.lookup(value); }
+
   /// The strides of the operands of `instruction` as `shape_of` gives them; nothing if one varies.
   static std::optional<SmallVector<std::int64_t, 4>> operand_strides(const Instruction& instruction,
                                                                      function_ref<shape(const Value*)> shape_of);
 
 private:
   bool find_uneven_loops();
+  void find_hints();
+  shape find_hint(const Instruction& instruction) const;
   shape of_argument(const Argument& given) const;
   shape of_phi(const PHINode& phi) const;
   shape of_instruction(const Instruction& instruction) const;
@@ -74,12 +80,16 @@ private:
   lane_set m_lanes;
   schedule m_order;
   DenseMap<const Value*, shape> m_shapes;
+  DenseMap<const Value*, shape> m_hints;
   DenseSet<const Value*> m_known_on_entry;
   DenseSet<const Instruction*> m_synchronized_reads;
   SmallPtrSet<const Loop*, 2> m_uneven_loops;
 };
 
-/// The distance between the copies of a private variable that belong to neighbouring items.
+/// Gives `load` a hint, from the value that was kept there.
+void set_hint(LoadInst& load, std::int64_t stride);
+
+/// The room that each item's copy of a private variable takes.
 std::uint64_t private_stride(const AllocaInst& variable);
 
 /// Of all private variables of one item.

@@ -1,5 +1,7 @@
 #include "compiler/cpu/items/function_pool.hpp"
 
+#include "compiler/cpu/widen/vector_math.hpp"
+
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -76,7 +78,14 @@ void function_pool::run(pipeline passes, Function& function) {
   m_analyses.clear(function, function.getName()); // the caller goes on to change it
 }
 
-const TargetTransformInfo& function_pool::target() const { return m_analyses.getResult<TargetIRAnalysis>(m_model); }
+const TargetTransformInfo& function_pool::target() {
+  if (m_wide_model == nullptr) {
+    m_wide_model = &create(m_model.getFunctionType(), "falx.model");
+    allow_widest_vectors(*m_wide_model);
+    new UnreachableInst(m_model.getContext(), &m_wide_model->getEntryBlock());
+  }
+  return m_analyses.getResult<TargetIRAnalysis>(*m_wide_model);
+}
 
 const TargetLibraryInfo& function_pool::library() const { return m_analyses.getResult<TargetLibraryAnalysis>(m_model); }
 
@@ -103,6 +112,10 @@ void inline_requested(Function& function) {
       for (Argument& each : callee.args()) each.removeAttr(Attribute::NoAlias);
     if (const auto inner = inline_call(*call)) calls.append(*inner);
   }
+}
+
+void allow_widest_vectors(Function& function) {
+  function.addFnAttr("min-legal-vector-width", std::to_string(vector_bits(function)));
 }
 
 bool has_feature(const Function& function, StringRef feature) {

@@ -43,11 +43,13 @@ public:
 
   void run(pipeline passes, Function& function);
 
-  const TargetTransformInfo& target() const;
+  /// For code with the widest vectors.
+  const TargetTransformInfo& target();
   const TargetLibraryInfo& library() const;
 
 private:
   Function& m_model;
+  Function* m_wide_model = nullptr;
   PassBuilder& m_builder;
   FunctionAnalysisManager& m_analyses;
   SmallVector<Function*, 16> m_made;
@@ -59,6 +61,9 @@ std::optional<SmallVector<CallBase*, 8>> inline_call(CallBase& call);
 /// A call that inline_requested() will inline.
 CallInst* call_inline(IRBuilderBase& builder, Function& callee, ArrayRef<Value*> arguments);
 void inline_requested(Function& function);
+
+/// Without this, the code generator splits 512-bit vectors in two on processors that prefer 256.
+void allow_widest_vectors(Function& function);
 
 /// Whether `function` is compiled for x86 processors with `feature`, such as "avx2".
 bool has_feature(const Function& function, StringRef feature);

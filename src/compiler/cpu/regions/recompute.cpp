@@ -1,12 +1,14 @@
 #include "compiler/cpu/regions/recompute.hpp"
 
+#include "compiler/cpu/widen/vector_math.hpp"
+
 #include <llvm/ADT/SetVector.h>
 
 namespace falx::cpu_passes {
 namespace {
 
 /// In simple vector instructions. It lets an address hold a quotient and a remainder.
-constexpr unsigned recomputation_budget = 6;
+constexpr double recomputation_budget = 6;
 
 bool leads_to_an_address_or_branch(const Instruction& value) {
   SetVector<const Instruction*> reached;
@@ -21,11 +23,13 @@ bool leads_to_an_address_or_branch(const Instruction& value) {
 
 } // namespace
 
-recomputation_model::recomputation_model(Function& whole, const shape_analysis& across_group)
-    : m_across_group(across_group), m_along_row(whole, {lane_set::layout::row, 8, premise::pattern, true}) {}
+recomputation_model::recomputation_model(Function& whole, const shape_analysis& across_group,
+                                         const TargetTransformInfo& target)
+    : m_target(target), m_across_group(across_group),
+      m_along_row(whole, {lane_set::layout::row, 8, premise::pattern, true}) {}
 
-unsigned recomputation_model::own_cost(const Instruction& value) const {
-  constexpr unsigned too_much = recomputation_budget + 1;
+double recomputation_model::own_cost(const Instruction& value) const {
+  constexpr double too_much = recomputation_budget + 1;
   // What is evenly spaced is one scalar for a whole vector.
   const bool is_scalar = m_across_group.is_uniform(&value) || m_along_row.guess(&value).has_value();
   if (value.isIntDivRem() && !isa<Constant>(value.getOperand(1))) {
@@ -34,16 +38,16 @@ unsigned recomputation_model::own_cost(const Instruction& value) const {
     return keeps_spacing ? recomputation_budget / 2 : too_much;
   }
   if (is_scalar || isa<CastInst>(value)) return 0;
-  const bool is_wide = value.getType()->isIntegerTy(64);
-  if (value.isIntDivRem()) return is_wide ? too_much : 4;
-  return is_wide && value.getOpcode() == Instruction::Mul ? 3 : 1;
+  // For one register, since the array of a wider type would take more loads too.
+  const unsigned bits = value.getDataLayout().getTypeSizeInBits(value.getType());
+  return vector_price(m_target, value, vector_bits(*value.getFunction()) / (bits > 32 ? 64 : 32));
 }
 
 bool recomputation_model::is_cheap(const Instruction& value) {
   constexpr std::size_t most_instructions = 64;
   SetVector<const Instruction*> parts;
   parts.insert(&value);
-  unsigned cost = 0;
+  double cost = 0;
   for (std::size_t next = 0; next < parts.size(); ++next) {
     cost += own_cost(*parts[next]);
     if (cost > recomputation_budget || next == most_instructions) return false;

@@ -1,6 +1,7 @@
 #include "compiler/cpu/regions/regions.hpp"
 
 #include "compiler/cpu/analysis/shapes.hpp"
+#include "compiler/cpu/items/private_arrays.hpp"
 #include "compiler/cpu/regions/cuts.hpp"
 #include "compiler/cpu/regions/recompute.hpp"
 
@@ -17,8 +18,27 @@ constexpr std::uint64_t largest_variable_in_an_array = 256;
 /// The versions for a sub-group hold 64 copies of the private variables on the stack.
 constexpr std::uint64_t most_private_bytes_on_the_stack = 4096;
 
+/// Gives each element of `variable` an array of its own, if it can.
+bool move_elements_to_workspace(const kernel& source, AllocaInst& variable, byte_layout& workspace) {
+  if (!split_into_elements(variable)) return false;
+  const std::uint64_t size = element_size(variable);
+  const std::uint64_t first = workspace.add_per_item(size);
+  spread_elements(variable, (workspace.size() - first) / size);
+  for (std::uint64_t bytes = size; bytes < private_stride(variable); bytes += size) workspace.add_per_item(size);
+  IRBuilder<> builder(&variable);
+  const Function& whole = *variable.getFunction();
+  variable.replaceAllUsesWith(
+      element_address(builder, argument(whole, parameter::workspace), first, source.linear_id(whole), size));
+  variable.eraseFromParent();
+  return true;
+}
+
 refusal move_variables_to_workspace(const kernel& source, Function& whole, group_program& program) {
-  const auto variables = all<AllocaInst>(whole);
+  auto variables = all<AllocaInst>(whole);
+  erase_if(variables, [&](AllocaInst* variable) {
+    return private_stride(*variable) <= largest_variable_in_an_array &&
+           move_elements_to_workspace(source, *variable, program.workspace);
+  });
   byte_layout frame;
   SmallVector<std::uint64_t, 16> offsets;
   for (const AllocaInst* variable : variables) {
@@ -46,7 +66,8 @@ class region_cutter {
 public:
   region_cutter(const kernel& source, function_pool& pool, Function& whole, ArrayRef<cut> cuts, group_program& program)
       : m_source(source), m_pool(pool), m_whole(whole), m_cuts(cuts), m_program(program),
-        m_shapes(whole, {lane_set::layout::work_group}), m_recomputation(whole, m_shapes), m_crossing(cuts.size()) {
+        m_shapes(whole, {lane_set::layout::work_group}), m_recomputation(whole, m_shapes, pool.target()),
+        m_crossing(cuts.size()) {
     for (const auto [index, each] : enumerate(cuts)) m_cut_before[each.resume] = index;
     for (Instruction* value : all(whole)) find_crossings(*value);
   }
@@ -158,12 +179,13 @@ private:
     const auto own =
         to_vector(map_range(crossing, [&](Instruction* value) { return cast<Instruction>(copies[value]); }));
     value_map restored;
-    for (const auto [value, copy] : zip(crossing, own))
-      if (m_spill_slots.contains(value))
-        restored[copy] = builder.CreateTruncOrBitCast(
-            builder.CreateAlignedLoad(stored_type(value->getType()),
-                                      address_of_slot(builder, *value, parameter::inputs), alignment_of(*value)),
-            value->getType());
+    for (const auto [value, copy] : zip(crossing, own)) {
+      if (!m_spill_slots.contains(value)) continue;
+      LoadInst* load = builder.CreateAlignedLoad(
+          stored_type(value->getType()), address_of_slot(builder, *value, parameter::inputs), alignment_of(*value));
+      if (const shape stride = m_recomputation.likely_stride(*value)) set_hint(*load, *stride);
+      restored[copy] = builder.CreateTruncOrBitCast(load, value->getType());
+    }
     for (Instruction* copy : own) recompute(builder, copy, restored);
     for (const auto [value, copy] : zip(crossing, own)) {
       Value* earlier = restored[copy];

@@ -1,5 +1,7 @@
 #include "compiler/cpu/widen/inline_math.hpp"
 
+#include "compiler/cpu/widen/vector_math.hpp"
+
 #include <array>
 #include <cmath>
 
@@ -40,7 +42,26 @@ public:
     });
   }
 
-  inline_result log(Value* x) { return {split_log(x).high, is_beyond_log(x)}; }
+  inline_result log(Value* x) { return with_zero(x, split_log(x).high); }
+
+  /// log2 x = k + log2(1 + f), which is exact for the powers of two.
+  inline_result log2(Value* x) {
+    const auto [k, f] = split_exponent(x);
+    Value* s = m_builder.CreateFDiv(f, plus(f, number(2)));
+    Value* square = times(s, s);
+    Value* tail = times(square, series(square, m_is_float ? 4 : 10, [](int n) { return 2.0 / ((2 * n) + 3); }));
+    Value* small = times(times(s, minus(tail, f)), number(numbers::log2e));
+    return with_zero(x, plus(fma(f, number(numbers::log2e), small), from_integer(k)));
+  }
+
+  /// As it is written, where no square that matters leaves the range of the normal numbers.
+  inline_result hypot(Value* x, Value* y) {
+    Value* sum = plus(rounded_product(x, x), rounded_product(y, y));
+    Value* is_tiny = m_builder.CreateAnd(m_builder.CreateFCmpOLT(sum, number(std::ldexp(1, -m_bias * 3 / 4))),
+                                         m_builder.CreateFCmpUNE(plus(abs(x), abs(y)), number(0)));
+    return {m_builder.CreateUnaryIntrinsic(Intrinsic::sqrt, sum),
+            m_builder.CreateOr(is_tiny, m_builder.CreateFCmpUGT(sum, number(std::ldexp(1, m_bias))))};
+  }
 
   /// The error of the logarithm grows with y, so a large one is left out.
   inline_result pow(Value* x, Value* y) {
@@ -106,11 +127,17 @@ private:
                       : std::array{0x1.921fb54442d18p0, 0x1.1a62633145c07p-54, -0x1.f1976b7ed8fbcp-110};
   }
 
-  /// The sum of coefficient(k) x^k, by Horner's rule.
+  /// The sum of coefficient(k) x^k. Estrin's scheme has a shorter chain of dependent steps than Horner's rule; the
+  /// first term is added last, so that the others' errors count for little.
   Value* series(Value* x, int terms, function_ref<double(int)> coefficient) {
-    Value* sum = number(coefficient(terms - 1));
-    for (int k = terms - 2; k >= 0; --k) sum = fma(sum, x, number(coefficient(k)));
-    return sum;
+    SmallVector<Value*, 16> sums;
+    for (int k = 1; k < terms; ++k) sums.push_back(number(coefficient(k)));
+    for (Value* power = x; sums.size() > 1; power = times(power, power)) {
+      for (std::size_t k = 0; k < sums.size(); k += 2)
+        sums[k / 2] = k + 1 < sums.size() ? fma(sums[k + 1], power, sums[k]) : sums[k];
+      sums.truncate(divideCeil(sums.size(), 2));
+    }
+    return fma(sums[0], x, number(coefficient(0)));
   }
 
   Value* exp_near_zero(Value* x) {
@@ -119,6 +146,7 @@ private:
 
   /// x 2^n, in two steps, since 2^n itself may not be a normal number.
   Value* scaled(Value* x, Value* n) {
+    if (Value* at_once = scale_at_once(m_builder, x, n)) return at_once;
     Value* whole = to_integer(n);
     Value* half = m_builder.CreateAShr(whole, 1);
     const auto power = [&](Value* exponent) {
@@ -145,6 +173,20 @@ private:
     return m_builder.CreateICmpUGE(m_builder.CreateSub(bits_of(x), integer(least)), integer(least * 2 * m_bias));
   }
 
+  /// Zeros are common, and the library takes a lane at a time for them.
+  inline_result with_zero(Value* x, Value* logarithm) {
+    Value* is_zero = m_builder.CreateFCmpOEQ(x, number(0));
+    return {m_builder.CreateSelect(is_zero, ConstantFP::getInfinity(m_type, true), logarithm),
+            m_builder.CreateAnd(is_beyond_log(x), m_builder.CreateNot(is_zero))};
+  }
+
+  /// The integer k and the small f for which x = 2^k (1 + f).
+  std::pair<Value*, Value*> split_exponent(Value* x) {
+    Value* k =
+        m_builder.CreateAShr(m_builder.CreateSub(bits_of(x), bits_of(number(numbers::inv_sqrt2))), m_fraction_bits);
+    return {k, minus(from_bits(m_builder.CreateSub(bits_of(x), m_builder.CreateShl(k, m_fraction_bits))), number(1))};
+  }
+
   /// `large` is zero, or has an exponent no less than that of `small`.
   split_value exact_sum(Value* large, Value* small) {
     Value* high = plus(large, small);
@@ -153,9 +195,7 @@ private:
 
   /// With x = 2^k (1 + f) and s = f / (2 + f), log x = k ln 2 + 2 atanh s.
   split_value split_log(Value* x) {
-    Value* k =
-        m_builder.CreateAShr(m_builder.CreateSub(bits_of(x), bits_of(number(numbers::inv_sqrt2))), m_fraction_bits);
-    Value* f = minus(from_bits(m_builder.CreateSub(bits_of(x), m_builder.CreateShl(k, m_fraction_bits))), number(1));
+    const auto [k, f] = split_exponent(x);
     Value* inverse = m_builder.CreateFDiv(number(2), plus(f, number(2)));
     Value* twice_s = rounded_product(f, inverse);
     // 2 f - twice_s (2 + f), which the rounding of the quotient has left over
@@ -190,6 +230,8 @@ std::optional<inline_result> emit_inline_math(IRBuilderBase& builder, StringRef 
   if (name == "exp") return inline_result{emit.exp(x)};
   if (name == "exp2") return inline_result{emit.exp2(x)};
   if (name == "log") return emit.log(x);
+  if (name == "log2") return emit.log2(x);
+  if (name == "hypot") return emit.hypot(x, arguments[1]);
   if (name == "pow") return emit.pow(x, arguments[1]);
   if (name == "sin" || name == "cos") return emit.sine(x, name == "cos");
   return std::nullopt;

@@ -63,4 +63,15 @@ void keep_masks_wide(Function& function) {
   for (Instruction* logic : masks) logic->eraseFromParent();
 }
 
+void convert_masks_by_selecting(Function& function) {
+  for (UIToFPInst* conversion : all<UIToFPInst>(function)) {
+    if (!is_mask(conversion->getOperand(0))) continue;
+    Type* type = conversion->getType();
+    conversion->replaceAllUsesWith(
+        IRBuilder<>(conversion)
+            .CreateSelect(conversion->getOperand(0), ConstantFP::get(type, 1), ConstantFP::get(type, 0)));
+    conversion->eraseFromParent();
+  }
+}
+
 } // namespace falx::cpu_passes

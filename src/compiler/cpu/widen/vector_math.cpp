@@ -150,6 +150,22 @@ unsigned vector_bits(const Function& function) {
   return has_feature(function, "avx2") && has_feature(function, "fma") ? 256 : 128;
 }
 
+Value* scale_at_once(IRBuilderBase& builder, Value* x, Value* n) {
+  const auto bits = std::min<unsigned>(512, x->getType()->getPrimitiveSizeInBits());
+  if (bits < 256 || !has_feature(*builder.GetInsertBlock()->getParent(), "avx512vl")) return nullptr;
+  const unsigned lanes = bits / x->getType()->getScalarSizeInBits();
+  const std::string name = (Twine("llvm.x86.avx512.mask.scalef.") +
+                            (x->getType()->getScalarType()->isFloatTy() ? "ps." : "pd.") + Twine(bits))
+                               .str();
+  return in_pieces(builder, {x, n}, lanes, [&](ArrayRef<Value*> pieces) {
+    constexpr unsigned current_rounding = 4;
+    Value* all_lanes = Constant::getAllOnesValue(builder.getIntNTy(std::max(lanes, 8U)));
+    SmallVector<Value*, 5> arguments{pieces[0], pieces[1], pieces[0], all_lanes};
+    if (bits == 512) arguments.push_back(builder.getInt32(current_rounding));
+    return call_by_name(builder, name, pieces[0]->getType(), arguments);
+  });
+}
+
 void adopt_math(Function& function) {
   using namespace PatternMatch;
   if (!has_feature(function, "sse2") || !function.hasFnAttribute(kernels_use_libmvec)) return;

@@ -22,6 +22,9 @@ Value* call_adopted_math(IRBuilderBase& builder, const CallInst& scalar, ArrayRe
 /// not depend on which items happened to run beside it. Whether there were any.
 bool expand_math(Function& function);
 
+/// x 2^n for a whole number n, rounded once, where the processor has an instruction for such vectors; otherwise null.
+Value* scale_at_once(IRBuilderBase& builder, Value* x, Value* n);
+
 /// The widest vectors of the processors that `function` is compiled for.
 unsigned vector_bits(const Function& function);
 

@@ -2,8 +2,12 @@
 
 #include "compiler/cpu/analysis/cost.hpp"
 #include "compiler/cpu/items/collectives.hpp"
+#include "compiler/cpu/items/private_arrays.hpp"
 #include "compiler/cpu/widen/full_loops.hpp"
+#include "compiler/cpu/widen/prefetch.hpp"
 #include "compiler/cpu/widen/reconverge.hpp"
+#include "compiler/cpu/widen/row_walks.hpp"
+#include "compiler/cpu/widen/short_branches.hpp"
 #include "compiler/cpu/widen/vector_math.hpp"
 #include "compiler/cpu/widen/widener.hpp"
 
@@ -30,16 +34,18 @@ constexpr double least_for_masked_end = 500;
 constexpr std::uint64_t most_private_bytes_in_a_vector = std::uint64_t{256} << 10U;
 
 /// A copy of `item` in the terms that the widener knows.
-Function& prepare_for_lanes(function_pool& pool, Function& item) {
+Function& prepare_for_lanes(const kernel& source, function_pool& pool, Function& item) {
   Function& copy = pool.clone(item);
   if (any_of(all(copy), [](const Instruction* each) { return each->getType()->isVectorTy(); }))
     pool.run(pipeline::scalarize, copy);
   adopt_math(copy);
+  mark_for_prefetching(source, pool, copy);
   return copy;
 }
 
 refusal make_canonical(function_pool& pool, Function& function) {
   if (function.getInstructionCount() > largest_to_widen) return "it is too large";
+  for (AllocaInst* variable : all<AllocaInst>(function)) split_into_elements(*variable);
   pool.run(pipeline::canonical, function);
   if (!schedule::can_order(function)) return "it has a computed goto";
   return std::nullopt;
@@ -48,12 +54,15 @@ refusal make_canonical(function_pool& pool, Function& function) {
 void widen(function_pool& pool, Function& function, lane_set lanes) {
   if (lanes.trust == premise::pattern && add_full_loops(function, shape_analysis(function, lanes)))
     pool.run(pipeline::canonical, function);
-  widener(function, lanes, pool.target()).run();
+  for (AllocaInst* variable : all<AllocaInst>(function))
+    if (element_size(*variable) != 0) spread_elements(*variable, lanes.width);
+  widener(function, lanes, pool).run();
   pool.run(pipeline::promote, function);
 }
 
 /// More lanes hide the latency of what a loop carries, for as long as the registers last.
-unsigned wide_width(const kernel& source, const Function& function, const shape_analysis& shapes) {
+unsigned wide_width(const kernel& source, const Function& function, const shape_analysis& shapes,
+                    const TargetTransformInfo& target) {
   unsigned most_carried_bits = 0;
   for (const Loop* loop : shapes.order().loops().getLoopsInPreorder()) {
     unsigned bits = 0;
@@ -61,7 +70,7 @@ unsigned wide_width(const kernel& source, const Function& function, const shape_
       if (!shapes.of(&phi)) bits += function.getDataLayout().getTypeSizeInBits(phi.getType());
     most_carried_bits = std::max(most_carried_bits, bits);
   }
-  const unsigned room = vector_bits(function) * (vector_bits(function) == 512 ? 24 : 12);
+  const unsigned room = register_file_bits(target, function) * 3 / 4;
   // A row of a work-group of several dimensions often has only 16 items.
   if (most_carried_bits != 0 && most_carried_bits * 32 * 2 <= room && source.group_dimensions <= 1) return 32;
   return most_carried_bits * 16 <= room ? 16 : narrow_width;
@@ -91,10 +100,10 @@ bool waits_for_its_loads(Function& function, const shape_analysis& shapes) {
 }
 
 unsigned speculative_width(const kernel& source, Function& function, const shape_analysis& shapes,
-                           const cost_per_item& cost) {
+                           const cost_per_item& cost, const TargetTransformInfo& target) {
   if (cost.lane_work >= cost.vector / 4 && !waits_for_its_loads(function, shapes)) return narrow_width;
   const unsigned size = function.getInstructionCount();
-  if (size <= largest_to_widen_twice) return wide_width(source, function, shapes);
+  if (size <= largest_to_widen_twice) return wide_width(source, function, shapes, target);
   return size <= largest_to_fill_512_bits && vector_bits(function) == 512 ? 16 : narrow_width;
 }
 
@@ -182,6 +191,7 @@ refusal widen_for_sub_group(const kernel& source, function_pool& pool, Function&
   if (refusal why = make_canonical(pool, function)) return why;
   const lane_set lanes{lane_set::layout::sub_group, source.sub_group_size,
                        is_complete ? premise::pattern : premise::none, false, !is_complete};
+  merge_short_branches(pool, function, lanes);
   if (refusal why = reconverge_at_collectives(pool, function, lanes)) return why;
   if (refusal why = find_lockstep_hazard(function, shape_analysis(function, lanes))) return why;
   widen(pool, function, lanes);
@@ -197,22 +207,25 @@ row_versions make_row_versions(const kernel& source, function_pool& pool, Functi
     return private_bytes(item) * width <= most_private_bytes_in_a_vector;
   };
   if (!fits_the_stack(narrow_width)) return scalar_because("its private variables are too large for vectors");
-  Function& prepared = prepare_for_lanes(pool, item);
+  Function& prepared = prepare_for_lanes(source, pool, item);
   if (refusal why = make_canonical(pool, prepared)) return scalar_because(*why);
+  const lane_set any_row{lane_set::layout::row, narrow_width, premise::no_wrap};
+  merge_short_branches(pool, prepared, any_row);
+  if (prepared.getInstructionCount() <= largest_to_widen_twice) unroll_row_walks(pool, prepared, any_row);
 
   // The conservative version takes the vectors that are left over, and those for which the speculative one's premises
   // fail.
-  const shape_analysis conservative(prepared, {lane_set::layout::row, narrow_width, premise::no_wrap});
+  const shape_analysis conservative(prepared, any_row);
   if (refusal why = find_lockstep_hazard(prepared, conservative)) return scalar_because(*why);
-  const cost_per_item conservative_cost = estimate_cost(prepared, conservative);
+  const cost_per_item conservative_cost = estimate_cost(prepared, conservative, pool);
   const bool conservative_pays = conservative_cost.vector < conservative_cost.scalar;
 
   const shape_analysis trusting(prepared,
                                 {lane_set::layout::row, narrow_width, premise::pattern, source.group_dimensions == 1});
-  const cost_per_item trusting_cost = estimate_cost(prepared, trusting);
+  const cost_per_item trusting_cost = estimate_cost(prepared, trusting, pool);
   const bool is_small = prepared.getInstructionCount() <= largest_to_widen_twice;
   const unsigned width =
-      fits_the_stack(32) ? speculative_width(source, prepared, trusting, trusting_cost) : narrow_width;
+      fits_the_stack(32) ? speculative_width(source, prepared, trusting, trusting_cost, pool.target()) : narrow_width;
   const lane_set speculative{lane_set::layout::row, width, premise::pattern, trusting.lanes().long_rows};
   const bool speculative_pays =
       trusting_cost.vector < trusting_cost.scalar &&
@@ -234,7 +247,7 @@ row_versions make_row_versions(const kernel& source, function_pool& pool, Functi
 refusal make_sub_group_versions(const kernel& source, function_pool& pool, Function& item, sub_group_versions& made) {
   if (source.freedom != protocol::item_freedom::any)
     return "its items share accumulators and use sub-group collectives";
-  Function& prepared = prepare_for_lanes(pool, item);
+  Function& prepared = prepare_for_lanes(source, pool, item);
   if (prepared.getInstructionCount() <= largest_to_widen_twice) {
     Function& complete = pool.clone(prepared);
     if (!widen_for_sub_group(source, pool, complete, true)) made.complete = &complete;

@@ -22,8 +22,9 @@ std::size_t most_to_copy(lane_set lanes) { return lanes.items == lane_set::layou
 
 } // namespace
 
-widener::widener(Function& function, lane_set lanes, const TargetTransformInfo& target)
-    : m_function(function), m_target(target), m_shapes(function, lanes), m_width(lanes.width),
+widener::widener(Function& function, lane_set lanes, function_pool& pool)
+    : m_function(function), m_target(pool.target()), m_shapes(function, lanes),
+      m_records(function, m_shapes, pool.library()), m_width(lanes.width),
       m_scattered_accesses(count_scattered_accesses()),
       m_saves_code(lanes.masked || m_scattered_accesses > most_to_copy(lanes)), m_builder(function.getContext()) {}
 
@@ -83,7 +84,8 @@ void widener::emit_step(unsigned index) {
   m_builder.SetInsertPoint(m_bodies[index]);
   m_in_this_block.clear();
   const bool is_fatal = step.block != nullptr && schedule::is_fatal(step.block);
-  m_mask = step.pending.any() || is_fatal ? load_mask(index) : m_entry_mask;
+  m_mask = step.pending.any() || is_fatal ? load_mask(step.has_lanes_of.value_or(index)) : m_entry_mask;
+  store_mask(index, m_mask);
   if (step.block != nullptr) {
     emit_block(*step.block);
     emit_terminator(index);
@@ -174,7 +176,7 @@ void widener::go_on(unsigned from, ArrayRef<unsigned> sent_to, bool has_lanes) {
   assert(waiting.any() && "lanes are never lost");
   const auto next = static_cast<unsigned>(waiting.find_first());
   clear_steps(BitVector(steps[next].pending).reset(waiting));
-  const bool is_certain = steps[next].pending.none() || (has_lanes && next == sent_to[0]);
+  const bool is_certain = steps[next].pending.none() || steps[next].has_lanes_of || (has_lanes && next == sent_to[0]);
   m_builder.CreateBr(is_certain ? m_bodies[next] : guarded_entry(next));
 }
 

@@ -97,24 +97,29 @@ Value* widener::held(Value* original) {
 Value* widener::as_vector(Value* original) {
   const shape stride = m_shapes.of(original);
   Value* value = held(original);
-  if (!stride) return value;
-  if (*stride == 0) return m_builder.CreateVectorSplat(m_width, value);
+  return stride ? evenly_spaced(value, *stride) : value;
+}
+
+Value* widener::evenly_spaced(Value* first, std::int64_t stride) {
+  if (stride == 0) return m_builder.CreateVectorSplat(m_width, first);
   SmallVector<Constant*, 32> distances;
   for (std::uint64_t lane = 0; lane < m_width; ++lane)
-    distances.push_back(ConstantInt::get(distance_type(value->getType()), lane * *stride, false, true));
-  return advance_by(m_builder, value, ConstantVector::get(distances));
+    distances.push_back(ConstantInt::get(distance_type(first->getType()), lane * stride, false, true));
+  return advance_by(m_builder, first, ConstantVector::get(distances));
+}
+
+Value* widener::moved_on(Value* value, Value* lanes, std::int64_t stride) {
+  if (stride == 0) return value;
+  Type* type = distance_type(value->getType());
+  return advance_by(
+      m_builder, value,
+      m_builder.CreateMul(m_builder.CreateZExtOrTrunc(lanes, type), ConstantInt::get(type, stride, true, true)));
 }
 
 /// The value in an active `lane`. Addresses are computed anew, since scalar arithmetic beats taking a vector apart.
 Value* widener::in_lane(Value* original, Value* lane, BasicBlock* before_loop, unsigned depth) {
   constexpr unsigned deepest = 8;
-  if (const shape stride = m_shapes.of(original)) {
-    if (*stride == 0) return held(original);
-    Type* type = distance_type(original->getType());
-    return advance_by(
-        m_builder, held(original),
-        m_builder.CreateMul(m_builder.CreateZExtOrTrunc(lane, type), ConstantInt::getSigned(type, *stride)));
-  }
+  if (const shape stride = m_shapes.of(original)) return moved_on(held(original), lane, *stride);
   const auto* instruction = cast<Instruction>(original);
   if (depth < deepest && !m_everywhere.contains(original) &&
       (isa<GetElementPtrInst, SExtInst, ZExtInst>(instruction) || follows_from_strides(instruction, m_shapes))) {
@@ -155,6 +160,11 @@ Value* widener::mask_bits(Value* lanes) {
 
 bool widener::has_all_lanes() const { return isa<Constant>(m_mask) && cast<Constant>(m_mask)->isAllOnesValue(); }
 
+Value* widener::all_are_active() {
+  if (has_all_lanes()) return m_builder.getTrue();
+  return m_builder.CreateAndReduce(m_mask);
+}
+
 Value* widener::first_active_lane() {
   if (has_all_lanes()) return m_builder.getInt32(0);
   return m_builder.CreateBinaryIntrinsic(Intrinsic::cttz, mask_bits(m_mask), m_builder.getTrue());
@@ -188,8 +198,12 @@ void widener::emit_block(const BasicBlock& block) {
   const bool has_one_lane = m_shapes.has_one_lane(block);
   for (const Instruction& instruction : drop_end(block)) {
     if (instruction.getDebugLoc()) m_builder.SetCurrentDebugLocation(instruction.getDebugLoc());
-    if ((has_one_lane && !m_shapes.of(&instruction) && !isa<PHINode>(instruction)) ||
-        (m_saves_code && is_scattered(instruction))) {
+    if (const record* whole = has_one_lane ? nullptr : record_of(instruction)) {
+      if (whole->fields[whole->leader] != &instruction) continue;
+      finish_run();
+      emit_record(*whole);
+    } else if ((has_one_lane && !m_shapes.of(&instruction) && !isa<PHINode>(instruction)) ||
+               (m_saves_code && is_scattered(instruction, m_shapes) && !has_gather_or_scatter(instruction))) {
       run.push_back(&instruction);
     } else {
       const auto conflicts = [&](const Instruction* earlier) {
@@ -211,7 +225,8 @@ void widener::emit(const Instruction& instruction) {
   if (isa<PHINode>(instruction)) {
     result = m_builder.CreateLoad(held_type(instruction), slot_of(m_arriving, instruction));
   } else if (const auto* variable = dyn_cast<AllocaInst>(&instruction)) {
-    result = new_slot(ArrayType::get(m_builder.getInt8Ty(), private_stride(*variable) * m_width), variable->getAlign());
+    result = new_slot(ArrayType::get(m_builder.getInt8Ty(), private_stride(*variable) * m_width),
+                      std::max(variable->getAlign(), Align(vector_bits(m_function) / 8)));
   } else if (calls(&instruction, all_lanes_agree)) {
     result = emit_all_lanes_agree(instruction.getOperand(0));
   } else if (is_lane_collective(&instruction)) {
@@ -224,6 +239,8 @@ void widener::emit(const Instruction& instruction) {
     result = (is_same_in_all ? copy_with : emit_first_lane)(m_builder, instruction, operands);
   } else if ((load != nullptr && load->isSimple()) || (store != nullptr && store->isSimple())) {
     result = emit_access(instruction);
+  } else if (updates_together(instruction, m_shapes)) {
+    result = emit_joint_update(cast<AtomicRMWInst>(instruction));
   } else if (has_vector_form(instruction, m_shapes)) {
     result = emit_vector_form(instruction);
   } else {
@@ -299,7 +316,7 @@ Value* widener::emit_intrinsic(const CallInst& call) {
 }
 
 /// A loop that does all of `run` for one active lane after another. Gives the vectors of the results.
-SmallVector<Value*, 4> widener::lane_by_lane(ArrayRef<const Instruction*> run) {
+SmallVector<Value*, 4> widener::lane_by_lane(ArrayRef<const Instruction*> run, operand_source give_operands) {
   m_lane_arrays.clear();
   Value* all_active = mask_bits(m_mask);
   BasicBlock* before = m_builder.GetInsertBlock();
@@ -313,6 +330,7 @@ SmallVector<Value*, 4> widener::lane_by_lane(ArrayRef<const Instruction*> run) {
   // Results collect in memory: inserting one into a vector at a variable place would stall each round.
   SmallVector<AllocaInst*, 4> arrays;
   value_map scalars;
+  if (give_operands) give_operands(lane, *before, scalars);
   for (const Instruction* each : run) {
     SmallVector<Value*, 4> operands;
     for (Value* operand : each->operands()) {

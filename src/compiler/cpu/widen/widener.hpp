@@ -9,6 +9,7 @@
 #pragma once
 
 #include "compiler/cpu/analysis/lockstep.hpp"
+#include "compiler/cpu/analysis/records.hpp"
 #include "compiler/cpu/items/function_pool.hpp"
 
 namespace falx::cpu_passes {
@@ -18,7 +19,7 @@ namespace falx::cpu_passes {
 class widener {
 public:
   /// `function` must be in canonical form, and have no lockstep hazard.
-  widener(Function& function, lane_set lanes, const TargetTransformInfo& target);
+  widener(Function& function, lane_set lanes, function_pool& pool);
 
   void run();
 
@@ -42,10 +43,14 @@ private:
   Value* emit_all_lanes_agree(Value* condition);
   Value* emit_division(const Instruction& division);
   Value* emit_intrinsic(const CallInst& call);
-  SmallVector<Value*, 4> lane_by_lane(ArrayRef<const Instruction*> run);
+  /// Enters some operands' values for a lane. It also gets the block before the loop over the lanes.
+  using operand_source = function_ref<void(Value*, BasicBlock&, value_map&)>;
+  SmallVector<Value*, 4> lane_by_lane(ArrayRef<const Instruction*> run, operand_source give_operands = {});
   void define(const Instruction& original, Value* value);
   Value* held(Value* original);
   Value* as_vector(Value* original);
+  Value* evenly_spaced(Value* first, std::int64_t stride);
+  Value* moved_on(Value* value, Value* lanes, std::int64_t stride);
   Value* in_lane(Value* original, Value* lane, BasicBlock* before_loop = nullptr, unsigned depth = 0);
   Value* load_lane(Value* original, Value* lane, BasicBlock& before_loop);
   Type* held_type(const Value& original) const;
@@ -55,18 +60,29 @@ private:
   Value* mask_bits(Value* lanes);
   Value* first_active_lane();
   bool has_all_lanes() const;
+  Value* all_are_active();
   Value* choose(Value* condition, function_ref<Value*()> usual, function_ref<Value*()> otherwise);
   BasicBlock* new_block();
 
   // Loads and stores: widen_memory.cpp. For a store the result is null.
-  bool is_scattered(const Instruction& instruction) const;
   std::size_t count_scattered_accesses() const;
   Value* emit_access(const Instruction& access);
   Value* access_strided(const Instruction& access, Value* first, std::int64_t stride);
   Value* access_contiguous(const Instruction& access, Value* first, bool backwards);
-  Value* access_scattered(const Instruction& access);
+  Value* access_scattered(const Instruction& access, bool is_second_choice = false);
+  bool has_gather_or_scatter(const Instruction& access) const;
+  Value* or_spare(Value* addresses, Type* type, Align alignment);
   Value* shuffle_lane_buffer(const LoadInst& load);
   Value* first_lane_of_guess(Value* original, Value*& holds, premise& weakest);
+  Value* first_lane_of_hint(Value* original, std::int64_t stride, Value*& holds);
+
+  // Records: widen_records.cpp
+  const record* record_of(const Instruction& access) const;
+  void emit_record(const record& whole);
+
+  // Atomic updates: widen_atomics.cpp
+  Value* emit_joint_update(const AtomicRMWInst& update);
+  void emit_joint_real_sum(const AtomicRMWInst& update, Value* address, Value* terms);
 
   // Sub-group collectives: widen_collectives.cpp
   Value* emit_collective(const CallInst& call);
@@ -78,9 +94,10 @@ private:
   Function& m_function;
   const TargetTransformInfo& m_target;
   shape_analysis m_shapes;
+  record_analysis m_records;
   unsigned m_width;
   std::size_t m_scattered_accesses;
-  bool m_saves_code; ///< scattered accesses are loops over the lanes, and not a copy for each
+  bool m_saves_code; ///< scattered accesses are gathers, scatters or loops over the lanes, and not a copy for each
   IRBuilder<> m_builder;
 
   BasicBlock* m_entry = nullptr;

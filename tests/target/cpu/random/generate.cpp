@@ -87,7 +87,8 @@ private:
   std::string expression() {
     return one_of({"(@E + @E)", "(@E - @E)", "(@E * @E)", "(@E ^ @E)", "(@E >> @N)", "(@E / (@E | 1))", "(@E % a)",
                    "word(int(@E) / int(@V % 99 + 2))", "(@C ? @E : @E)", "sycl::min(@E, @E)", "in[@I]", "in[@I]",
-                   "in[@I]", "word(@I)", "p[@E % 8]", "word(float(@E % 999) * 0.5F)", "@V"});
+                   "in[@I]", "word(@I)", "p[@E % 8]", "word(float(@E % 999) * 0.5F)", "@V",
+                   "record_sum(in + (@I) % 2048)"});
   }
 
   std::string condition() {
@@ -118,6 +119,7 @@ private:
                    "200 + std::int8_t(i)",
                    "sycl::clamp(i - 3, 0, int(items) - 1)",
                    "(i > 0 ? i - 1 : 0)",
+                   "std::abs(i - int(a))",
                    "(word(i) - a) % 4096",
                    "(std::size_t(word(i) - a) >> 21)",
                    "@K % 32 * a + x",

@@ -35,6 +35,8 @@ struct entry {
 std::vector<entry> with_passes();
 std::vector<entry> without_passes();
 
+inline word record_sum(const word* fields) { return fields[2] + (3 * fields[0]) + (5 * fields[1]); }
+
 template <int Dimensions> sycl::range<Dimensions> last_of(const std::array<std::size_t, 3>& sizes) {
   sycl::range<Dimensions> range;
   for (int d = 0; d < Dimensions; ++d) range[d] = sizes[3 - Dimensions + d];
