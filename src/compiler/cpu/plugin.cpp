@@ -172,7 +172,18 @@ struct mask_pass : PassInfoMixin<mask_pass> {
   }
 };
 
+/// LLVM's vectoriser of straight code takes up to half of the build time of a large kernel, whose code is vectors
+/// already.
+bool is_worth_running(StringRef pass, const Any& unit) {
+  constexpr unsigned largest = 5000;
+  const auto* const* function = any_cast<const Function*>(&unit);
+  return function == nullptr || pass != "SLPVectorizerPass" || !(*function)->hasFnAttribute(made_here) ||
+         (*function)->getInstructionCount() <= largest;
+}
+
 void register_passes(PassBuilder& builder) {
+  if (PassInstrumentationCallbacks* callbacks = builder.getPassInstrumentationCallbacks())
+    callbacks->registerShouldRunOptionalPassCallback(is_worth_running);
   builder.registerOptimizerLastEPCallback(
       [](ModulePassManager& passes, OptimizationLevel, ThinOrFullLTOPhase) { passes.addPass(mask_pass{}); });
   builder.registerPipelineStartEPCallback([](ModulePassManager& passes, OptimizationLevel level) {

@@ -16,7 +16,7 @@ template <class T> using relaxed = sycl::atomic_ref<T, sycl::memory_order::relax
 
 std::vector<word> random_words() {
   std::vector<word> words(std::size_t{items} * words_per_item);
-  std::ranges::generate(words, std::mt19937(1)); // NOLINT(*-msc51-cpp,*-msc32-c,*-random-generator-seed)
+  std::ranges::generate(words, std::mt19937(1));
   return words;
 }
 
@@ -33,8 +33,6 @@ template <class Body> void expect_as_in_a_loop(Body body) {
   for (int id = 0; id < items; ++id) body(id, input.data(), expected.data(), [] {});
   EXPECT_EQ(out.read(), expected);
 }
-
-// NOLINTBEGIN(*-implicit-widening-of-multiplication-result): int indices are what kernels have
 
 TEST(CpuRewrites, PrivateArraysKeepEachItemsElementsApart) {
   const auto with = [](auto waits) {
@@ -104,8 +102,6 @@ TEST(CpuRewrites, IndicesThatAreOnlyMostlyConsecutiveAreTested) {
     }
   });
 }
-
-// NOLINTEND(*-implicit-widening-of-multiplication-result)
 
 TEST(CpuRewrites, UpdatesOfOneAddressActAsIfInTurn) {
   struct totals {

@@ -48,8 +48,7 @@ struct cost_model {
     if (!instruction.getType()->isFloatingPointTy() || isa<PHINode>(instruction) ||
         none_of(instruction.operands(), IsaPred<PHINode>))
       return 0;
-    const InstructionCost latency = target.getInstructionCost(&instruction, TargetTransformInfo::TCK_Latency);
-    return latency.isValid() ? static_cast<double>(latency.getValue()) : 0;
+    return latency(target, instruction);
   }
 
   double scalar(const Instruction& instruction) const {
@@ -108,6 +107,21 @@ bool is_rare(const BasicBlock& block) {
   if (std::uint64_t first = 0, second = 0; isa<BranchInst>(branch) && extractBranchWeights(branch, first, second))
     if (branch.getSuccessor(0) == &block ? first * one_in < second : second * one_in < first) return true;
   return is_rare(*before);
+}
+
+double longest_float_chain(const shape_analysis& shapes, const TargetTransformInfo& target) {
+  DenseMap<const Value*, double> ready_at;
+  double longest = 0;
+  for (const schedule::step& step : shapes.order().steps()) {
+    if (step.block == nullptr) continue;
+    for (const Instruction& each : *step.block) {
+      double time = 0;
+      for (const Value* operand : each.operands()) time = std::max(time, ready_at.lookup(operand));
+      if (each.getType()->isFloatTy() && !shapes.of(&each)) time += latency(target, each);
+      longest = std::max(longest, ready_at[&each] = time);
+    }
+  }
+  return longest;
 }
 
 cost_per_item estimate_cost(Function& function, const shape_analysis& shapes, function_pool& pool) {

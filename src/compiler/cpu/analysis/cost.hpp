@@ -15,6 +15,9 @@ struct cost_per_item {
 
 cost_per_item estimate_cost(Function& function, const shape_analysis& shapes, function_pool& pool);
 
+/// The most cycles that an item spends in operations on floats that each wait for the one before.
+double longest_float_chain(const shape_analysis& shapes, const TargetTransformInfo& target);
+
 /// Whether the weights of the branches say that `block` hardly ever runs.
 bool is_rare(const BasicBlock& block);
 

@@ -57,6 +57,11 @@ double scalar_price(const TargetTransformInfo& target, const Instruction& instru
   return own;
 }
 
+double latency(const TargetTransformInfo& target, const Instruction& instruction) {
+  if (is_adopted_math(&instruction)) return math_function;
+  return as_number(target.getInstructionCost(&instruction, TargetTransformInfo::TCK_Latency));
+}
+
 double vector_price(const TargetTransformInfo& target, const Instruction& instruction, unsigned width) {
   Type* type = widened(instruction.getType(), width);
   const auto operand_type = [&](const Value* operand) { return widened(operand->getType(), width); };

@@ -10,6 +10,9 @@ namespace falx::cpu_passes {
 /// Of `instruction` in one item.
 double scalar_price(const TargetTransformInfo& target, const Instruction& instruction);
 
+/// The cycles from its operands to its result.
+double latency(const TargetTransformInfo& target, const Instruction& instruction);
+
 /// Of its vector form, which it must have, for `width` items together.
 double vector_price(const TargetTransformInfo& target, const Instruction& instruction, unsigned width);
 

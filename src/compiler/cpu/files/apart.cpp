@@ -13,6 +13,7 @@
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include <cmath>
 #include <cstdlib>
 #include <filesystem>
 #include <set>
@@ -20,8 +21,9 @@
 namespace falx::cpu_passes {
 namespace {
 
-/// In instructions before optimisation. A part takes some seconds, beside which starting a compiler is cheap.
-constexpr std::size_t part_size = 40'000;
+// In instructions before optimisation, with calls inlined. Less takes under a second to compile.
+constexpr std::size_t least_to_split = 10'000;
+constexpr std::size_t largest_size = 1'000'000;
 constexpr std::size_t most_parts = 16;
 
 SetVector<Function*> take_external_marks(Module& module) {
@@ -82,15 +84,21 @@ void add_packet(Module& module, agreed::packet_kind kind, Module& contents) {
   module.appendModuleInlineAsm(text);
 }
 
-std::size_t size_of(const global_set& code) {
-  std::size_t size = 0;
-  for (const GlobalValue* each : code)
-    if (const auto* function = dyn_cast<Function>(each)) size += function->getInstructionCount();
-  return size;
+/// With its calls inlined, as the passes will have it. A recursion counts once.
+std::size_t inlined_size(const Function& function, DenseMap<const Function*, std::size_t>& known) {
+  if (const auto [entry, is_new] = known.try_emplace(&function, 0); !is_new) return entry->second;
+  std::size_t size = function.getInstructionCount();
+  for (const BasicBlock& block : function)
+    for (const Instruction& each : block)
+      if (const auto* call = dyn_cast<CallBase>(&each); call != nullptr && call->getCalledFunction() != nullptr)
+        size += inlined_size(*call->getCalledFunction(), known);
+  return known[&function] = std::min(size, largest_size);
 }
 
 void write_parts(Module& module, ArrayRef<kernel> kernels, std::size_t size, StringRef suffix, StringRef folder) {
-  const std::size_t parts = std::min({size / part_size, kernels.size(), most_parts});
+  // Each part starts a compiler and repeats the common functions, so parts grow with the file too.
+  const auto wanted = static_cast<std::size_t>(2 * std::sqrt(static_cast<double>(size) / least_to_split));
+  const std::size_t parts = std::min({wanted, kernels.size(), most_parts});
   if (parts < 2) return;
   // In turn, since neighbours are often instances of one template, and so alike in size.
   std::vector<std::vector<Function*>> entrances(parts);
@@ -125,6 +133,7 @@ void set_kernels_apart(Module& module) {
   std::vector<Function*> importers;
   std::vector<kernel> others;
   std::size_t size = 0;
+  DenseMap<const Function*, std::size_t> sizes;
   for (const kernel& each : find_kernels(module)) {
     if (!each.item->hasFnAttribute(agreed::may_link) || each.freedom == protocol::item_freedom::checked) continue;
     const global_set code = reached_from({each.item});
@@ -132,7 +141,7 @@ void set_kernels_apart(Module& module) {
       importers.push_back(&add_entrance(each, suffix + "." + Twine(importers.size())));
     } else {
       others.push_back(each);
-      size += size_of(code);
+      size += inlined_size(*each.item, sizes);
     }
   }
   if (!importers.empty()) add_packet(module, agreed::packet_kind::kernels, *extract(module, importers, suffix));

@@ -60,7 +60,7 @@ void widen(function_pool& pool, Function& function, lane_set lanes) {
   pool.run(pipeline::promote, function);
 }
 
-/// More lanes hide the latency of what a loop carries, for as long as the registers last.
+/// More lanes hide the latency of a long chain, or of what a loop carries, for as long as the registers last.
 unsigned wide_width(const kernel& source, const Function& function, const shape_analysis& shapes,
                     const TargetTransformInfo& target) {
   unsigned most_carried_bits = 0;
@@ -71,8 +71,13 @@ unsigned wide_width(const kernel& source, const Function& function, const shape_
     most_carried_bits = std::max(most_carried_bits, bits);
   }
   const unsigned room = register_file_bits(target, function) * 3 / 4;
+  // From this length on, the processor does not reach the next vector while it waits. 16 floats are one register.
+  constexpr double long_chain = 48;
+  const bool waits = most_carried_bits != 0 ||
+                     (vector_bits(function) == 512 && function.getInstructionCount() <= largest_to_widen_twice / 2 &&
+                      longest_float_chain(shapes, target) >= long_chain);
   // A row of a work-group of several dimensions often has only 16 items.
-  if (most_carried_bits != 0 && most_carried_bits * 32 * 2 <= room && source.group_dimensions <= 1) return 32;
+  if (waits && most_carried_bits * 32 * 2 <= room && source.group_dimensions <= 1) return 32;
   return most_carried_bits * 16 <= room ? 16 : narrow_width;
 }
 
