@@ -57,7 +57,7 @@ template <class T> void check_common_functions() {
     expect_within<T>(4, [y](T x) { return sycl::hypot(x, y); }, [y](T x) { return hypotl(x, y); });
   expect_within<T>(4, [](T x) { return sycl::sin(x); }, sinl);
   expect_within<T>(4, [](T x) { return sycl::cos(x); }, cosl);
-  for (const T y : {T{-0.625}, T{3}, T{31.5}, T{-1000}})
+  for (const T y : {T{-0.625}, T{3}, T{-4}, T{31.5}, T{-1000}})
     expect_within<T>(4, [y](T x) { return sycl::pow(x, y); }, [y](T x) { return powl(x, y); });
 }
 
@@ -67,6 +67,23 @@ TEST(CpuVectorMath, StaysWithinTheSpecificationsBounds) {
   expect_within(3, [](float x) { return sycl::log(x); }, logl);
   expect_within(2, [](float x) { return sycl::log1p(x); }, log1pl);
   expect_within(2, [](float x) { return sycl::cbrt(x); }, cbrtl);
+}
+
+TEST(CpuVectorMath, PowersOfSmallWholeNumbersAreExact) {
+  const auto check = []<class T>(T largest) {
+    std::vector<std::array<T, 3>> inputs;
+    for (int base = -256; base <= 256; ++base) {
+      T power = 1;
+      for (int exponent = 0; exponent < 16 && std::abs(power) < largest; ++exponent, power *= static_cast<T>(base))
+        inputs.push_back({static_cast<T>(base), static_cast<T>(exponent), power});
+    }
+    const auto raise = [](std::array<T, 3> given) {
+      return std::array{given[0], given[1], sycl::pow(given[0], given[1])};
+    };
+    EXPECT_EQ(apply_on_cpu(inputs, raise), inputs);
+  };
+  check(1e7F);
+  check(1e15);
 }
 
 TEST(CpuVectorMath, ComplexNumbersKeepTheirInfinities) {

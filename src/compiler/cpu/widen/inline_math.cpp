@@ -31,7 +31,8 @@ public:
       Value* n = nearest(times(inside, number(numbers::log2e)));
       Value* rest = fma(n, number(-parts[1]), fma(n, number(-parts[0]), inside));
       if (low != nullptr) rest = plus(rest, m_builder.CreateSelect(m_builder.CreateFCmpOEQ(inside, x), low, number(0)));
-      return scaled(exp_near_zero(rest), n);
+      // Programs count on it that a power of whole numbers is exact.
+      return scaled(exp_near_zero(rest, low != nullptr ? 3 : 1), n);
     });
   }
 
@@ -42,7 +43,7 @@ public:
     });
   }
 
-  inline_result log(Value* x) { return with_zero(x, split_log(x).high); }
+  inline_result log(Value* x) { return with_signs(x, split_log(x).high); }
 
   /// log2 x = k + log2(1 + f), which is exact for the powers of two.
   inline_result log2(Value* x) {
@@ -51,7 +52,7 @@ public:
     Value* square = times(s, s);
     Value* tail = times(square, series(square, m_is_float ? 4 : 10, [](int n) { return 2.0 / ((2 * n) + 3); }));
     Value* small = times(times(s, minus(tail, f)), number(numbers::log2e));
-    return with_zero(x, plus(fma(f, number(numbers::log2e), small), from_integer(k)));
+    return with_signs(x, plus(fma(f, number(numbers::log2e), small), from_integer(k)));
   }
 
   /// As it is written, where no square that matters leaves the range of the normal numbers.
@@ -65,10 +66,18 @@ public:
 
   /// The error of the logarithm grows with y, so a large one is left out.
   inline_result pow(Value* x, Value* y) {
-    const split_value logarithm = split_log(x);
+    const split_value logarithm = split_log(abs(x));
     Value* high = rounded_product(y, logarithm.high);
     Value* low = fma(y, logarithm.low, fma(y, logarithm.high, m_builder.CreateFNeg(high)));
-    return {exp(high, low), m_builder.CreateOr(is_beyond_log(x), m_builder.CreateFCmpUGT(abs(y), number(32)))};
+    Value* vanishes = m_builder.CreateAnd(m_builder.CreateFCmpOEQ(x, number(0)), m_builder.CreateFCmpOGT(y, number(0)));
+    Value* size = m_builder.CreateSelect(vanishes, number(0), exp(high, low));
+    const auto is_whole = [&](Value* n) { return m_builder.CreateFCmpOEQ(nearest(n), n); };
+    Value* is_odd = m_builder.CreateAnd(is_whole(y), m_builder.CreateNot(is_whole(times(y, number(0.5)))));
+    Value* is_real = m_builder.CreateOr(m_builder.CreateFCmpOGE(x, number(0)), is_whole(y));
+    Value* result = m_builder.CreateSelect(is_odd, m_builder.CreateCopySign(size, x), size);
+    return {m_builder.CreateSelect(is_real, result, ConstantFP::getQNaN(m_type)),
+            m_builder.CreateOr(m_builder.CreateAnd(is_beyond_log(abs(x)), m_builder.CreateNot(vanishes)),
+                               m_builder.CreateFCmpUGT(abs(y), number(32)))};
   }
 
   /// |x| = n pi/2 + r, and the low bits of n choose among sin r, cos r and their negatives.
@@ -128,20 +137,21 @@ private:
   }
 
   /// The sum of coefficient(k) x^k. Estrin's scheme has a shorter chain of dependent steps than Horner's rule; the
-  /// first term is added last, so that the others' errors count for little.
-  Value* series(Value* x, int terms, function_ref<double(int)> coefficient) {
+  /// `careful` first terms follow that rule, so that the others' errors count for little.
+  Value* series(Value* x, int terms, function_ref<double(int)> coefficient, int careful = 1) {
     SmallVector<Value*, 16> sums;
-    for (int k = 1; k < terms; ++k) sums.push_back(number(coefficient(k)));
+    for (int k = careful; k < terms; ++k) sums.push_back(number(coefficient(k)));
     for (Value* power = x; sums.size() > 1; power = times(power, power)) {
       for (std::size_t k = 0; k < sums.size(); k += 2)
         sums[k / 2] = k + 1 < sums.size() ? fma(sums[k + 1], power, sums[k]) : sums[k];
       sums.truncate(divideCeil(sums.size(), 2));
     }
-    return fma(sums[0], x, number(coefficient(0)));
+    for (int k = careful - 1; k >= 0; --k) sums[0] = fma(sums[0], x, number(coefficient(k)));
+    return sums[0];
   }
 
-  Value* exp_near_zero(Value* x) {
-    return series(x, m_is_float ? 8 : 14, [](int k) { return 1 / factorial(k); });
+  Value* exp_near_zero(Value* x, int careful = 1) {
+    return series(x, m_is_float ? 8 : 14, [](int k) { return 1 / factorial(k); }, careful);
   }
 
   /// x 2^n, in two steps, since 2^n itself may not be a normal number.
@@ -173,11 +183,13 @@ private:
     return m_builder.CreateICmpUGE(m_builder.CreateSub(bits_of(x), integer(least)), integer(least * 2 * m_bias));
   }
 
-  /// Zeros are common, and the library takes a lane at a time for them.
-  inline_result with_zero(Value* x, Value* logarithm) {
-    Value* is_zero = m_builder.CreateFCmpOEQ(x, number(0));
-    return {m_builder.CreateSelect(is_zero, ConstantFP::getInfinity(m_type, true), logarithm),
-            m_builder.CreateAnd(is_beyond_log(x), m_builder.CreateNot(is_zero))};
+  /// The library takes a lane at a time for zeros and negative numbers.
+  inline_result with_signs(Value* x, Value* logarithm) {
+    Value* is_positive = m_builder.CreateFCmpOGT(x, number(0));
+    Value* otherwise = m_builder.CreateSelect(m_builder.CreateFCmpOEQ(x, number(0)),
+                                              ConstantFP::getInfinity(m_type, true), ConstantFP::getQNaN(m_type));
+    return {m_builder.CreateSelect(is_positive, logarithm, otherwise),
+            m_builder.CreateAnd(is_beyond_log(x), is_positive)};
   }
 
   /// The integer k and the small f for which x = 2^k (1 + f).
