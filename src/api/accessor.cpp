@@ -21,7 +21,7 @@ std::uint64_t flags_of(const access_request& request) { return request.no_init ?
 
 void check_context(const buffer_state& buffer, const sycl::handler& commands) {
   using sycl::property::buffer::context_bound;
-  const sycl::property_list& list = buffer.parent ? buffer.parent->properties : buffer.properties;
+  const sycl::property_list& list = buffer.properties;
   if (list.has_property<context_bound>() &&
       list.get_property<context_bound>().get_context() != internals::state(commands).context)
     fail(sycl::errc::invalid, "accessor: the buffer or image has the property context_bound, and the queue is of "

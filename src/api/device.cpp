@@ -16,7 +16,11 @@ int default_score(const sycl::device& candidate, format_set formats) {
   return default_score(device_of(candidate), formats);
 }
 
-int rank_in_kind(const sycl::device& candidate) { return device_of(candidate).may_be_default ? 1 : 0; }
+int rank_in_kind(const sycl::device& candidate) {
+  const device& facts = device_of(candidate);
+  if (facts.is_gpu() && facts.runs_host_code()) return 2; // the user has asked for it in place of any GPU
+  return facts.may_be_default ? 1 : 0;
+}
 
 const device& default_device(format_set formats) {
   return device_of(sycl::device([=](const sycl::device& candidate) { return default_score(candidate, formats); }));

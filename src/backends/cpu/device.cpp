@@ -3,6 +3,7 @@
 #include "backends/cpu/graph.hpp"
 #include "backends/cpu/parallel.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/environment.hpp"
 #include "runtime/process.hpp"
 
 #include <falx/core/config.hpp>
@@ -67,7 +68,8 @@ public:
     operations = this;
     identify(*this);
     version = driver_version = "1.0";
-    aspects = common_aspects | aspect_set{cpu,
+    if (setting("FALX_DEVICE") == "cpu-as-gpu") kind = device_kind::gpu;
+    aspects = common_aspects | aspect_set{is_gpu() ? gpu : cpu,
                                           host_debuggable,
                                           usm_atomic_host_allocations,
                                           usm_atomic_shared_allocations,

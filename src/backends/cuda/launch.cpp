@@ -78,8 +78,6 @@ const loaded_kernel& remember(gpu_kernel& kernel, const loaded_kernel& loaded) {
   return *entry;
 }
 
-unsigned threads_of(const gpu_work& work) { return work.threads[0] * work.threads[1] * work.threads[2]; }
-
 /// Of those for which `wanted` holds, the one that was loaded with the most registers.
 const loaded_kernel* find_loaded(const gpu& where, const gpu_work& work, auto wanted) {
   const loaded_kernel* found = nullptr;
@@ -134,7 +132,7 @@ void check_cooperative(const gpu& where, const loaded_kernel& kernel, const kern
   check(driver.groups_per_unit(&per_unit, kernel.function, static_cast<int>(threads_of(work)),
                                dynamic_local_bytes(work, *kernel.entry)),
         loading);
-  check_concurrent_groups(where, work.groups[0] * work.groups[1] * work.groups[2],
+  check_concurrent_groups(where, groups_of(work),
                           static_cast<std::size_t>(per_unit) * where.compute_units);
 }
 

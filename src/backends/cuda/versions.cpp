@@ -18,9 +18,9 @@ template <class T> T word_at(const std::byte* object, std::uint32_t place) {
 /// Enough work-groups must remain to fill the GPU twice and to spread evenly, and few may be half empty.
 bool merging_pays(std::size_t merged, const device& where, const gpu_work& work) {
   constexpr std::size_t least_groups_per_unit = 16;
-  const std::size_t per_unit = work.groups[0] * work.groups[1] * work.groups[2] / (merged * where.compute_units);
+  const std::size_t per_unit = groups_of(work) / (merged * where.compute_units);
   return per_unit >= least_groups_per_unit &&
-         per_unit * work.threads[0] * work.threads[1] * work.threads[2] >= std::size_t{2} * where.threads_per_unit &&
+         per_unit * threads_of(work) >= std::size_t{2} * where.threads_per_unit &&
          (work.groups[0] % merged == 0 || work.groups[0] >= 4 * merged);
 }
 
@@ -52,8 +52,8 @@ unsigned registers_for(std::size_t threads) {
 }
 
 bool runs_at_once(const device& where, const gpu_work& work, unsigned registers) {
-  const std::size_t per_unit = ceil_div(work.groups[0] * work.groups[1] * work.groups[2], where.compute_units);
-  const std::size_t warps = ceil_div(std::size_t{work.threads[0]} * work.threads[1] * work.threads[2], 32);
+  const std::size_t per_unit = ceil_div(groups_of(work), where.compute_units);
+  const std::size_t warps = ceil_div(std::size_t{threads_of(work)}, 32);
   return per_unit == 0 || registers <= registers_for(per_unit * warps * 32);
 }
 

@@ -11,12 +11,13 @@ namespace falx::detail {
 int default_score(const device& candidate, format_set formats) {
   const std::string wanted = setting("FALX_DEVICE");
   if (wanted == "opencl") return candidate.backend == sycl::backend::opencl ? 1 : -1;
+  if (wanted == "cpu-as-gpu") return candidate.runs_host_code() ? 1 : -1;
   if (wanted == "cpu" || wanted == "gpu") {
     if ((candidate.kind == device_kind::gpu) != (wanted == "gpu")) return -1;
     return candidate.may_be_default && contains(formats, candidate.format) ? 1 : 0;
   }
   if (!wanted.empty())
-    fail(sycl::errc::invalid, "FALX_DEVICE is \"%s\". Set it to cpu or gpu, or to opencl, or unset it.",
+    fail(sycl::errc::invalid, "FALX_DEVICE is \"%s\". Set it to cpu or gpu, or to cpu-as-gpu or opencl, or unset it.",
          wanted.c_str());
   if (!contains(formats, candidate.format)) return 0;
   if (candidate.runs_host_code()) return 2;

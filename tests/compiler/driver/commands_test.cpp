@@ -209,6 +209,18 @@ TEST_F(GpuCommand, AFileWithoutFalxHasNoDevicePass) {
   EXPECT_THAT(succeed({falx, "--falx-verbose", "-c", "plain.cpp"}), Not(HasSubstr("-fsycl-device-only")));
 }
 
+TEST_F(Command, TheCpuStandsInForAGpuOnRequest) {
+  write("main.cpp", R"(
+#include <sycl/sycl.hpp>
+int main() {
+  const sycl::device found{sycl::gpu_selector_v};
+  return !(found == sycl::device{} && found.has(sycl::aspect::gpu) && !found.has(sycl::aspect::cpu) &&
+           found.get_backend() == sycl::backend::ext_falx_cpu);
+})");
+  succeed({falx, "--falx-targets=cpu", "main.cpp", "-o", "main"});
+  succeed({"FALX_DEVICE=cpu-as-gpu", "./main"});
+}
+
 TEST_F(Command, InfoNamesTheDevicesAndABadSetting) {
   EXPECT_THAT(succeed({"FALX_DEVICE=cpu", info}), AllOf(HasSubstr("cpu 0"), HasSubstr("(default)")));
   EXPECT_THAT(succeed({"CUDA_VISIBLE_DEVICES=", info}), HasSubstr("no GPU  "));

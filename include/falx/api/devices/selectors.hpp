@@ -11,7 +11,7 @@ namespace falx::detail {
 
 int default_score(const sycl::device& candidate, format_set formats);
 
-/// 1, or 0 for a device that is taken only if it is asked for, or the last of its kind.
+/// Ranks devices of one kind. 0 is for one that is taken only if it is asked for, or the last of its kind.
 int rank_in_kind(const sycl::device& candidate);
 
 /// Scores as the default selector does, except that FALX_DEVICE only breaks ties.
