@@ -28,9 +28,9 @@ public:
     requires(Dimensions == 3)
       : m_values{dim0, dim1, dim2} {}
 
-  constexpr std::size_t get(int dimension) const noexcept { return m_values[dimension]; }
-  constexpr std::size_t& operator[](int dimension) noexcept { return m_values[dimension]; }
-  constexpr std::size_t operator[](int dimension) const noexcept { return m_values[dimension]; }
+  constexpr std::size_t get(int dimension) const noexcept { return m_values[place(dimension)]; }
+  constexpr std::size_t& operator[](int dimension) noexcept { return m_values[place(dimension)]; }
+  constexpr std::size_t operator[](int dimension) const noexcept { return m_values[place(dimension)]; }
 
   friend constexpr std::span<const std::size_t> components(const Derived& value) noexcept { return values_of(value); }
 
@@ -100,6 +100,11 @@ public:
   friend constexpr Derived operator--(Derived& value, int) noexcept { return --value + 1; }
 
 private:
+  /// Code that was ported from CUDA asks for dimension 2 in kernels of fewer, and means the last.
+  static constexpr int place(int dimension) noexcept {
+    return dimension >= 0 && dimension < Dimensions ? dimension : Dimensions - 1;
+  }
+
   static constexpr std::span<const std::size_t> values_of(const index_array& array) noexcept {
     return {&array.m_values[0], Dimensions};
   }

@@ -53,6 +53,16 @@ TEST(Items, AnNdItemKnowsItsPlace) {
   expect_consistent(sycl::nd_range<3>{{4, 6, 10}, {2, 3, 5}});
 }
 
+TEST(Items, ADimensionBeyondTheLastIsTheLast) {
+  static_assert(sycl::range{5}[2] == 5 && sycl::id{3, 4}[2] == 4 && sycl::id{3, 4}[0] == 3);
+  sycl::queue queue = make_queue();
+  const device_array<std::size_t> seen(queue, 80, 0);
+  queue.parallel_for(sycl::nd_range<1>{80, 40}, [p = seen.data()](sycl::nd_item<1> item) {
+    p[item.get_global_id(0)] = (item.get_group(2) * item.get_local_range(2)) + item.get_local_id(2);
+  });
+  EXPECT_EQ(seen.read(), counting(80));
+}
+
 TEST(Items, NoGridLimitShows) {
   expect_consistent(sycl::nd_range<2>{{140000, 2}, {1, 2}});
   expect_consistent(sycl::nd_range<3>{{66000, 2, 2}, {1, 1, 1}});
