@@ -41,8 +41,10 @@ public:
     m_out << '#' << seen->second;
     if (!is_new) return;
 
-    if (const auto* outer = llvm::dyn_cast<clang::NamedDecl>(declaration.getDeclContext()->getRedeclContext()))
-      add(*outer);
+    // An OpenMP region is a scope in the host pass alone.
+    const clang::DeclContext* scope = declaration.getDeclContext()->getRedeclContext();
+    while (llvm::isa<clang::CapturedDecl>(scope)) scope = scope->getParent();
+    if (const auto* outer = llvm::dyn_cast<clang::NamedDecl>(scope)) add(*outer);
     if (declaration.getIdentifier() != nullptr) m_out << ':' << declaration.getName();
     const bool is_nameless = llvm::isa<clang::TagDecl>(declaration) && declaration.getIdentifier() == nullptr;
     if (is_nameless || declaration.getDeclContext()->isFunctionOrMethod()) m_out << '@' << position_of(declaration);

@@ -37,6 +37,20 @@ TEST_F(Frontend, WarnsOfEachKernelThatThePassesSeeDifferently) {
                     Not(HasSubstr("agreeing"))));
 }
 
+TEST_F(Frontend, PairsTheKernelsInsideOpenMpRegions) {
+  write("a.cpp", R"(#include <sycl/sycl.hpp>
+    template <class T> void go(sycl::queue& q, T* p) {
+    #pragma omp parallel for
+      for (int i = 0; i < 4; ++i) {
+    #pragma omp task
+        q.single_task([=] { p[i] = 4711; });
+      }
+    }
+    template void go(sycl::queue&, int*);)");
+  EXPECT_EQ(succeed({falx, "-fopenmp", "-c", "a.cpp", "--falx-ptx=a.ptx"}), "");
+  EXPECT_THAT(read_file("a.ptx"), HasSubstr("4711"));
+}
+
 TEST_F(Frontend, WarnsOfACaptureThatIsNotDeviceCopyable) {
   write("a.cpp", R"(#include <sycl/sycl.hpp>
     struct counted { counted(const counted&) {} };
