@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <iostream>
 #include <sstream>
 #include <stdexcept>
 
@@ -185,6 +186,11 @@ bool command_line::take_dpcpp_flag(const argument& flag) {
     }
   } else if (flag.is({"--acpp-targets=*"})) {
     if (const std::string list = targets_of_acpp(value_of(flag)); !list.empty()) take_targets(list);
+  } else if (flag.is({"--gcc-toolchain=*"})) {
+    // Makefiles for DPC++ often name a folder of their author's machine, where clang would then find no header.
+    const std::string folder = value_of(flag);
+    if (folder.empty() || fs::exists(folder)) return false;
+    std::cerr << "falx++: warning: " << flag.name() << " is ignored, since there is no such folder\n";
   } else if (flag.is({"-fsycl", "-fno-sycl"})) {
     says_sycl = flag.is({"-fsycl"});
   } else {

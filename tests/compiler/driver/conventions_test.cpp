@@ -57,6 +57,11 @@ TEST_F(Conventions, WhatCannotWorkIsExplained) {
   EXPECT_THAT(fail({falx, "--acpp-targets=hip:gfx90a", "a.cpp"}), HasSubstr("no target 'hip:gfx90a'"));
 }
 
+TEST_F(Conventions, AToolchainThatIsNotThereIsIgnoredWithAWarning) {
+  write("a.cpp", "#include <cstddef>\nstd::size_t size;");
+  EXPECT_THAT(succeed({falx, "--gcc-toolchain=absent", "-c", "a.cpp"}), HasSubstr("no such folder"));
+}
+
 TEST_F(GpuConventions, HostFlagsStayOutOfTheDevicePass) {
   write("a.cpp", "// <sycl/sycl.hpp>\n#if defined(__SYCL_DEVICE_ONLY__) != defined(ON_DEVICE) || defined(ON_DEVICE) == "
                  "defined(ON_HOST)\n#error\n#endif\n");
