@@ -31,6 +31,22 @@ std::size_t dynamic_local_bytes(const gpu_work& work, const kernel_entry& entry)
                                       : (ceil_div(work.local_bytes, alignment) * alignment) + entry.fixed_local_bytes;
 }
 
+/// Many reductions, such as those of Kokkos, read a few values past the end of a local array and do not use them. That
+/// faults only at the end of a work-group's memory. So this adds a margin, as far as no fewer work-groups run at once.
+std::size_t local_bytes_with_margin(const loaded_kernel& kernel, const gpu_work& work) {
+  constexpr std::size_t widest_margin = 1024;
+  constexpr std::size_t drivers_part = 1024; // of each work-group, from sm_80 on
+  constexpr std::size_t step = 256;
+  const std::size_t needed = dynamic_local_bytes(work, *kernel.entry);
+  if (needed == 0 || work.is_cooperative) return needed;
+  const std::size_t taken = ceil_div(needed + kernel.static_local_bytes + drivers_part, step) * step;
+  const std::size_t unit = kernel.where->local_memory_bytes + drivers_part;
+  const std::size_t groups =
+      std::max<std::size_t>(std::min<std::size_t>(unit / taken, kernel.where->threads_per_unit / threads_of(work)), 1);
+  const std::size_t spare = std::max(unit / groups, taken) - taken;
+  return needed + std::min({needed / 4, widest_margin, spare / step * step});
+}
+
 /// The driver sizes the stack of a kernel whose calls it can count. For any other it has one limit, which the kernel's
 /// own frame may fill.
 void make_room_for_calls(function_handle function, const kernel_entry& entry) {
@@ -132,8 +148,7 @@ void check_cooperative(const gpu& where, const loaded_kernel& kernel, const kern
   check(driver.groups_per_unit(&per_unit, kernel.function, static_cast<int>(threads_of(work)),
                                dynamic_local_bytes(work, *kernel.entry)),
         loading);
-  check_concurrent_groups(where, groups_of(work),
-                          static_cast<std::size_t>(per_unit) * where.compute_units);
+  check_concurrent_groups(where, groups_of(work), static_cast<std::size_t>(per_unit) * where.compute_units);
 }
 
 void check_limits(const gpu& where, const loaded_kernel& loaded, const kernel_launch& launch) {
@@ -185,7 +200,7 @@ void enqueue(const loaded_kernel& kernel, const kernel_launch& launch, gpu_heade
         };
         const launch_config config{{static_cast<unsigned>(ceil_div(part(0), merged)), part(1), part(2)},
                                    {work.threads[0], work.threads[1], work.threads[2]},
-                                   static_cast<unsigned>(dynamic_local_bytes(work, *kernel.entry)),
+                                   static_cast<unsigned>(local_bytes_with_margin(kernel, work)),
                                    stream,
                                    &early,
                                    may_start_early && kernel.waits_itself ? 1U : 0U};

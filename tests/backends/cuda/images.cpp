@@ -48,7 +48,21 @@ TEST_F(Images, ALaunchAddsTheLargeLocalVariablesOfItsKernel) {
     });
   });
   m_queue.wait_and_throw();
-  EXPECT_EQ(fake::calls("cuLaunchKernel").back().bytes, 128U + 65536U);
+  EXPECT_EQ(fake::calls("cuLaunchKernel").back().bytes, 128U + 65536U + 1024U);
+}
+
+TEST_F(Images, LocalMemoryHasAMarginUnlessFewerWorkGroupsWouldRun) {
+  const auto launched_with = [&](std::size_t bytes) {
+    m_queue.submit([&](sycl::handler& commands) {
+      const sycl::local_accessor<char> array(bytes, commands);
+      commands.parallel_for(sycl::nd_range<1>(256, 256),
+                            [=, out = m_memory.data()](sycl::nd_item<1>) { out[1] = array[out[0]]; });
+    });
+    m_queue.wait_and_throw();
+    return fake::calls("cuLaunchKernel").back().bytes;
+  };
+  EXPECT_EQ(launched_with(2048), 2048U + 512U);
+  for (const std::size_t full : {56U << 10U, 227U << 10U}) EXPECT_EQ(launched_with(full), full);
 }
 
 /// The ending of the symbol that was launched last.
