@@ -18,7 +18,7 @@ int default_score(const sycl::device& candidate, format_set formats) {
 
 int rank_in_kind(const sycl::device& candidate) {
   const device& facts = device_of(candidate);
-  if (facts.is_gpu() && facts.runs_host_code()) return 2; // the user has asked for it in place of any GPU
+  if (facts.kind == device_kind::gpu && facts.runs_host_code()) return 2; // it is meant to stand in for any GPU
   return facts.may_be_default ? 1 : 0;
 }
 

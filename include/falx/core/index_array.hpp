@@ -100,7 +100,7 @@ public:
   friend constexpr Derived operator--(Derived& value, int) noexcept { return --value + 1; }
 
 private:
-  /// Code that was ported from CUDA asks for dimension 2 in kernels of fewer, and means the last.
+  /// Ported code often asks for dimension 2 in kernels of fewer, and means the last.
   static constexpr int place(int dimension) noexcept {
     return dimension >= 0 && dimension < Dimensions ? dimension : Dimensions - 1;
   }

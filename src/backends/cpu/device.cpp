@@ -69,12 +69,9 @@ public:
     identify(*this);
     version = driver_version = "1.0";
     if (setting("FALX_DEVICE") == "cpu-as-gpu") kind = device_kind::gpu;
-    aspects = common_aspects | aspect_set{is_gpu() ? gpu : cpu,
-                                          host_debuggable,
-                                          usm_atomic_host_allocations,
-                                          usm_atomic_shared_allocations,
-                                          usm_system_allocations,
-                                          ext_oneapi_tangle};
+    aspects = common_aspects |
+              aspect_set{kind == device_kind::gpu ? gpu : cpu, host_debuggable,        usm_atomic_host_allocations,
+                         usm_atomic_shared_allocations,        usm_system_allocations, ext_oneapi_tangle};
     shares_host_memory = true;
     compute_units = max_sub_devices = m_team.size();
     summary = std::to_string(compute_units) + " threads";

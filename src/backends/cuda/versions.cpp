@@ -19,8 +19,7 @@ template <class T> T word_at(const std::byte* object, std::uint32_t place) {
 bool merging_pays(std::size_t merged, const device& where, const gpu_work& work) {
   constexpr std::size_t least_groups_per_unit = 16;
   const std::size_t per_unit = groups_of(work) / (merged * where.compute_units);
-  return per_unit >= least_groups_per_unit &&
-         per_unit * threads_of(work) >= std::size_t{2} * where.threads_per_unit &&
+  return per_unit >= least_groups_per_unit && per_unit * threads_of(work) >= std::size_t{2} * where.threads_per_unit &&
          (work.groups[0] % merged == 0 || work.groups[0] >= 4 * merged);
 }
 
