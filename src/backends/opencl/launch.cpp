@@ -31,19 +31,38 @@ void* make_variable_table(const cl_device& where, const device_image& image) {
   return static_cast<void*>(table);
 }
 
-void build(built_kernel& kernel, const cl_device& where, const kernel_launch& launch) {
-  const gpu_kernel* wanted = std::get<gpu_work>(launch.work).kernel;
-  const device_image& image = choose_image(wanted, launch.signature, where);
-  const kernel_entry& entry = image.kernels.first[wanted->index];
+/// Kernels with the same code share it. It lives as long as the process.
+cl_program program_of(const cl_device& where, const kernel_entry& entry, const kernel_launch& launch) {
+  struct record {
+    std::mutex mutex;
+    owned<cl_program> program;
+  };
+  static std::mutex mutex;
+  static auto& records = *new std::map<std::pair<const cl_device*, std::string>, record>;
+  std::unique_lock table_lock(mutex);
+  record& found = records[{&where, std::string(reinterpret_cast<const char*>(entry.code.first), entry.code.size)}];
+  table_lock.unlock();
+
+  const std::scoped_lock lock(found.mutex);
+  if (found.program) return found.program.get();
   cl_device_id target = where.handle();
-  const owned<cl_program> program(
+  owned<cl_program> program(
       checked(building, driver.clCreateProgramWithIL, where.context(), entry.code.first, entry.code.size));
   if (const cl_int code = driver.clBuildProgram(program.get(), 1, &target, "", nullptr, nullptr); code != CL_SUCCESS)
     fail(sycl::errc::build,
          "The driver of %s cannot build the kernel %s: %s. Use another device for it. The driver says: %s",
          where.name.c_str(), kernel_name(launch.signature).c_str(), describe(code).c_str(),
          ask<std::string>(driver.clGetProgramBuildInfo, program.get(), target, CL_PROGRAM_BUILD_LOG).c_str());
-  owned<cl_kernel> made(checked(building, driver.clCreateKernel, program.get(), "falx_kernel"));
+  found.program = std::move(program);
+  return found.program.get();
+}
+
+void build(built_kernel& kernel, const cl_device& where, const kernel_launch& launch) {
+  const gpu_kernel* wanted = std::get<gpu_work>(launch.work).kernel;
+  const device_image& image = choose_image(wanted, launch.signature, where);
+  const kernel_entry& entry = image.kernels.first[wanted->index];
+  cl_device_id target = where.handle();
+  owned<cl_kernel> made(checked(building, driver.clCreateKernel, program_of(where, entry, launch), "falx_kernel"));
 
   const cl_bool yes = CL_TRUE; // all its pointers are inside its object
   for (const cl_kernel_exec_info kind :

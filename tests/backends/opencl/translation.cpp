@@ -138,6 +138,18 @@ TEST(SpirvTranslation, PointersOfManyTypes) {
   });
 }
 
+TEST(SpirvTranslation, AChoiceOfStructures) {
+  sycl::queue queue = make_queue();
+  const device_array<int> words(queue, 12, 1);
+  queue.parallel_for(6, [data = words.data()](std::size_t i) {
+    int expected = static_cast<int>(i % 2);
+    // Clang writes a call for each order, and LLVM joins their results.
+    data[6 + i] =
+        __atomic_compare_exchange_n(data + i, &expected, 7, false, static_cast<int>(i), __ATOMIC_RELAXED) ? 2 : 3;
+  });
+  EXPECT_EQ(words.read(), (std::vector{1, 7, 1, 7, 1, 7, 3, 2, 3, 2, 3, 2}));
+}
+
 TEST(SpirvTranslation, RecursionOfAFewLevels) {
   expect_as_on_host([](word a, word b) {
     std::minstd_rand engine(static_cast<std::uint32_t>(a));

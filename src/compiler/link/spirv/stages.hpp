@@ -24,10 +24,15 @@ void run_passes(llvm::Module& module, llvm::StringRef names);
 /// Whether `function` is a built-in of SPIR-V, or a call that one of these steps resolves.
 bool is_provided(llvm::StringRef function);
 
-/// Runs `work` in a process of its own, and gives its result; or, if it fails in any way, the reason.
-llvm::Expected<std::string> in_child_process(llvm::function_ref<std::string()> work);
+struct outcome {
+  bool is_done;
+  std::string text; ///< the result, or the reason for none
+};
 
-/// For `work` of in_child_process(): gives up, with the end of a sentence about the kernel.
+/// Runs `work` for each number below `count` in another process. After a task that fails in any way, a new one goes on.
+std::vector<outcome> in_child_processes(std::size_t count, llvm::function_ref<std::string(std::size_t)> work);
+
+/// For `work` of in_child_processes(): gives up, with the end of a sentence about the kernel.
 [[noreturn]] void refuse(const llvm::Twine& reason);
 
 /// A module of `kernel` and of what it uses.
@@ -45,6 +50,9 @@ void lower_mathematics(llvm::Function& kernel);
 void lower_printing(llvm::Function& kernel);
 void lower_intrinsics(llvm::Function& kernel);
 void lower_atomics(llvm::Function& kernel);
+
+/// Leaves no structure or array as a value, but for what folds away.
+void split_aggregates(llvm::Function& kernel);
 
 /// Leaves only integers of 1, 8, 16, 32 and 64 bits.
 void lower_odd_integers(llvm::Function& kernel);
