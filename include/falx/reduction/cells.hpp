@@ -4,6 +4,7 @@
 #include <falx/core/config.hpp>
 #include <falx/reduction/monoid.hpp>
 #include <falx/target/atomics.hpp>
+#include <falx/target/progress.hpp>
 
 #include <cstdint>
 #include <type_traits>
@@ -97,7 +98,8 @@ public:
 
   template <sycl::access::address_space Space> FALX_DETAIL_INLINE void share(const Monoid& monoid, const total& value) {
     // The update is inside the loop, so a lane that holds the lock never waits for one of its sub-group that does not.
-    for (bool done = false; !done;) {
+    for (bool done = false; target::stays_for_lock(!done);) {
+      if (done) continue;
       const std::uint32_t state = atomics::modify<atomics::op::exchange, Space>(
           &m_state, m_locked, sycl::memory_order::acquire, scope_of<Space>);
       done = state != m_locked;

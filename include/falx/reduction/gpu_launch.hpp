@@ -10,6 +10,7 @@
 #include <falx/reduction/strategy.hpp>
 #include <falx/reduction/variable.hpp>
 #include <falx/target/launch.hpp>
+#include <falx/target/loads.hpp>
 #include <falx/target/lockstep.hpp>
 #include <falx/target/stand_in.hpp>
 
@@ -134,7 +135,7 @@ template <int Dimensions, class Kernel, class... Variables> struct gpu_range_red
   }
 
   FALX_DETAIL_INLINE void run_unrolled(std::size_t first, auto&... workers) const {
-#pragma GCC unroll 32
+#pragma GCC unroll(target::loads_in_flight(32))
     for (std::size_t turn = 0; turn < unroll; ++turn)
       call_with_reducers(kernel, items[first + distance_of(turn)], reducer_of(workers.sink())...);
   }

@@ -5,6 +5,7 @@
 #include <falx/kernel/collectives/collectives.hpp>
 #include <falx/reduction/strategy.hpp>
 #include <falx/reduction/variable.hpp>
+#include <falx/target/loads.hpp>
 #include <falx/target/work_item.hpp>
 
 #include <bit>
@@ -75,7 +76,7 @@ template <WorkGroupMembers Set> struct gpu_team {
   FALX_DETAIL_INLINE auto fold(const gpu_part<Variable>& part, std::uint32_t count, const PartialAt& partial_at) const {
     const auto& monoid = part.variable.monoid;
     // No load of a batch waits for another.
-    constexpr std::uint32_t batch = sizeof(typename Variable::total) <= 16 ? 8 : 1;
+    constexpr std::uint32_t batch = sizeof(typename Variable::total) <= 16 ? target::loads_in_flight(8) : 1;
     auto mine = monoid.empty();
 #pragma GCC unroll 1
     for (std::uint32_t first = members.rank(); first < count; first += batch * members.size()) {

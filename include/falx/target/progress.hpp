@@ -21,4 +21,14 @@ inline constexpr bool groups_progress_independently = !FALX_DETAIL_SPIRV_PASS;
 #endif
 }
 
+/// The condition of a loop that tries to take a lock. Lanes that run in step all stay until the last has had its turn:
+/// a compiler would else move the work under the lock behind the loop, where its holder waits for the other lanes.
+FALX_DETAIL_INLINE bool stays_for_lock(bool needs_it) {
+#if FALX_DETAIL_SPIRV_PASS
+  return __spirv_GroupNonUniformBallot(spirv::sub_group_scope, needs_it).x != 0;
+#else
+  return needs_it;
+#endif
+}
+
 } // namespace falx::detail::target

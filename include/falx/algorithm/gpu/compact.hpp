@@ -65,7 +65,8 @@ struct compact_body : tiled_body<Shape> {
     unsigned total = 0;
     const auto judge = [&](unsigned i) {
       const T value = detail::load_at<T>(in, first + i);
-      return verdict{cell<T>::of(value), static_cast<bool>(keep(first + i, value))};
+      return verdict{cell<T>::of(value),
+                     chain.ask_once(first + i, [&] { return static_cast<bool>(keep(first + i, value)); })};
     };
     gpu::for_each_row<Shape>(me.lane, size, judge, [&](unsigned i, verdict item, bool present) {
       const lane_mask keepers = target::lanes::ballot(sub_group_team{}, item.keep);
@@ -86,7 +87,7 @@ const std::size_t* compact(pattern_context& context, std::size_t count, In in, K
   auto* result = context.result<std::size_t>();
   const unsigned lead = gpu::prefetch_lead<Tuning>(context, shape.size() * sizeof(T));
   using body_type = compact_body<T, shape, In, Keep, Kept, Rejected>;
-  const body_type body{{}, {context, count, lead}, result, in, keep, kept, rejected};
+  const body_type body{{}, {context, count, lead, true}, result, in, keep, kept, rejected};
   gpu::submit_chain<Tuning>(context, body);
   return result;
 }

@@ -9,6 +9,7 @@
 #include <falx/algorithm/gpu/tile.hpp>
 #include <falx/algorithm/gpu/tile_chain.hpp>
 #include <falx/algorithm/gpu/tuning.hpp>
+#include <falx/target/loads.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -185,14 +186,15 @@ template <class Format, class Value, tile_shape Shape> struct radix_pass_body : 
   /// Where the tile's first key with the caller's digit goes. It tells the later tiles where the last one ends.
   FALX_DETAIL_INLINE std::size_t look_back(const thread_place& me, std::size_t tile, std::uint32_t in_tile) const {
     std::uint64_t* const mine = pass.board + tile * radix + me.thread;
+    constexpr std::size_t batch = target::loads_in_flight(Shape.batch);
     std::uint64_t sum = 0;
     // The board has a margin before the first tile, whose own entry ends every search.
-    for (std::uint64_t* nearest = mine - radix;; nearest -= Shape.batch * radix) {
-      std::uint64_t entries[Shape.batch];
+    for (std::uint64_t* nearest = mine - radix;; nearest -= batch * radix) {
+      std::uint64_t entries[batch];
       FALX_DETAIL_GPU_UNROLLED
-      for (std::size_t i = 0; i < Shape.batch; ++i) entries[i] = peek(nearest - i * radix);
+      for (std::size_t i = 0; i < batch; ++i) entries[i] = peek(nearest - i * radix);
       FALX_DETAIL_GPU_UNROLLED
-      for (std::size_t i = 0; i < Shape.batch; ++i) {
+      for (std::size_t i = 0; i < batch; ++i) {
         for (; entries[i] < count_mark(); entries[i] = peek(nearest - i * radix)) target::tile_ops::pause();
         sum += entries[i];
         if (entries[i] >= end_mark()) {

@@ -84,11 +84,13 @@ public:
   };
 
   /// For a long chain it takes a temporary and submits a command. `lead` is from prefetch_lead().
-  tile_chain(pattern_context& context, std::size_t count, unsigned lead)
+  tile_chain(pattern_context& context, std::size_t count, unsigned lead, bool calls_ask_once = false)
       : m_count(count), m_tiles(count == 0 ? 1 : Shape.tiles(count)), m_lead(lead) {
     if (m_tiles <= (context.where().groups_progress_independently ? most_tidy_tiles : 1)) return;
-    m_state = context.temporary<std::uint64_t>(state_words());
-    submit_clear(context, m_state, state_words());
+    const bool keeps_answers = calls_ask_once && !context.where().groups_progress_independently;
+    const std::size_t all_words = state_words() + (keeps_answers ? ceil_div(count, sizeof(std::uint64_t)) : 0);
+    m_state = context.temporary<std::uint64_t>(all_words);
+    submit_clear(context, m_state, all_words);
   }
 
   [[nodiscard]] std::size_t tiles() const { return m_tiles; }
@@ -120,6 +122,20 @@ public:
     gpu::prefetch_tile<Shape>(me, in, tile + m_lead, m_count);
     const std::size_t first = tile * Shape.size() + me.warp * Shape.slice();
     return {tile, first, count_within(first, Shape.slice(), m_count)};
+  }
+
+  /// The answer to a question about an element. Only the first round that comes to the element asks.
+  template <class Question> FALX_DETAIL_INLINE bool ask_once(std::size_t element, const Question& question) const {
+    if constexpr (target::groups_progress_independently) {
+      return question();
+    } else {
+      enum answer : std::uint8_t { none, no, yes };
+      answer* const kept = m_tiles == 1 ? nullptr : reinterpret_cast<answer*>(m_state + state_words()) + element;
+      if (kept != nullptr && *kept != none) return *kept == yes;
+      const bool holds = question();
+      if (kept != nullptr) *kept = holds ? yes : no;
+      return holds;
+    }
   }
 
   [[nodiscard]] FALX_DETAIL_INLINE bool is_last(std::size_t tile) const { return tile + 1 == m_tiles; }

@@ -10,7 +10,10 @@
 
 namespace falx::detail::atomics {
 
+// An order or scope that is known only at run time becomes the strongest. Else there is a copy of the call for each.
+
 FALX_DETAIL_INLINE constexpr int builtin_order(sycl::memory_order order) {
+  if (!__builtin_constant_p(order)) return __ATOMIC_SEQ_CST;
   switch (order) {
   case sycl::memory_order::relaxed: return __ATOMIC_RELAXED;
   case sycl::memory_order::acquire: return __ATOMIC_ACQUIRE;
@@ -21,7 +24,7 @@ FALX_DETAIL_INLINE constexpr int builtin_order(sycl::memory_order order) {
 }
 
 FALX_DETAIL_INLINE constexpr int builtin_scope(sycl::memory_scope scope) {
-  if (scope == sycl::memory_scope::system) return __MEMORY_SCOPE_SYSTEM;
+  if (!__builtin_constant_p(scope) || scope == sycl::memory_scope::system) return __MEMORY_SCOPE_SYSTEM;
   return scope == sycl::memory_scope::device ? __MEMORY_SCOPE_DEVICE : __MEMORY_SCOPE_WRKGRP;
 }
 

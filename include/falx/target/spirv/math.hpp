@@ -21,12 +21,7 @@
   FALX_DETAIL_INSTRUCTION(T, ldexp, (T x, int exponent), (x, exponent))                                                \
   FALX_DETAIL_INSTRUCTION(T, fma, (T a, T b, T c), (a, b, c))                                                          \
   T __spirv_ocl_frexp(T, int*);                                                                                        \
-  T __spirv_ocl_lgamma_r(T, int*);
-#define FALX_DETAIL_NATIVE(name)                                                                                       \
-  [[gnu::const]] float __spirv_ocl_native_##name(float);                                                               \
-  namespace falx::detail::math::native {                                                                               \
-  inline float name(float x) { return __spirv_ocl_native_##name(x); }                                                  \
-  }
+  T __spirv_ocl_lgamma_r(T, int*)
 // clang-format off
 FALX_DETAIL_LIBM_UNARY(FALX_DETAIL_UNARY)
 FALX_DETAIL_EXACT_UNARY(FALX_DETAIL_UNARY)
@@ -34,18 +29,11 @@ FALX_DETAIL_LIBM_BINARY(FALX_DETAIL_BINARY)
 FALX_DETAIL_EXACT_BINARY(FALX_DETAIL_BINARY)
 FALX_DETAIL_UNARY(cbrt) FALX_DETAIL_UNARY(cospi) FALX_DETAIL_UNARY(log) FALX_DETAIL_UNARY(rsqrt) FALX_DETAIL_UNARY(sinpi)
 FALX_DETAIL_BINARY(nextafter)
-FALX_DETAIL_OTHERS(float) FALX_DETAIL_OTHERS(double)
-FALX_DETAIL_NATIVE(cos) FALX_DETAIL_NATIVE(exp) FALX_DETAIL_NATIVE(exp2) FALX_DETAIL_NATIVE(exp10)
-FALX_DETAIL_NATIVE(log) FALX_DETAIL_NATIVE(log2) FALX_DETAIL_NATIVE(log10) FALX_DETAIL_NATIVE(recip)
-FALX_DETAIL_NATIVE(rsqrt) FALX_DETAIL_NATIVE(sin) FALX_DETAIL_NATIVE(sqrt) FALX_DETAIL_NATIVE(tan)
+FALX_DETAIL_OTHERS(float); FALX_DETAIL_OTHERS(double);
 #undef FALX_DETAIL_INSTRUCTION
 #undef FALX_DETAIL_UNARY
 #undef FALX_DETAIL_BINARY
 #undef FALX_DETAIL_OTHERS
-#undef FALX_DETAIL_NATIVE
-
-[[gnu::const]] float __spirv_ocl_native_divide(float, float);
-[[gnu::const]] float __spirv_ocl_native_powr(float, float);
 // clang-format on
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses)
 
@@ -66,11 +54,25 @@ template <class T> void sincos(T x, T* sine, T* cosine) {
 
 using native_bfloat16 = void;
 
+/// OpenCL's own have no bounds at all, and one driver's are good for 11 bits.
 namespace native {
 
-inline float divide(float x, float y) { return __spirv_ocl_native_divide(x, y); }
-inline float powr(float x, float y) { return __spirv_ocl_native_powr(x, y); }
-inline float tanh(float x) { return math::tanh(x); }
+using math::cos;
+using math::exp;
+using math::exp10;
+using math::exp2;
+using math::log;
+using math::log10;
+using math::log2;
+using math::rsqrt;
+using math::sin;
+using math::sqrt;
+using math::tan;
+using math::tanh;
+
+inline float divide(float x, float y) { return x / y; }
+inline float recip(float x) { return 1 / x; }
+inline float powr(float x, float y) { return math::pow(x, y); }
 
 } // namespace native
 } // namespace falx::detail::math
