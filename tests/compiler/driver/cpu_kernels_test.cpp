@@ -94,6 +94,26 @@ TEST_F(CpuKernels, TooOldACpuIsNamed) {
   EXPECT_EQ(succeed({old, "./a.out"}), ""); // such a program may choose its code itself
   EXPECT_THAT(fail({old, "./a.out", "new"}), AllOf(HasSubstr("illegal instruction"), HasSubstr("code for x86-64-v3")));
 }
+
+// scripts/test-arm runs such code.
+TEST_F(CpuKernels, AnObjectForArmHasVectorsAndEveryImage) {
+  write("a.cpp", R"(#include <sycl/sycl.hpp>
+    void mirror(sycl::queue& queue, float* data) {
+      queue.parallel_for(sycl::nd_range<1>(1024, 256), [=](sycl::nd_item<1> item) {
+        const float other = data[item.get_global_id(0) ^ 255];
+        sycl::group_barrier(item.get_group());
+        data[item.get_global_id(0)] *= other;
+      });
+    })");
+  EXPECT_EQ(
+      succeed({falx, "--target=aarch64-linux-gnu", "--falx-targets=cpu,cuda,spirv", "-O2", "-Wall", "-c", "a.cpp"}),
+      "");
+  EXPECT_THAT(succeed({"aarch64-linux-gnu-objdump", "-d", "a.o"}),
+              AllOf(HasSubstr("elf64-littleaarch64"), ::testing::ContainsRegex("fmul\tv[0-9]+\\.4s")));
+  const std::string object = read_file("a.o");
+  EXPECT_NE(object.find(".target sm_"), std::string::npos);
+  EXPECT_NE(object.find("\x03\x02\x23\x07"), std::string::npos); // SPIR-V's first word
+}
 #endif
 
 } // namespace

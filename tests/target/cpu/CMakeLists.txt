@@ -5,10 +5,12 @@ endif()
 set(sources work_groups.cpp communication.cpp floating_point.cpp sizes.cpp)
 falx_add_test(cpu_work_groups SOURCES ${sources} rewrites.cpp vector_math.cpp OPTIONS ${options})
 
-if(FALX_CLANG AND NOT FALX_TEST_CXX)
+if((FALX_CLANG OR CMAKE_CROSSCOMPILING) AND NOT FALX_TEST_CXX)
   falx_add_test(cpu_fibers SOURCES ${sources} OPTIONS -O0 ${options})
   falx_add_test(cpu_strict SOURCES communication.cpp floating_point.cpp OPTIONS -O3 -ftrapping-math ${options})
+endif()
 
+if(FALX_CLANG AND NOT FALX_TEST_CXX)
   set(FALX_RANDOM_KERNELS "1;20" CACHE STRING "The first seed and the number of the CPU passes' random kernels")
   add_executable(generate_kernels random/generate.cpp)
   target_compile_options(generate_kernels PRIVATE -O0)
