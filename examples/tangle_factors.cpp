@@ -3,6 +3,7 @@
 #include <sycl/sycl.hpp>
 
 #include <cstdio>
+#include <type_traits>
 #include <vector>
 
 namespace ex = sycl::ext::oneapi::experimental;
@@ -33,19 +34,25 @@ int main() {
 
   // A tangle holds every item that found a factor in this round. An opportunistic group may hold only some of them,
   // which serves as well here, and needs no help from the compiler.
-  const bool has_tangles = queue.get_device().has(sycl::aspect::ext_oneapi_tangle);
-  queue.parallel_for(sycl::nd_range<1>{numbers, 128}, [=](sycl::nd_item<1> item) {
-    const auto number = static_cast<unsigned>(item.get_global_id(0)) + 1;
-    for (unsigned rest = number, trial = 2; rest > 1; ++trial) {
-      if (trial * trial > rest) trial = rest;
-      for (; rest % trial == 0; rest /= trial) {
-        if (has_tangles)
-          list.append(ex::entangle(item.get_sub_group()), {number, trial});
-        else
-          list.append(ex::this_work_item::get_opportunistic_group(), {number, trial});
+  const auto factorise = [&](auto has_tangles) {
+    queue.parallel_for(sycl::nd_range<1>{numbers, 128}, [=](sycl::nd_item<1> item) {
+      const auto number = static_cast<unsigned>(item.get_global_id(0)) + 1;
+      for (unsigned rest = number, trial = 2; rest > 1; ++trial) {
+        if (trial * trial > rest) trial = rest;
+        for (; rest % trial == 0; rest /= trial) {
+          if constexpr (decltype(has_tangles)::value)
+            list.append(ex::entangle(item.get_sub_group()), {number, trial});
+          else
+            list.append(ex::this_work_item::get_opportunistic_group(), {number, trial});
+        }
       }
-    }
-  });
+    });
+  };
+  // A kernel that has a tangle anywhere needs the aspect.
+  if (queue.get_device().has(sycl::aspect::ext_oneapi_tangle))
+    factorise(std::true_type());
+  else
+    factorise(std::false_type());
 
   unsigned size = 0;
   queue.copy(list.size, &size, 1).wait();

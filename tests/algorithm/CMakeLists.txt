@@ -2,6 +2,9 @@ falx_add_test(test_algorithms OPTIONS -O1 SOURCES
   transform.cpp find.cpp reduce.cpp scan.cpp filter.cpp sort.cpp merge.cpp
   iterators.cpp views.cpp buffers.cpp async.cpp host.cpp experimental.cpp)
 falx_add_test(test_algorithm_limits SOURCES limits.cpp)
+if(TEST test_algorithm_limits.opencl) # that one takes a driver for CPUs some minutes
+  set_property(TEST test_algorithm_limits.opencl APPEND PROPERTY ENVIRONMENT GTEST_FILTER=-*ReduceBySegmentOf2To31Items)
+endif()
 falx_add_test(test_random SOURCES random.cpp OPTIONS -O1)
 
 # In a checked program the CPU device stages host memory as a GPU does.

@@ -56,7 +56,7 @@ device_global<int> per_device{3};
 
 TEST(DeviceGlobal, EachDeviceStartsFromTheFirstValue) {
   std::vector<sycl::device> devices{sycl::device(sycl::cpu_selector_v)};
-  if (!make_queue().get_device().is_cpu()) devices.push_back(make_queue().get_device());
+  if (make_queue().get_device() != devices[0]) devices.push_back(make_queue().get_device());
   for (const sycl::device& each : devices) {
     sycl::queue queue(each);
     int value = 0;
@@ -70,7 +70,15 @@ TEST(KernelObject, MayHaveAlmost32KiB) {
   std::array<int, 8000> values{};
   std::iota(values.begin(), values.end(), 0);
   const device_array<int> seen(queue, 2, 0);
-  queue.parallel_for(2, [=, out = seen.data()](sycl::id<1> i) { out[i] = values[7999 - (i * 4000)]; });
+  const auto launch = [&] {
+    queue.parallel_for(2, [=, out = seen.data()](sycl::id<1> i) { out[i] = values[7999 - (i * 4000)]; });
+  };
+  if (queue.get_backend() == sycl::backend::opencl &&
+      queue.get_device().get_info<sycl::info::device::max_parameter_size>() < sizeof values) {
+    EXPECT_TRUE(falx::test::throws(sycl::errc::kernel_argument, {"bytes of arguments"}, launch));
+    return;
+  }
+  launch();
   EXPECT_EQ(seen.read(), (std::vector{7999, 3999}));
 }
 

@@ -7,9 +7,9 @@ namespace {
 using falx::test::finds;
 using falx::test::line;
 
-/// A GPU has no debug information to take a line from.
+/// An image has no debug information to take a line from.
 std::string on_cpu(const sycl::queue& queue, const std::string& text) {
-  return queue.get_device().is_cpu() ? text : "";
+  return queue.get_backend() == sycl::backend::ext_falx_cpu ? text : "";
 }
 
 TEST(Bounds, ARangedAccessorEndsWithItsOwnRange) {

@@ -2,6 +2,8 @@
 
 #include "support/support.hpp"
 
+#include <algorithm>
+
 namespace {
 
 /// Which of the CPU, GPU 0 and GPU 1 pass, as "c01".
@@ -22,7 +24,9 @@ TEST(DeviceFilter, Accepts) {
   EXPECT_EQ(passing(""), "c01");
   EXPECT_EQ(passing("*:*"), "c01");
   EXPECT_EQ(passing("*:cpu"), "c");
-  EXPECT_EQ(passing("OpenCL:CPU"), "c");
+  const bool has_opencl =
+      std::ranges::count(sycl::platform::get_platforms(), sycl::backend::opencl, &sycl::platform::get_backend) != 0;
+  EXPECT_EQ(passing("OpenCL:CPU"), has_opencl ? "" : "c");
   EXPECT_EQ(passing("cuda:*"), "01");
   EXPECT_EQ(passing("cuda:1"), "1");
   EXPECT_EQ(passing("cuda:0,1"), "01");

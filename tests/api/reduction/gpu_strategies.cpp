@@ -21,7 +21,8 @@ struct as_on_a_small_gpu {
 
 class GpuStrategies : public ::testing::Test {
   void SetUp() override {
-    if (!make_queue().get_device().is_cpu()) GTEST_SKIP() << "ReductionModel runs these on the GPU itself";
+    if (make_queue().get_backend() != sycl::backend::ext_falx_cpu)
+      GTEST_SKIP() << "ReductionModel runs these on the device itself";
   }
 };
 

@@ -159,7 +159,7 @@ TEST(ReductionRepeatability, SameBitsInEveryRun) {
 // The number of threads is fixed in a process, so the test starts itself anew with others.
 TEST(ReductionRepeatability, SameBitsForAnyNumberOfThreads) {
   sycl::queue queue = make_queue();
-  if (!queue.get_device().is_cpu()) GTEST_SKIP() << "the GPU has one number of threads";
+  if (queue.get_backend() != sycl::backend::ext_falx_cpu) GTEST_SKIP() << "FALX_CPU_THREADS is not for this device";
   const std::string bits = ::testing::PrintToString(std::hash<std::string>{}([&] {
     std::string all;
     for (const std::uint64_t word : bits_of_sums(queue)) all += std::to_string(word);

@@ -1,5 +1,7 @@
 # Kernels across files and libraries, and what they may use of the C and C++ libraries.
-falx_add_library(driver_external SOURCES external.cpp OPTIONS ${falx_test_flags})
+set(options ${falx_test_flags})
+falx_add_spirv(driver_files options)
+falx_add_library(driver_external SOURCES external.cpp OPTIONS ${options})
 falx_add_test(driver_files SEPARATE SOURCES files_test.cpp other_file.cpp LIBRARIES driver_external)
 # The same objects with no device link across files, as another linker leaves them: the GPU's driver links them.
 falx_add_program(driver_files_unlinked OPTIONS ${falx_test_flags} --falx-targets=cpu

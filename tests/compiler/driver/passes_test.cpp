@@ -82,7 +82,7 @@ TEST_F(Passes, AMemberOfTheHostAloneIsLeftOut) {
 TEST_F(Passes, ACaptureOfTheDeviceAloneIsRefused) {
   [[maybe_unused]] std::array<int, 8> more{1};
   const auto launch = [&] { m_queue.single_task([=, out = m_first] { *out = ON_DEVICE(more[0]) ON_HOST(1); }); };
-  if (m_queue.get_device().is_gpu()) {
+  if (m_queue.get_backend() != sycl::backend::ext_falx_cpu) {
     EXPECT_TRUE(falx::test::throws(sycl::errc::kernel_not_supported, {"'more'", "__SYCL_DEVICE_ONLY__"}, launch));
   } else {
     launch();
@@ -96,6 +96,7 @@ int ranges_at_depth(int depth) {
 }
 
 TEST_F(Passes, ARecursiveFunctionKnowsItsLaunch) {
+  if (m_queue.get_backend() == sycl::backend::opencl) GTEST_SKIP() << "OpenCL has no recursion";
   m_queue.parallel_for(sycl::nd_range<1>(96, 32), [out = m_first](sycl::nd_item<1> item) {
     if (const auto i = static_cast<int>(item.get_global_id(0)); i < 3) out[i] = ranges_at_depth(i);
   });

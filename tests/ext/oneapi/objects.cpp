@@ -1,14 +1,20 @@
 // The extensions to the host's classes.
 #include "common.hpp"
 
+#include <algorithm>
 #include <thread>
 
 TEST(FilterSelector, ChoosesByBackendTypeAndNumber) {
-  const sycl::device cpu(sycl::cpu_selector_v);
-  for (const char* filters : {"cpu", "opencl:cpu", "cpu:0", "level_zero:gpu:1,host"})
+  const sycl::device cpu = sycl::device().is_cpu() ? sycl::device() : sycl::device(sycl::cpu_selector_v);
+  const std::vector<sycl::device> cpus = sycl::device::get_devices(sycl::info::device_type::cpu);
+  for (const char* filters : {"cpu", "level_zero:gpu:1,host"})
     EXPECT_EQ(sycl::device(oneapi_ext::filter_selector(filters)), cpu) << filters;
+  EXPECT_EQ(sycl::device(oneapi_ext::filter_selector("cpu:0")), cpus.front());
+  const auto of_opencl = std::ranges::find(cpus, sycl::backend::opencl, &sycl::device::get_backend);
+  EXPECT_EQ(sycl::device(oneapi_ext::filter_selector("opencl:cpu")), of_opencl != cpus.end() ? *of_opencl : cpu);
   EXPECT_EQ(oneapi_ext::filter_selector("0").select_device(), sycl::device::get_devices().front());
-  EXPECT_TRUE(throws(sycl::errc::runtime, {}, [] { sycl::device(oneapi_ext::filter_selector("cpu:1")); }));
+  EXPECT_TRUE(throws(sycl::errc::runtime, {},
+                     [&] { sycl::device(oneapi_ext::filter_selector("cpu:" + std::to_string(cpus.size()))); }));
   for (const char* filters : {"", "cpu,", "cpu:gpu", "tpu", "0:1", "-1", "1x"})
     EXPECT_TRUE(throws(sycl::errc::runtime, {"cannot read"}, [&] { oneapi_ext::filter_selector{filters}; })) << filters;
 }

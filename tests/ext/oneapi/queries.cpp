@@ -18,7 +18,7 @@ TEST(DeviceInfo, AnswersExactlyWhereTheAspectIs) {
   };
   using enum sycl::aspect;
   const std::uint64_t unused = answer(intel_info::free_memory(), ext_intel_free_memory).value_or(0);
-  EXPECT_GT(unused, 0U);
+  EXPECT_EQ(unused > 0, device.get_backend() != sycl::backend::opencl); // which cannot tell
   EXPECT_LE(unused, device.get_info<sycl::info::device::global_mem_size>());
   EXPECT_FALSE(answer(intel_info::gpu_eu_count(), ext_intel_gpu_eu_count));
   EXPECT_NE(answer(intel_info::device_id(), ext_intel_device_id), 0U);
@@ -45,13 +45,19 @@ TEST(DeviceInfo, NamesTheArchitecture) {
 TEST(Clock, RisesDuringAKernel) {
   sycl::queue queue = make_queue();
   const device_array<int> rose(queue, 2, 0);
-  queue.single_task([p = rose.data()] {
+  const auto kernel = [p = rose.data()] {
     using experimental::clock, experimental::clock_scope;
     const std::uint64_t fine = clock<clock_scope::sub_group>();
     const std::uint64_t wide = clock<clock_scope::device>();
     for (int i = 0; i < 10'000'000 && p[0] == 0; ++i) p[0] = clock<clock_scope::device>() > wide;
     p[1] = clock<clock_scope::sub_group>() > fine;
-  });
+  };
+  if (queue.get_backend() == sycl::backend::opencl) {
+    EXPECT_FALSE(queue.get_device().has(sycl::aspect::ext_oneapi_clock_device));
+    EXPECT_TRUE(throws(sycl::errc::kernel_not_supported, {"clock"}, [&] { queue.single_task(kernel); }));
+    return;
+  }
+  queue.single_task(kernel);
   EXPECT_EQ(rose.read(), (values{1, 1}));
 }
 

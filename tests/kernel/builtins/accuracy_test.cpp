@@ -86,12 +86,14 @@ template <class Out, class F> Out second(F f) {
 
 constexpr int batch = 32;
 
-/// The loop over a batch lets the CPU use its vector math library, as it does in real kernels.
-template <class T> void compute(int function, const T* xs, const T* ys, const int* ns, T* __restrict results) {
+/// The loop over a batch lets the CPU use its vector math library, as it does in real kernels. With a constant
+/// `length`, an OpenCL driver unrolls every loop, for minutes.
+template <class T>
+void compute(int function, int length, const T* xs, const T* ys, const int* ns, T* __restrict results) {
   int index = 0;
 #define COMPUTE(bound, expression, reference)                                                                          \
   if (function == index++) {                                                                                           \
-    for (int i = 0; i < batch; ++i) {                                                                                  \
+    for (int i = 0; i < length; ++i) {                                                                                 \
       [[maybe_unused]] T x = xs[i], y = ys[i];                                                                         \
       [[maybe_unused]] int n = ns[i];                                                                                  \
       results[i] = static_cast<T>(expression);                                                                         \
@@ -136,10 +138,10 @@ template <class T> void check_accuracy() {
   const device_array<int> n(queue, ns);
   const device_array<T> out(queue, std::size(cases) * count);
   queue.parallel_for(sycl::range<1>(out.size() / batch),
-                     [x = x.data(), y = y.data(), n = n.data(), out = out.data()](sycl::id<1> id) {
+                     [x = x.data(), y = y.data(), n = n.data(), out = out.data(), length = batch](sycl::id<1> id) {
                        const std::size_t first = id[0] * batch;
                        const std::size_t i = first % count;
-                       compute(static_cast<int>(first / count), x + i, y + i, n + i, out + first);
+                       compute(static_cast<int>(first / count), length, x + i, y + i, n + i, out + first);
                      });
 
   const std::vector<T> results = out.read();
