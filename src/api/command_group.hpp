@@ -64,6 +64,11 @@ void bind_host_task(const host_task_object& task, std::span<requirement> require
 /// Specialization constants: specialization.cpp. Adds the requirement for the table that the kernel_handler reads.
 void require_constants(group_extras& extras, const device& where);
 
+/// Native objects: interop.cpp. While `work` runs, its thread gets its stream for that of any queue of `where`.
+/// Libraries ask for the queue's stream inside a native command, and in a command graph their work would miss the
+/// graph.
+void stand_in_for_queues(native_action& work, const device& where);
+
 // Submission: submission.cpp. These add to `after` what the buffers ask for.
 
 /// Submits the group, or records it.

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <ostream>
+#include <utility>
 
 namespace falx::detail {
 namespace {
@@ -26,7 +28,22 @@ const device& first_device_of(sycl::backend owner, const char* call) {
   fail(sycl::errc::backend_mismatch, "%s: that back end has no device. %s", call, describe_device_choice().c_str());
 }
 
+struct stand_in {
+  const device* where = nullptr;
+  native_handle stream = 0;
+};
+thread_local stand_in current_stand_in;
+
 } // namespace
+
+void stand_in_for_queues(native_action& work, const device& where) {
+  work.enqueue = [enqueue = std::move(work.enqueue), &where](native_handle stream) {
+    stand_in before = std::exchange(current_stand_in, {&where, stream});
+    const auto restore = [](const stand_in* earlier) { current_stand_in = *earlier; };
+    const std::unique_ptr<stand_in, decltype(restore)> at_end(&before, restore);
+    enqueue(stream);
+  };
+}
 
 native_handle native_object(sycl::backend wanted, const sycl::platform& subject) {
   return expect_backend(device_of(subject.get_devices().front()), wanted).operations->native_platform();
@@ -43,6 +60,7 @@ native_handle native_object(sycl::backend wanted, const sycl::context& subject) 
 
 native_handle native_object(sycl::backend wanted, const sycl::queue& subject) {
   const device& where = expect_backend(device_of(subject), wanted);
+  if (current_stand_in.where == &where) return retained(where, native_kind::stream, current_stand_in.stream);
   return retained(where, native_kind::stream, native_stream(command_queue_of(subject)));
 }
 

@@ -2,6 +2,7 @@
 #include "api/command_group.hpp"
 #include "api/graph/builder.hpp"
 #include "api/graph/runner.hpp"
+#include "runtime/scheduler/graph.hpp"
 #include "runtime/scheduler/validate.hpp"
 
 #include <algorithm>
@@ -58,6 +59,7 @@ command_ptr group_recorder::record_group(command_queue& queue, action work, std:
     fail(sycl::errc::invalid, "command_graph: the command uses a buffer; make the graph with "
                               "property::graph::assume_buffer_outlives_graph, and keep the buffer that long");
   admit(queue, work);
+  if (auto* native = std::get_if<native_action>(&work)) stand_in_for_queues(*native, *queue.target);
   node_command made{
       extras.node_type.value_or(type_of(work)), std::move(work), extras.requirements, {}, extras.allocated_bytes};
   if (extras.graph) {

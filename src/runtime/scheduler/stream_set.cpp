@@ -33,7 +33,10 @@ issued_command stream_set::issue(const action& work, std::span<const command_ptr
 
 issued_command stream_set::issue_behind(const issued_command& earlier) {
   add_dependency(earlier);
-  return issue_placed({}, m_placer.place_on(earlier.position.stream, m_own_positions));
+  issued_command made = issue_placed({}, m_placer.place_on(earlier.position.stream, m_own_positions));
+  if (m_placer.has_choice() || earlier.position.stream == 0) return made;
+  add_dependency(made);
+  return issue_placed({}, m_placer.place_on(0, m_own_positions));
 }
 
 void stream_set::keep_to_first_stream() {

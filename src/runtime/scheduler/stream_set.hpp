@@ -32,7 +32,8 @@ public:
 
   issued_command issue(const action& work, std::span<const command_ptr> after);
 
-  /// An empty command on the stream of `earlier`.
+  /// An empty command behind all that is on the stream of `earlier`; and behind all on the first stream, if the queue
+  /// has kept to that since, as when a native command asks for the stream of its queue in place of its own.
   issued_command issue_behind(const issued_command& earlier);
 
   /// The latest barrier that was issued, or null.

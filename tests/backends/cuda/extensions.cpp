@@ -44,6 +44,26 @@ TEST_F(Cuda, ANativeCommandIsOrderedWithoutWaiting) {
   EXPECT_TRUE(fake::calls("cuStreamSynchronize").empty() && fake::calls("cuEventSynchronize").empty());
 }
 
+TEST_F(Cuda, ANativeCommandMayUseTheStreamOfItsQueue) {
+  fake::set_busy(true);
+  fill(9);
+  const sycl::event first = fill(1);
+  const sycl::event native = m_queue.submit([&](sycl::handler& commands) {
+    commands.depends_on(first);
+    commands.ext_codeplay_enqueue_native_command([&](const sycl::interop_handle& handle) {
+      native_fill(m_memory.data(), 2, sycl::get_native<cuda>(m_queue));
+      native_fill(m_memory.data(), 3, handle.get_native_queue<cuda>());
+    });
+  });
+  fake_queue().memset(m_memory.data(), 0, 4, native);
+  fill(5, {native});
+  fake::set_busy(false);
+  ASSERT_NE(fill_of(2).stream, fill_of(3).stream);
+  EXPECT_TRUE(fill_of(2).is_after(fill_of(1)));
+  for (const std::size_t later : {4U, 5U})
+    EXPECT_TRUE(fill_of(later).is_after(fill_of(2)) && fill_of(later).is_after(fill_of(3))) << later;
+}
+
 TEST_F(Cuda, HandlesBecomeSyclObjects) {
   const sycl::device second = sycl::make_device<cuda>(1);
   EXPECT_EQ(sycl::get_native<cuda>(second), 1);
@@ -92,8 +112,10 @@ TEST_F(Cuda, ACommandGraphIsOneGraphOfTheDriver) {
   fill(3, {top});
   m_queue.ext_oneapi_submit_barrier();
   m_queue.submit([&](sycl::handler& commands) {
-    commands.ext_codeplay_enqueue_native_command(
-        [&](const sycl::interop_handle& handle) { native_fill(m_memory.data(), 4, handle.get_native_queue<cuda>()); });
+    commands.ext_codeplay_enqueue_native_command([&](const sycl::interop_handle& handle) {
+      EXPECT_EQ(sycl::get_native<cuda>(m_queue), handle.get_native_queue<cuda>());
+      native_fill(m_memory.data(), 4, handle.get_native_queue<cuda>());
+    });
   });
   graph.end_recording();
   const auto runnable = graph.finalize();
