@@ -9,6 +9,7 @@
 namespace falx::detail::device_link {
 
 image make_image(llvm::Module& module, image_kind kind, target& instructions) {
+  handle_messages(module.getContext());
   keep_entries(module, {kind});
   instructions.link_libraries(module);
   keep_entries(module, {kind});

@@ -59,6 +59,8 @@ std::string function_in_back_end() {
 }
 
 void on_diagnostic(const llvm::DiagnosticInfo* diagnostic, void*) {
+  // As for nvcc, `#pragma unroll` is a hint. Programs put it on any loop, and LLVM's complaint would name no line.
+  if (llvm::isa<llvm::DiagnosticInfoOptimizationFailure>(diagnostic)) return;
   std::string text;
   llvm::raw_string_ostream out(text);
   llvm::DiagnosticPrinterRawOStream printer(out);
@@ -96,6 +98,8 @@ std::string position_of(const llvm::Instruction* instruction, const llvm::Functi
   return declared.empty() ? entry.getParent()->getSourceFileName() : declared.str();
 }
 
+void handle_messages(llvm::LLVMContext& context) { context.setDiagnosticHandlerCallBack(on_diagnostic, nullptr, true); }
+
 void ask_for_lines_on_error() { may_ask_for_lines = true; }
 
 void require_lines(const llvm::Module& module) {
@@ -108,7 +112,6 @@ compiler_guard::compiler_guard(llvm::Module& module, image_kind kind) : m_module
     llvm::install_fatal_error_handler([](void*, const char* reason, bool) { give_up(reason); });
     llvm::sys::AddSignalHandler([](void*) { give_up("LLVM crashed"); }, nullptr);
   });
-  module.getContext().setDiagnosticHandlerCallBack(on_diagnostic, nullptr, true);
   for (const llvm::Function& entry : module) {
     if (!is_entry(entry, kind)) continue;
     const reach reached = reachable_from(entry);

@@ -16,6 +16,9 @@ std::string title_of(const llvm::Function& entry);
 /// The place in the user's own code that leads from an entry to `instruction`; failing that, the entry's.
 std::string position_of(const llvm::Instruction* instruction, const llvm::Function& entry, const reach& reached);
 
+/// From now on LLVM's warnings and errors are printed as those of falx++.
+void handle_messages(llvm::LLVMContext& context);
+
 /// From now on an error in a module without line numbers prints nothing, and exits with driver::needs_lines.
 void ask_for_lines_on_error();
 

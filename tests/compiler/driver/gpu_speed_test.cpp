@@ -58,6 +58,15 @@ TEST_F(GpuSpeed, ALoopWithUnknownBoundsIsUnrolled) {
   EXPECT_EQ(count(code, "ld.global"), 2 + 2 + 1); // before, in and after the loop
 }
 
+TEST_F(GpuSpeed, ARequestToUnrollIsOnlyAHint) {
+  write("a.cpp", R"(#include "kernel.hpp"
+    void go(float* p) { kernel<class k>([=] {
+      #pragma clang loop unroll(full)
+      for (int i = 0; p[i] != 0; ++i) p[i] = 1;
+    }); })");
+  EXPECT_EQ(succeed({falx, "-c", "a.cpp"}), "");
+}
+
 TEST_F(GpuSpeed, ALongFunctionIsInlinedIntoEachKernelThatGivesItPointers) {
   write("a.cpp", R"(#include "kernel.hpp"
     void mix(float* p) {
