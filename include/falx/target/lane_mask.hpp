@@ -76,4 +76,7 @@ private:
   word m_bits = 0;
 };
 
+/// Where a lane finds the source of a shuffle: so many lanes above or below itself, or at its number xor some bits.
+enum class lane_step : std::uint8_t { above, below, flipped };
+
 } // namespace falx::detail

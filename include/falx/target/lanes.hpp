@@ -42,7 +42,8 @@ concept LanesOf = requires(Members team, double value, std::uint32_t n) {
 };
 
 /// A target may add `reduce(sub_group_team, value, op)` for the types and operators that it has an instruction for,
-/// and the same for work_group_team, which is also a barrier.
+/// and the same for work_group_team, which is also a barrier. It may add `step<Way>(value, n, lanes)`, a shuffle in a
+/// sub-group of that many `lanes` which takes any `n`, and gives the caller's own value for a source outside them.
 template <class T>
 concept LanesTarget = LanesOf<T, sub_group_team> && LanesOf<T, lane_team> && requires {
   /// Whether lanes run at the same time. If not, one thread runs them all, and `exchange` is the cheapest collective.

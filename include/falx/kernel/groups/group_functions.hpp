@@ -11,6 +11,7 @@
 #include <falx/target/lanes.hpp>
 #include <falx/target/work_item.hpp>
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -40,6 +41,18 @@ FALX_DETAIL_INLINE void check_that(bool precondition, const char* message) {
 template <class T> FALX_DETAIL_INLINE T select_or_keep(const Group auto& group, const T& x, std::uint64_t source) {
   const auto members = meeting_of<T>(group);
   return collectives::select(members, x, source < members.size() ? static_cast<std::uint32_t>(source) : members.rank());
+}
+
+/// The same, for the source that is a step of `n` from the caller.
+template <lane_step Way, class Lanes = target::lanes, Group G, class T>
+FALX_DETAIL_INLINE T step_or_keep(const G& group, const T& x, std::uint64_t n) {
+  if constexpr (std::same_as<G, sycl::sub_group> && requires { Lanes::template step<Way>(x, 0U, 0U); }) {
+    return Lanes::template step<Way>(x, static_cast<std::uint32_t>(n), meeting_of<T>(group).size());
+  } else {
+    const std::uint64_t own = group.get_local_linear_id();
+    return detail::select_or_keep(group, x,
+                                  Way == lane_step::above ? own + n : (Way == lane_step::below ? own - n : own ^ n));
+  }
 }
 
 } // namespace falx::detail
@@ -100,19 +113,19 @@ FALX_DETAIL_INLINE bool none_of_group(Group g, T x, Predicate pred) {
 template <falx::detail::Group Group, class T>
 FALX_DETAIL_INLINE T shift_group_left(Group g, T x, typename Group::linear_id_type delta = 1) {
   falx::detail::check_same(g, delta, "shift_group_left's delta");
-  return falx::detail::select_or_keep(g, x, std::uint64_t{g.get_local_linear_id()} + delta);
+  return falx::detail::step_or_keep<falx::detail::lane_step::above>(g, x, delta);
 }
 
 template <falx::detail::Group Group, class T>
 FALX_DETAIL_INLINE T shift_group_right(Group g, T x, typename Group::linear_id_type delta = 1) {
   falx::detail::check_same(g, delta, "shift_group_right's delta");
-  return falx::detail::select_or_keep(g, x, std::uint64_t{g.get_local_linear_id()} - delta);
+  return falx::detail::step_or_keep<falx::detail::lane_step::below>(g, x, delta);
 }
 
 template <falx::detail::Group Group, class T>
 FALX_DETAIL_INLINE T permute_group_by_xor(Group g, T x, typename Group::linear_id_type mask) {
   falx::detail::check_same(g, mask, "permute_group_by_xor's mask");
-  return falx::detail::select_or_keep(g, x, g.get_local_linear_id() ^ mask);
+  return falx::detail::step_or_keep<falx::detail::lane_step::flipped>(g, x, mask);
 }
 
 template <falx::detail::Group Group, class T>

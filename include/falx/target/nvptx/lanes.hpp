@@ -40,6 +40,23 @@ struct lanes {
     return by_words(value, [=](int word) { return __nvvm_shfl_sync_bfly_i32(mask(team), word, bits, to_last(team)); });
   }
 
+  /// The instruction checks the bounds, so a kernel keeps no register for the source of each of its shuffles.
+  template <lane_step Way, class T>
+  FALX_DETAIL_INLINE static T step(const T& value, std::uint32_t n, std::uint32_t lanes) {
+    constexpr sub_group_team team;
+    const std::uint32_t threads = work_item::threads_with_siblings(team);
+    const std::uint32_t by = n < work_item::part_size(team) ? n : 0;
+    const int bound = to_first(team) | static_cast<int>(Way == lane_step::below ? 0 : lanes - 1);
+    return by_words(value, [=](int word) {
+      if constexpr (Way == lane_step::above)
+        return __nvvm_shfl_sync_down_i32(threads, word, by, bound);
+      else if constexpr (Way == lane_step::below)
+        return __nvvm_shfl_sync_up_i32(threads, word, by, bound);
+      else
+        return __nvvm_shfl_sync_bfly_i32(threads, word, by, bound);
+    });
+  }
+
   FALX_DETAIL_INLINE static lane_mask ballot(Team auto team, bool vote) {
     return own_lanes(team, __nvvm_vote_ballot_sync(work_item::threads_with_siblings(team), vote));
   }
