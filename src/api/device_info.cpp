@@ -1,11 +1,18 @@
 // The answers to the descriptors of sycl::info::device.
 #include "api/kernel_id.hpp"
 
+#include <falx/api/devices/conventions.hpp>
 #include <falx/api/internals.hpp>
 
 #include <algorithm>
+#include <atomic>
 
 namespace falx::detail {
+namespace {
+std::atomic<bool> expects_dpcpp = false;
+} // namespace
+
+bool answer_as_dpcpp() noexcept { return expects_dpcpp = true; }
 
 std::vector<sycl::aspect> aspects_of(const sycl::device& subject, bool tangles) {
   std::vector<sycl::aspect> present;
@@ -53,7 +60,10 @@ template <class T> T if_opencl(const sycl::device& subject, const char* descript
 
 /// Many programs take the largest of the list for the size that their kernels get without asking, and would then
 /// compute nonsense. So a size above the usual one is listed only to a program that has a kernel which asks for it.
+/// Programs for DPC++ count on a single size for NVIDIA's GPUs.
 std::vector<std::size_t> listed_sub_group_sizes(const falx::detail::device& facts) {
+  constexpr unsigned nvidia = 0x10DE;
+  if (falx::detail::expects_dpcpp && facts.vendor_id == nvidia) return {facts.sub_group_sizes.front()};
   std::vector<std::size_t> sizes = facts.sub_group_sizes;
   std::erase_if(sizes, [usual = sizes.front()](std::size_t size) {
     return size > usual && !falx::detail::uses_sub_groups_of(size);

@@ -2,6 +2,8 @@
 // __INTEL_LLVM_COMPILER is not among them. It promises Intel's own compiler, with ESIMD and its pragmas.
 #pragma once
 
+#include <falx/api/devices/conventions.hpp>
+
 // NOLINTBEGIN(*-reserved-identifier): DPC++'s names
 #define __SYCL_COMPILER_VERSION 20250605
 #define __LIBSYCL_MAJOR_VERSION 8
@@ -19,3 +21,7 @@
 #include <set>
 #include <thread>
 #include <unordered_set>
+
+namespace falx::detail {
+inline const bool answers_as_dpcpp = answer_as_dpcpp();
+} // namespace falx::detail

@@ -10,5 +10,6 @@ endif()
 
 falx_add_test(cuda_backend NO_DEVICE SOURCES devices.cpp extensions.cpp memory.cpp streams.cpp process.cpp
               LIBRARIES fake_cuda_driver "-Wl,-rpath,${FALX_PROGRAMS}/fake_driver")
-falx_add_test(cuda_images NO_DEVICE SOURCES images.cpp OPTIONS --offload-arch=sm_80 --offload-arch=sm_90 -Wno-char-subscripts
+falx_add_test(cuda_images NO_DEVICE SOURCES images.cpp
+              OPTIONS --falx-dpcpp --offload-arch=sm_80 --offload-arch=sm_90 -Wno-char-subscripts
               LIBRARIES fake_cuda_driver "-Wl,-rpath,${FALX_PROGRAMS}/fake_driver")

@@ -1,4 +1,5 @@
-// Which of a file's images a GPU gets, and what a launch takes from its kernel table. It is built for sm_80 and sm_90.
+// Which of a file's images a GPU gets, and what a launch takes from its kernel table. It is built for sm_80 and sm_90,
+// and with the conventions of DPC++.
 #include "fixture.hpp"
 
 namespace falx::test {
@@ -25,6 +26,15 @@ bool gets_code_for(int major, const std::string& architecture) {
   fake::inject("cuModuleLoadDataEx", invalid_image, major <= 9 ? 1 : 0);
   launch(fake_queue());
   return fake::calls("cuModuleLoadDataEx").back().text.find(".target " + architecture) != std::string::npos;
+}
+
+TEST_F(Images, AProgramForDpcppSeesOneSubGroupSizeAndMayUseOthers) {
+  EXPECT_EQ(m_queue.get_device().get_info<sycl::info::device::sub_group_sizes>(), std::vector<std::size_t>{32});
+  namespace syclex = sycl::ext::oneapi::experimental;
+  m_queue.parallel_for(sycl::nd_range<1>(64, 64), syclex::properties{syclex::sub_group_size<16>},
+                       [](sycl::nd_item<1>) {});
+  m_queue.wait_and_throw();
+  EXPECT_EQ(fake::calls("cuLaunchKernel").size(), 1U);
 }
 
 TEST(ImageChoice, AGpuGetsTheLatestImageThatItCanRun) {
