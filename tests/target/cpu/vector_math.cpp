@@ -57,6 +57,8 @@ template <class T> void check_common_functions() {
     expect_within<T>(4, [y](T x) { return sycl::hypot(x, y); }, [y](T x) { return hypotl(x, y); });
   expect_within<T>(4, [](T x) { return sycl::sin(x); }, sinl);
   expect_within<T>(4, [](T x) { return sycl::cos(x); }, cosl);
+  expect_within<T>(4, [](T x) { return sycl::sinh(x); }, sinhl);
+  expect_within<T>(4, [](T x) { return sycl::cosh(x); }, coshl);
   for (const T y : {T{-0.625}, T{3}, T{-4}, T{31.5}, T{-1000}})
     expect_within<T>(4, [y](T x) { return sycl::pow(x, y); }, [y](T x) { return powl(x, y); });
 }

@@ -53,8 +53,9 @@ inline_quotient divide_floats(IRBuilder<>& builder, std::array<Value*, 4> parts)
   for (Value*& part : parts) part = builder.CreateFPExt(part, builder.getDoubleTy());
   const auto [a, b, c, d] = parts;
   Value* norm = builder.CreateFAdd(builder.CreateFMul(c, c), builder.CreateFMul(d, d));
+  Value* inverse = builder.CreateFDiv(ConstantFP::get(norm->getType(), 1), norm);
   const auto scaled = [&](Value* top) {
-    return builder.CreateFPTrunc(builder.CreateFDiv(top, norm), builder.getFloatTy());
+    return builder.CreateFPTrunc(builder.CreateFMul(top, inverse), builder.getFloatTy());
   };
   Value* real = scaled(builder.CreateFAdd(builder.CreateFMul(a, c), builder.CreateFMul(b, d)));
   Value* imaginary = scaled(builder.CreateFSub(builder.CreateFMul(b, c), builder.CreateFMul(a, d)));

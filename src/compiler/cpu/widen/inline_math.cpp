@@ -80,6 +80,21 @@ public:
                                m_builder.CreateFCmpUGT(abs(y), number(32)))};
   }
 
+  /// (e^x +- e^-x) / 2, and a series where the difference would cancel.
+  inline_result hyperbolic(Value* x, bool is_cosine) {
+    Value* size = abs(x);
+    Value* power = exp(size);
+    Value* half_inverse = m_builder.CreateFDiv(number(0.5), power);
+    Value* is_beyond = m_builder.CreateFCmpUGT(size, number(numbers::ln2 * (m_bias - 3)));
+    if (is_cosine) return {fma(power, number(0.5), half_inverse), is_beyond};
+    Value* square = times(size, size);
+    Value* tail = series(square, m_is_float ? 4 : 8, [](int k) { return 1 / factorial(3 + (2 * k)); });
+    Value* result =
+        m_builder.CreateSelect(m_builder.CreateFCmpOLT(size, number(1)), fma(times(size, square), tail, size),
+                               fma(power, number(0.5), m_builder.CreateFNeg(half_inverse)));
+    return {m_builder.CreateCopySign(result, x), is_beyond};
+  }
+
   /// |x| = n pi/2 + r, and the low bits of n choose among sin r, cos r and their negatives.
   inline_result sine(Value* x, bool is_cosine) {
     Value* size = abs(x);
@@ -246,6 +261,7 @@ std::optional<inline_result> emit_inline_math(IRBuilderBase& builder, StringRef 
   if (name == "hypot") return emit.hypot(x, arguments[1]);
   if (name == "pow") return emit.pow(x, arguments[1]);
   if (name == "sin" || name == "cos") return emit.sine(x, name == "cos");
+  if (name == "sinh" || name == "cosh") return emit.hyperbolic(x, name == "cosh");
   return std::nullopt;
 }
 

@@ -15,8 +15,8 @@ struct inline_result {
   Value* is_beyond = nullptr; ///< the lanes whose arguments the code does not cover; null if it covers all
 };
 
-/// Nothing unless `name` is exp, exp2, log, log2, pow, hypot, sin or cos. The code needs a fused multiply-add, and is
-/// within SYCL's bounds.
+/// Nothing unless `name` is exp, exp2, log, log2, pow, hypot, sin, cos, sinh or cosh. The code needs a fused
+/// multiply-add, and is within SYCL's bounds.
 std::optional<inline_result> emit_inline_math(IRBuilderBase& builder, StringRef name, ArrayRef<Value*> arguments);
 
 } // namespace falx::cpu_passes
