@@ -9,6 +9,8 @@
 #include <cmath>
 #include <complex>
 #include <limits>
+#include <numeric>
+#include <vector>
 
 namespace falx::test::groups {
 namespace {
@@ -34,6 +36,25 @@ TEST(GroupCases, AProductStartsFromOne) {
   });
   EXPECT_THAT(ones.read(), Each(1));
   EXPECT_THAT(before, ElementsAre(1, 2, 6));
+}
+
+TEST(GroupCases, ASubGroupLoadsAndStoresBlocksInStripes) {
+  std::vector<int> numbers(160);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  const device_array<int> data(make_queue(), numbers);
+  const auto seen = per_item(32, [p = data.data()](item it) {
+    const sycl::sub_group lanes = it.get_sub_group();
+    const sycl::int2 pair = lanes.load<2>(sycl::raw_global_ptr<const int>(p));
+    lanes.store(sycl::raw_global_ptr<int>(p + 64), pair + 1000);
+    lanes.store(p + 128, lanes.load(p + 1) * 2);
+    return (100 * pair[0]) + pair[1];
+  });
+  const std::vector<int> after = data.read();
+  for (int i = 0; i < 32; ++i) {
+    EXPECT_EQ(seen[i], (100 * i) + 32 + i);
+    EXPECT_THAT((std::array{after[64 + i], after[96 + i], after[128 + i]}),
+                ElementsAre(1000 + i, 1032 + i, 2 * (i + 1)));
+  }
 }
 
 TEST(GroupCases, CountsPartialSubGroups) {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <falx/core/config.hpp>
+#include <falx/core/values/vec.hpp>
 #include <falx/kernel/groups/group.hpp>
 #include <falx/target/lanes.hpp>
 #include <falx/target/work_item.hpp>
 
 #include <cstdint>
+#include <type_traits>
 
 namespace falx::detail {
 
@@ -57,6 +59,22 @@ public:
   template <class T> T shuffle_down(T x, linear_id_type delta) const { return lanes::shuffle_down(team{}, x, delta); }
   template <class T> T shuffle_up(T x, linear_id_type delta) const { return lanes::shuffle_up(team{}, x, delta); }
   template <class T> T shuffle_xor(T x, id_type mask) const { return lanes::shuffle_xor(team{}, x, mask[0]); }
+
+  // The oneAPI block transfers. Element `i` of an item lies `i` full sub-groups and its local id beyond `first`, which
+  // is a pointer or a multi_ptr.
+  auto load(auto first) const { return first[get_local_linear_id()]; }
+  template <int N> auto load(auto first) const {
+    vec<decltype(load(first)), N> values;
+    for (int i = 0; i < N; ++i) values[i] = load(first + (i * width()));
+    return values;
+  }
+  template <class Pointer, int N>
+  void store(Pointer first, const vec<std::remove_cvref_t<decltype(*first)>, N>& values) const {
+    for (int i = 0; i < N; ++i) store(first + (i * width()), values[i]);
+  }
+  template <class Pointer> void store(Pointer first, const std::remove_cvref_t<decltype(*first)>& value) const {
+    first[get_local_linear_id()] = value;
+  }
 
   /// Equal for all items of one sub-group.
   friend bool operator==(const sub_group& lhs, const sub_group& rhs) noexcept {
