@@ -12,7 +12,7 @@ namespace {
 using ::testing::Each;
 
 /// Not 0 only if the product is not rounded before the sum.
-double rounding_error(double x) { return x * x - (1 + 0x1p-29); }
+[[maybe_unused]] double rounding_error(double x) { return x * x - (1 + 0x1p-29); }
 
 // A -march of the user's own asks for fusing, and on AArch64 the plain compiler always fuses.
 #if !defined(FALX_TEST_CHOSE_ITS_CPU) && defined(__x86_64__)
