@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Falx VERSION 0.1.0 DESCRIPTION "SYCL 2020 for stock compilers, on CPUs and NVIDIA GPUs" LANGUAGES CXX)
+project(Falx VERSION 0.2.0 DESCRIPTION "SYCL 2020 for stock compilers, on CPUs and NVIDIA GPUs" LANGUAGES CXX)
 
 option(FALX_BUILD_TESTS "Build the tests and examples, and offer the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FALX_WITH_LLVM "Build the GPU tools and the compiler passes, where clang 22 and LLVM 22 are installed" ON)

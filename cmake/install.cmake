@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 set(packages "${FALX_PREFIX}/lib/cmake")
-write_basic_package_version_file("${packages}/Falx/FalxConfigVersion.cmake" COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file("${packages}/Falx/FalxConfigVersion.cmake" COMPATIBILITY AnyNewerVersion)
 configure_file(cmake/add_sycl_to_target.cmake "${packages}/Falx/" COPYONLY)
 foreach(name Falx AdaptiveCpp IntelSYCL oneDPL)
   configure_file(cmake/packages/${name}Config.cmake "${packages}/${name}/${name}Config.cmake" COPYONLY)

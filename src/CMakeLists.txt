@@ -17,17 +17,22 @@ endif()
 target_link_libraries(falx PRIVATE TBB::tbb Boost::context hwy::hwy_contrib hwy::hwy ${CMAKE_DL_LIBS}
                            INTERFACE $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:mvec> m -pthread)
 
-# libbacktrace comes with GCC's run-time libraries, which clang uses too.
+# libbacktrace comes with GCC's run-time libraries, which clang uses too. Debian has it as a library of its own.
+# Elsewhere it is a part of GCC 14's libstdc++exp, with a prefix to its names.
 execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=libbacktrace.a OUTPUT_VARIABLE backtrace
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
-cmake_path(REPLACE_FILENAME backtrace include OUTPUT_VARIABLE backtrace_headers)
+if(NOT IS_ABSOLUTE "${backtrace}")
+  set(backtrace stdc++exp)
+  set_source_files_properties(check/source_lines.cpp PROPERTIES COMPILE_DEFINITIONS FALX_BACKTRACE_PREFIX="__glibcxx_")
+endif()
 target_link_libraries(falx PRIVATE "${backtrace}")
-target_link_options(falx PRIVATE LINKER:--exclude-libs,libbacktrace.a LINKER:-z,nodelete LINKER:-Bsymbolic-functions
+target_link_options(falx PRIVATE LINKER:--exclude-libs,libbacktrace.a:libstdc++exp.a LINKER:-z,nodelete
+                                 LINKER:-Bsymbolic-functions
                          INTERFACE LINKER:--wrap=__assert_fail)
-list(FILTER sources INCLUDE REGEX "/check/[^/]*$")
-set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "-idirafter;${backtrace_headers}")
 
-set_target_properties(falx PROPERTIES CXX_VISIBILITY_PRESET default)
+# The headers inline much of the runtime, so each minor release has a binary interface of its own.
+set_target_properties(falx PROPERTIES CXX_VISIBILITY_PRESET default VERSION ${PROJECT_VERSION}
+                                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 if(FALX_SANITIZER)
   target_compile_options(falx PRIVATE -fsanitize=${FALX_SANITIZER} -g -fno-omit-frame-pointer)
   target_link_options(falx INTERFACE -fsanitize=${FALX_SANITIZER})

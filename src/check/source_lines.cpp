@@ -1,8 +1,7 @@
 #include "check/source_lines.hpp"
 
+#include "check/libbacktrace.hpp"
 #include "runtime/failure_text.hpp"
-
-#include <backtrace.h>
 
 #include <map>
 #include <mutex>

@@ -13,8 +13,11 @@
 #include <link.h>
 
 #include <atomic>
+#include <bit>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -38,15 +41,34 @@ void hold_back(void (*run)(void*), void* argument) {
   }
 }
 
+/// The path of the library that holds `address`, or an empty one. dladdr would also search all its symbols.
+const char* library_at(const void* address) {
+  struct search {
+    std::uintptr_t address;
+    const char* path = "";
+  } state{std::bit_cast<std::uintptr_t>(address)};
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t, void* data) {
+        auto& wanted = *static_cast<search*>(data);
+        for (const ElfW(Phdr) & part : std::span(library->dlpi_phdr, library->dlpi_phnum))
+          if (part.p_type == PT_LOAD && wanted.address - (library->dlpi_addr + part.p_vaddr) < part.p_memsz) {
+            wanted.path = library->dlpi_name;
+            return 1;
+          }
+        return 0;
+      },
+      &state);
+  return state.path;
+}
+
 /// The driver, and the compiler of PTX that it loads.
 bool is_driver(void* library) {
-  dl_find_object found{};
-  if (_dl_find_object(library, &found) != 0) return false;
-  const char* slash = std::strrchr(found.dlfo_link_map->l_name, '/');
+  const char* path = library_at(library);
+  const char* slash = std::strrchr(path, '/');
   const std::string_view name = slash != nullptr ? slash + 1 : "";
   const bool matches = name.starts_with("libcuda.so") || name.starts_with("libnvidia-ptxjitcompiler.so");
   // Its handlers must still be there at exit, whoever closes it.
-  return matches && dlopen(found.dlfo_link_map->l_name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) != nullptr;
+  return matches && dlopen(path, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) != nullptr;
 }
 
 [[gnu::destructor(close_drivers_priority)]] void run_held_back() {

@@ -16,11 +16,16 @@ namespace {
 
 constexpr StringLiteral math_prefix = "falx.math.";
 
+#if __GLIBC_PREREQ(2, 35) // programs link with the C library that Falx is built with
 /// In libmvec since glibc 2.35. Its cbrtf is left out: that errs by more than the 2 ULP that SYCL allows.
 constexpr StringLiteral unary_functions[] = {"acos",  "acosh", "asin", "asinh", "atan", "atanh", "cos", "cosh",
                                              "erf",   "erfc",  "exp",  "exp10", "exp2", "expm1", "log", "log10",
                                              "log1p", "log2",  "sin",  "sinh",  "tan",  "tanh"};
 constexpr StringLiteral binary_functions[] = {"atan2", "hypot", "pow"};
+#else
+constexpr StringLiteral unary_functions[] = {"cos", "exp", "log", "sin"};
+constexpr StringLiteral binary_functions[] = {"pow"};
+#endif
 
 /// "sin" for a call of sin, sinf or llvm.sin; empty unless libmvec has the function.
 StringRef vector_function(const CallInst& call) {
