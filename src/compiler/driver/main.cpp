@@ -69,6 +69,16 @@ void compile_and_link(const setup& job, const std::vector<argument>& sources) {
   link(job, objects, folder);
 }
 
+/// Whoever names g++ knows that it makes no GPU code. Another clang looks as if it would.
+void warn_of_other_clang(const setup& job, const std::vector<argument>& sources) {
+  const bool is_clang = fs::canonical(job.tools.compiler).filename().string().find("clang") != std::string::npos;
+  if (is_clang && !job.tools.own_clang && job.line.gpu != gpu_request::no && !job.line.has({"-w"}) &&
+      std::ranges::any_of(sources, &argument::uses_falx))
+    std::cerr << "falx++: warning: " << job.tools.compiler.string()
+              << " is not the clang 22 that Falx was built for, so there is no GPU code, and work-group kernels are "
+                 "slow on the CPU. --falx-targets=cpu accepts that\n";
+}
+
 void build(const setup& job) {
   const command_line& line = job.line;
   if (line.verbose) echo_commands();
@@ -84,6 +94,7 @@ void build(const setup& job) {
   std::vector<argument> sources;
   std::ranges::copy_if(line.items, std::back_inserter(sources), &argument::is_source);
   protect_inputs(line);
+  warn_of_other_clang(job, sources);
   if (line.cpu_levels.size() > 1 && !sources.empty() && !job.loop_obstacle().empty() && !line.has({"-w"}))
     std::cerr << "falx++: warning: CPU kernels are built for the lowest of --falx-cpu-levels alone, because "
               << job.loop_obstacle() << '\n';

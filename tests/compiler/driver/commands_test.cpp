@@ -95,8 +95,21 @@ TEST_F(Command, AFailedBuildLeavesNothingAndSaysEachErrorOnce) {
 }
 
 TEST_F(Command, AnInterruptedBuildLeavesNothing) {
-  write("slow.cpp", "#include <sycl/sycl.hpp>\n");
-  fail({"timeout", "--foreground", "0.1", falx, "slow.cpp"});
+  write("a.cpp", "#include <sycl/sycl.hpp>\nint main() {}");
+  // This compiler writes a part of its output, and is still at work when the interrupt comes.
+  write("cxx", "#!/bin/sh\nwhile [ \"$1\" != -o ]; do shift; done\necho part >\"$2\"\necho written\n"
+               "kill -INT $PPID\nexec sleep 2\n");
+  fs::permissions("cxx", fs::perms::owner_all);
+  EXPECT_THAT(fail({falx, "--falx-cxx=./cxx", "a.cpp"}), HasSubstr("written"));
+}
+
+TEST_F(Command, AnotherClangGetsOneLineAboutWhatIsLost) {
+  write("a.cpp", "// <sycl/sycl.hpp>\n");
+  write("clang++-19", "#!/bin/sh\nexec g++ \"$@\"\n");
+  fs::permissions("clang++-19", fs::perms::owner_all);
+  EXPECT_THAT(succeed({falx, "--falx-cxx=./clang++-19", "-c", "a.cpp"}),
+              ::testing::MatchesRegex("falx..: warning: [^\n]*no GPU code[^\n]*\n"));
+  EXPECT_EQ(succeed({falx, "--falx-cxx=./clang++-19", "--falx-targets=cpu", "-c", "a.cpp"}), "");
 }
 
 TEST_F(GpuCommand, AKilledBuildLeavesNoHalfMadeObject) {
