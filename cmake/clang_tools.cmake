@@ -6,9 +6,9 @@ if(FALX_CLANG)
 endif()
 
 # clangd and clang-tidy read this file from the folder of the compiler that a command names. Where that folder is the
-# system's, they find the headers without it, and it would also act on the commands of other compilers.
+# system's, or holds a clang, they find the headers without it, and it would also act on that compiler's commands.
 file(CONFIGURE OUTPUT "${FALX_PREFIX}/bin/clang++.cfg" CONTENT "-std=gnu++20\n-isystem <CFGDIR>/../include\n-idirafter <CFGDIR>/../lib/falx/dpcpp\n")
 install(CODE "
-  if(NOT CMAKE_INSTALL_PREFIX MATCHES \"^/usr(/local)?/?$\")
+  if(NOT CMAKE_INSTALL_PREFIX MATCHES \"^/usr(/local)?/?$\" AND NOT EXISTS \"\${CMAKE_INSTALL_PREFIX}/bin/clang++\")
     file(INSTALL \"${FALX_PREFIX}/bin/clang++.cfg\" DESTINATION \"\${CMAKE_INSTALL_PREFIX}/bin\")
   endif()" COMPONENT falx)

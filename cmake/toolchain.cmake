@@ -6,9 +6,17 @@ file(MAKE_DIRECTORY "${FALX_PREFIX}/lib/falx")
 
 add_custom_target(falx_toolchain ALL)
 
+function(falx_is_llvm_22 result llvm_config)
+  execute_process(COMMAND "${llvm_config}" --version OUTPUT_VARIABLE version)
+  if(NOT version MATCHES "^22\\.")
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
 set(FALX_CLANG "")
 if(FALX_WITH_LLVM)
-  find_program(FALX_LLVM_CONFIG llvm-config-22 DOC "llvm-config of LLVM 22")
+  find_program(FALX_LLVM_CONFIG NAMES llvm-config-22 llvm-config NAMES_PER_DIR VALIDATOR falx_is_llvm_22
+               DOC "llvm-config of LLVM 22")
 endif()
 if(FALX_WITH_LLVM AND FALX_LLVM_CONFIG)
   foreach(query bindir includedir libfiles)

@@ -20,9 +20,9 @@ fs::path if_present(const fs::path& file) {
   return fs::exists(file, ignored) ? file : fs::path();
 }
 
-fs::path find_compiler(const std::string& chosen) {
+fs::path find_compiler(const std::string& chosen, const fs::path& clang) {
   if (chosen.empty()) {
-    for (const char* name : {FALX_CLANG, FALX_BUILD_CXX, "c++"})
+    for (const char* name : {clang.c_str(), FALX_BUILD_CXX, "c++"})
       if (fs::path found = find_program(name); !found.empty()) return found;
     throw std::runtime_error("no C++ compiler is installed: install clang-22 or g++, or set FALX_CXX");
   }
@@ -34,9 +34,11 @@ fs::path find_compiler(const std::string& chosen) {
   return found;
 }
 
-std::vector<fs::path> find_cuda_folders(const std::string& chosen) {
+std::vector<fs::path> find_cuda_folders(const std::string& chosen, const fs::path& clang) {
   if (!chosen.empty()) return {chosen};
   std::vector<fs::path> folders{"/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"};
+  // A conda environment has the toolkit in the prefix of its clang.
+  if (!clang.empty()) folders.push_back(clang.parent_path().parent_path());
   if (const fs::path ptxas = find_program("ptxas"); !ptxas.empty())
     folders.insert(folders.begin(), fs::canonical(ptxas).parent_path().parent_path());
   return folders;
@@ -59,13 +61,14 @@ std::vector<plugin> find_plugins(const fs::path& root) {
 
 installation::installation(const std::string& chosen_compiler, const std::string& chosen_cuda)
     : prefix(fs::read_symlink("/proc/self/exe").parent_path().parent_path()),
-      compiler(find_compiler(setting(chosen_compiler, "FALX_CXX"))),
+      clang(fs::path(FALX_CLANG).empty() ? fs::path() : prefix / FALX_CLANG),
+      compiler(find_compiler(setting(chosen_compiler, "FALX_CXX"), clang)),
       device_link(if_present(prefix / "lib/falx/falx-device-link")),
-      cuda_folders(find_cuda_folders(setting(chosen_cuda, "CUDA_PATH"))), spirv_val(find_program("spirv-val")) {
+      cuda_folders(find_cuda_folders(setting(chosen_cuda, "CUDA_PATH"), clang)), spirv_val(find_program("spirv-val")) {
   std::error_code ignored;
-  own_clang = fs::equivalent(compiler, FALX_CLANG, ignored);
+  own_clang = fs::equivalent(compiler, clang, ignored);
   if (own_clang) {
-    compiler = FALX_CLANG;
+    compiler = clang;
     frontend = prefix / "lib/falx/frontend.so";
     plugins = find_plugins(prefix / "lib/falx/passes");
   }
@@ -76,6 +79,11 @@ installation::installation(const std::string& chosen_compiler, const std::string
     if (ptxas.empty()) ptxas = find_program("ptxas");
     break;
   }
+}
+
+std::string installation::binary_tool(const std::string& name) const {
+  const fs::path beside = fs::path(clang).replace_filename(name);
+  return find_program(name).empty() && fs::exists(beside) ? beside.string() : name;
 }
 
 unsigned installation::cuda_version() const {
@@ -91,7 +99,7 @@ std::string installation::image_obstacle() const {
     return "this Falx was built without clang 22 and LLVM 22: install clang-22, libclang-22-dev and llvm-22-dev, and "
            "build Falx again";
   if (!own_clang)
-    return "GPU code needs clang 22 (" FALX_CLANG "), and the host compiler is " + compiler.string() +
+    return "GPU code needs clang 22 (" + clang.string() + "), and the host compiler is " + compiler.string() +
            ": install clang-22, and name no other compiler in FALX_CXX or --falx-cxx";
   return {};
 }

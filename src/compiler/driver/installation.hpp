@@ -25,12 +25,16 @@ struct installation {
   std::string image_obstacle() const;
   std::string gpu_obstacle() const;
 
+  /// A program of binutils. A conda environment that is not active has them beside its clang, and not on PATH.
+  std::string binary_tool(const std::string& name) const;
+
   /// 11080 for CUDA 11.8; 0 if the toolkit has no headers.
   unsigned cuda_version() const;
 
   fs::path prefix;
+  fs::path clang; ///< the one that the device link and the plugins were built for
   fs::path compiler;
-  bool own_clang = false; ///< `compiler` is the clang that the device link and the plugins were built for
+  bool own_clang = false; ///< `compiler` is `clang`
   fs::path frontend;      ///< the front-end plugin, if `compiler` can load it
   fs::path device_link;
   std::vector<fs::path> cuda_folders; ///< where the toolkit was looked for

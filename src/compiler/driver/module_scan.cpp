@@ -8,7 +8,7 @@
 namespace falx::detail::driver {
 
 void scan_modules(const arguments& words) {
-  const fs::path scanner = fs::path(FALX_CLANG).replace_filename("clang-scan-deps");
+  const fs::path scanner = installation().clang.replace_filename("clang-scan-deps");
   if (!fs::exists(scanner))
     throw std::runtime_error(scanner.string() + " is missing: install clang-tools-22, or give CMake "
                                                 "-DCMAKE_CXX_SCAN_FOR_MODULES=OFF");

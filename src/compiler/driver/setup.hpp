@@ -30,7 +30,7 @@ struct setup {
 
   /// The name of `ld` or `objcopy` for the program's processor.
   std::string binary_tool(const std::string& name) const {
-    return cross_triple.empty() ? name : cross_triple + '-' + name;
+    return tools.binary_tool(cross_triple.empty() ? name : cross_triple + '-' + name);
   }
 
   /// This machine's level of x86-64, or an empty string if the program is for another processor.
