@@ -117,6 +117,7 @@ TEST_F(Attributes, WhatTheDeviceLacksBuildsAndIsRefusedAtTheLaunch) {
   };
   EXPECT_TRUE(refused("sub-groups of 3", [](sycl::nd_item<1>) [[intel::reqd_sub_group_size(3)]] {}));
   EXPECT_TRUE(refused("{1000000}", [](sycl::nd_item<1>) [[sycl::reqd_work_group_size(1'000'000)]] {}));
+  EXPECT_TRUE(refused("smaller size", [](sycl::nd_item<1>) [[sycl::reqd_work_group_size(SIZE_MAX, 2)]] {}));
   EXPECT_TRUE(
       refused("aspect", [](sycl::nd_item<1>) [[sycl::device_has(sycl::aspect::fp64, sycl::aspect::custom)]] {}));
 }

@@ -22,7 +22,9 @@ constexpr llvm::StringLiteral annotation_prefix = "falx.";
 
 constexpr const char* predefined = R"(# 1 "<built-in>" 3
 struct __falx_arguments {
-  template <class... _Ts> constexpr __falx_arguments(_Ts... __all) : __count(sizeof...(_Ts)), __values{(long long)__all...} {}
+  template <class... _Ts> constexpr __falx_arguments(_Ts... __all)
+      : __count(sizeof...(_Ts)),
+        __values{(__is_unsigned(_Ts) && (long long)__all < 0 ? (long long)(~0ULL >> 1) : (long long)__all)...} {}
   unsigned __count;
   long long __values[64];
 };

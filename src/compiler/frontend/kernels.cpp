@@ -64,7 +64,8 @@ launch_bounds bounds_of(clang::APValue& attributes, clang::QualType type) {
     const auto size = [&](unsigned i) {
       return element_of(field_of(attributes, type, name), i).getInt().getZExtValue();
     };
-    const std::uint64_t items = size(0) * std::max<std::uint64_t>(size(1), 1) * std::max<std::uint64_t>(size(2), 1);
+    const std::uint64_t items = llvm::SaturatingMultiply(
+        llvm::SaturatingMultiply(size(0), std::max<std::uint64_t>(size(1), 1)), std::max<std::uint64_t>(size(2), 1));
     if (items != 0 && (bounds.max_items == 0 || items < bounds.max_items)) bounds.max_items = items;
   }
   return bounds;
