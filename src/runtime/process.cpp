@@ -1,6 +1,7 @@
 #include "runtime/process.hpp"
 
 #include <pthread.h>
+#include <sys/syscall.h> // glibc has gettid() only from 2.30
 #include <unistd.h>
 
 #include <atomic>
@@ -41,7 +42,7 @@ struct exit_watch {
     unlock_all();
   });
   // exit() destroys the thread's own objects before any static one. No atexit handler is sure to come that early.
-  if (gettid() == getpid()) thread_local const exit_watch watch;
+  if (syscall(SYS_gettid) == getpid()) thread_local const exit_watch watch;
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "runtime/environment.hpp"
 #include "runtime/scheduler/graph.hpp"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -42,7 +43,7 @@ public:
   void add_wait(const char* name, std::uint64_t start) {
     const std::uint64_t end = now_ns();
     const std::scoped_lock lock(m_mutex);
-    write_span(name, host_threads, static_cast<std::uint64_t>(gettid()), start, end);
+    write_span(name, host_threads, static_cast<std::uint64_t>(syscall(SYS_gettid)), start, end);
   }
 
   void close() {
