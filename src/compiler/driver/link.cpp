@@ -8,9 +8,9 @@
 namespace falx::detail::driver {
 namespace {
 
-std::string section_headers(const fs::path& program, const temporary_folder& folder) {
+std::string section_headers(const setup& job, const fs::path& program, const temporary_folder& folder) {
   try {
-    run({"readelf", "--section-headers", "--wide", program}, folder / "sections");
+    run({job.tools.binary_tool("readelf"), "--section-headers", "--wide", program}, folder / "sections");
   } catch (const tool_failure&) {
     return {}; // the user has asked the linker for another format
   }
@@ -24,7 +24,7 @@ void link(const setup& job, const arguments& objects, const temporary_folder& fo
   run(command);
   const fs::path program = fs::absolute(job.line.output.empty() ? "a.out" : job.line.output);
   if (!job.tools.own_clang || job.line.has({"-r", "-###"}) || !fs::is_regular_file(program)) return;
-  const std::string sections = section_headers(program, folder);
+  const std::string sections = section_headers(job, program, folder);
   const bool for_gpus = job.gpu && sections.find(packet_section) != std::string::npos;
   const bool for_cpu = sections.find(cpu_passes::agreed::section) != std::string::npos;
   if (!for_gpus && !for_cpu) return;
