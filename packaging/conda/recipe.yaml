@@ -31,7 +31,7 @@ requirements:
     - clangdev 22.*
     - llvmdev 22.*
     - sysroot_linux-64 ${{ glibc }}.*
-    - libstdcxx-devel_linux-64 14.*
+    - gxx_impl_linux-64 14.* # for its headers and start files, which clang uses
     - tbb-devel
     - libboost-devel
     - libhwy
@@ -40,7 +40,7 @@ requirements:
     # The plugins use clang's C++ interface, which holds for one release.
     - ${{ pin_compatible("clangxx", lower_bound="x.x.x", upper_bound="x.x.x") }}
     - sysroot_linux-64 ${{ glibc }}.*
-    - libstdcxx-devel_linux-64 14.*
+    - gxx_impl_linux-64 14.*
     - binutils
     - llvm-openmp
     - cuda-nvvm-impl
