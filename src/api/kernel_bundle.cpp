@@ -115,7 +115,10 @@ bool bundle_exists(const sycl::context& owner, const std::vector<sycl::device>& 
 }
 
 bundle_contents join_bundles(const std::vector<bundle_contents>& parts) {
-  if (parts.empty()) fail(sycl::errc::invalid, "join: the list of bundles is empty; give at least one");
+  if (parts.empty()) {
+    const sycl::context any;
+    return {any, any.get_devices(), {}};
+  }
   for (const bundle_contents& part : parts)
     if (part.context != parts.front().context || !std::ranges::is_permutation(part.devices, parts.front().devices))
       fail(sycl::errc::invalid, "join: the bundles differ in context or devices; get them all for the same ones");

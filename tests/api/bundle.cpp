@@ -59,6 +59,7 @@ TEST(KernelBundles, HoldTheKernelsThatWereAskedFor) {
   const auto both = sycl::join(std::vector{first, sycl::get_kernel_bundle<second_kernel, executable>(context), first});
   EXPECT_THAT(sycl::get_kernel_ids(), testing::IsSupersetOf(both.get_kernel_ids()));
   EXPECT_EQ(both.get_kernel_ids().size(), 2U);
+  EXPECT_TRUE(sycl::join<executable>({}).empty());
   EXPECT_THAT(sycl::get_kernel_id<first_kernel>().get_name(), testing::EndsWith("first_kernel"));
   EXPECT_TRUE(sycl::is_compatible<first_kernel>(queue.get_device()));
   EXPECT_EQ(first.get_kernel<first_kernel>().get_kernel_bundle(), first);
