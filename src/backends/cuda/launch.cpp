@@ -44,7 +44,8 @@ std::size_t local_bytes_with_margin(const loaded_kernel& kernel, const gpu_work&
   const std::size_t groups =
       std::max<std::size_t>(std::min<std::size_t>(unit / taken, kernel.where->threads_per_unit / threads_of(work)), 1);
   const std::size_t spare = std::max(unit / groups, taken) - taken;
-  return needed + std::min({needed / 4, widest_margin, spare / step * step});
+  // Whole steps keep the alignment of the large variables, which count from the end.
+  return needed + std::min({ceil_div(needed / 4, step) * step, widest_margin, spare / step * step});
 }
 
 /// The driver sizes the stack of a kernel whose calls it can count. For any other it has one limit, which the kernel's

@@ -72,6 +72,7 @@ TEST_F(Images, LocalMemoryHasAMarginUnlessFewerWorkGroupsWouldRun) {
     return fake::calls("cuLaunchKernel").back().bytes;
   };
   EXPECT_EQ(launched_with(2048), 2048U + 512U);
+  EXPECT_EQ(launched_with(100), 100U + 256U);
   for (const std::size_t full : {56U << 10U, 227U << 10U}) EXPECT_EQ(launched_with(full), full);
 }
 
