@@ -60,10 +60,9 @@ template <class T> T if_opencl(const sycl::device& subject, const char* descript
 
 /// Many programs take the largest of the list for the size that their kernels get without asking, and would then
 /// compute nonsense. So a size above the usual one is listed only to a program that has a kernel which asks for it.
-/// Programs for DPC++ count on a single size for NVIDIA's GPUs.
+/// Programs for DPC++ count on a single size where the hardware has only one.
 std::vector<std::size_t> listed_sub_group_sizes(const falx::detail::device& facts) {
-  constexpr unsigned nvidia = 0x10DE;
-  if (falx::detail::expects_dpcpp && facts.vendor_id == nvidia) return {facts.sub_group_sizes.front()};
+  if (falx::detail::expects_dpcpp && facts.has_one_native_sub_group_size) return {facts.sub_group_sizes.front()};
   std::vector<std::size_t> sizes = facts.sub_group_sizes;
   std::erase_if(sizes, [usual = sizes.front()](std::size_t size) {
     return size > usual && !falx::detail::uses_sub_groups_of(size);

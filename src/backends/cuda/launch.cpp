@@ -190,6 +190,7 @@ void enqueue(const loaded_kernel& kernel, const kernel_launch& launch, gpu_heade
   std::vector<std::byte> moved = rearrange(launch, *kernel.entry);
   void* parameter = moved.empty() ? launch.object.get() : moved.data();
   const std::size_t merged = kernel.version != nullptr ? kernel.version->merged_groups : 1;
+  const auto local_bytes = static_cast<unsigned>(local_bytes_with_margin(kernel, work));
   static constexpr early_launch_attribute early;
   for (std::size_t z = 0; z < work.groups[2]; z += max_groups[2]) {
     for (std::size_t y = 0; y < work.groups[1]; y += max_groups[1]) {
@@ -201,7 +202,7 @@ void enqueue(const loaded_kernel& kernel, const kernel_launch& launch, gpu_heade
         };
         const launch_config config{{static_cast<unsigned>(ceil_div(part(0), merged)), part(1), part(2)},
                                    {work.threads[0], work.threads[1], work.threads[2]},
-                                   static_cast<unsigned>(local_bytes_with_margin(kernel, work)),
+                                   local_bytes,
                                    stream,
                                    &early,
                                    may_start_early && kernel.waits_itself ? 1U : 0U};

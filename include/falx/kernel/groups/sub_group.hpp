@@ -20,6 +20,16 @@ struct local_place {
 
 } // namespace falx::detail
 
+namespace falx::detail {
+
+template <class Pointer>
+concept block_pointer = requires(Pointer first) {
+  *(first + 1);
+  first[0];
+};
+
+} // namespace falx::detail
+
 namespace sycl {
 
 /// Work-items with consecutive local linear ids: 32, unless the kernel asks for another number. The last sub-group of a
@@ -62,17 +72,18 @@ public:
 
   // The oneAPI block transfers. Element `i` of an item lies `i` full sub-groups and its local id beyond `first`, which
   // is a pointer or a multi_ptr.
-  auto load(auto first) const { return first[get_local_linear_id()]; }
-  template <int N> auto load(auto first) const {
+  auto load(falx::detail::block_pointer auto first) const { return first[get_local_linear_id()]; }
+  template <int N> auto load(falx::detail::block_pointer auto first) const {
     vec<decltype(load(first)), N> values;
     for (int i = 0; i < N; ++i) values[i] = load(first + (i * width()));
     return values;
   }
-  template <class Pointer, int N>
+  template <falx::detail::block_pointer Pointer, int N>
   void store(Pointer first, const vec<std::remove_cvref_t<decltype(*first)>, N>& values) const {
     for (int i = 0; i < N; ++i) store(first + (i * width()), values[i]);
   }
-  template <class Pointer> void store(Pointer first, const std::remove_cvref_t<decltype(*first)>& value) const {
+  template <falx::detail::block_pointer Pointer>
+  void store(Pointer first, const std::remove_cvref_t<decltype(*first)>& value) const {
     first[get_local_linear_id()] = value;
   }
 

@@ -16,18 +16,19 @@ namespace {
 
 constexpr StringLiteral math_prefix = "falx.math.";
 
-#if __GLIBC_PREREQ(2, 35) // programs link with the C library that Falx is built with
 /// In libmvec since glibc 2.35. Its cbrtf is left out: that errs by more than the 2 ULP that SYCL allows.
 constexpr StringLiteral unary_functions[] = {"acos",  "acosh", "asin", "asinh", "atan", "atanh", "cos", "cosh",
                                              "erf",   "erfc",  "exp",  "exp10", "exp2", "expm1", "log", "log10",
                                              "log1p", "log2",  "sin",  "sinh",  "tan",  "tanh"};
 constexpr StringLiteral binary_functions[] = {"atan2", "hypot", "pow"};
-#else
-constexpr StringLiteral unary_functions[] = {"cos", "exp", "log", "sin"};
-constexpr StringLiteral binary_functions[] = {"pow"};
-#endif
 
-/// "sin" for a call of sin, sinf or llvm.sin; empty unless libmvec has the function.
+/// Programs link with the C library that Falx is built with.
+bool is_in_libmvec(StringRef name) {
+  constexpr bool has_all = __GLIBC_PREREQ(2, 35);
+  return has_all || is_contained({"cos", "exp", "log", "pow", "sin"}, name);
+}
+
+/// "sin" for a call of sin, sinf or llvm.sin; empty unless it is one of those above.
 StringRef vector_function(const CallInst& call) {
   const Function* callee = call.getCalledFunction();
   Type* type = call.getType();
@@ -87,13 +88,25 @@ Value* in_pieces(IRBuilderBase& builder, ArrayRef<Value*> arguments, unsigned la
   return concatenateVectors(builder, results);
 }
 
+Value* call_for_each_lane(IRBuilderBase& builder, CallInst& call, const std::string& name) {
+  if (!call.getType()->isVectorTy()) return call_pure(builder, name, SmallVector<Value*, 2>(call.args()));
+  Value* result = PoisonValue::get(call.getType());
+  for (unsigned lane = 0; lane < lane_count(&call); ++lane) {
+    SmallVector<Value*, 2> scalars;
+    for (Value* each : call.args()) scalars.push_back(builder.CreateExtractElement(each, lane));
+    result = builder.CreateInsertElement(result, call_pure(builder, name, scalars), lane);
+  }
+  return result;
+}
+
 Value* call_library(IRBuilderBase& builder, CallInst& call) {
+  const std::string scalar = adopted_name(call).str() + (call.getType()->getScalarType()->isFloatTy() ? "f" : "");
+  if (!is_in_libmvec(adopted_name(call))) return call_for_each_lane(builder, call, scalar);
   const unsigned bits = vector_bits(*call.getFunction());
   const unsigned lanes = bits / call.getType()->getScalarSizeInBits();
   // The names of the x86-64 vector function ABI.
   const std::string name = (Twine("_ZGV") + (bits == 512 ? "e" : (bits == 256 ? "d" : "b")) + "N" + Twine(lanes) +
-                            std::string(call.arg_size(), 'v') + "_" + adopted_name(call) +
-                            (call.getType()->getScalarType()->isFloatTy() ? "f" : ""))
+                            std::string(call.arg_size(), 'v') + "_" + scalar)
                                .str();
   return in_pieces(builder, SmallVector<Value*, 2>(call.args()), lanes,
                    [&](ArrayRef<Value*> pieces) { return call_pure(builder, name, pieces); });

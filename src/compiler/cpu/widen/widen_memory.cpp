@@ -143,7 +143,7 @@ Value* widener::access_contiguous(const Instruction& access, Value* first, bool 
   else if (has_masks && (stored == nullptr || vector_bits(m_function) == 512))
     loaded = masked();
   else
-    loaded = choose(m_builder.CreateAndReduce(m_mask), whole, [&] {
+    loaded = choose(all_are_active(), whole, [&] {
       if (has_masks) return masked();
       Value* lanes = access_scattered(access, true);
       return lanes != nullptr ? in_memory_order(lanes) : nullptr;
