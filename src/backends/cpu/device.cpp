@@ -42,12 +42,12 @@ std::string cpu_info(std::string_view key) {
 /// Linux has numbers for such a processor, and no names.
 void identify(device& cpu) {
   constexpr unsigned arm = 0x41;
-  const auto number = [](const char* key) { return std::strtoul(cpu_info(key).c_str(), nullptr, 16); };
-  const std::string part = cpu_info("CPU part");
-  cpu.name = "AArch64 processor" + (part.empty() ? "" : " " + part);
-  cpu.vendor_id = static_cast<unsigned>(number("CPU implementer"));
+  std::uint64_t main_id = 0;
+  asm("mrs %0, midr_el1" : "=r"(main_id)); // Linux answers for the processor
+  cpu.vendor_id = (main_id >> 24U) & 0xFFU;
   cpu.vendor = cpu.vendor_id == arm ? "Arm" : "Unknown";
-  cpu.model_id = static_cast<unsigned>(number("CPU part"));
+  cpu.model_id = (main_id >> 4U) & 0xFFFU;
+  cpu.name = "AArch64 processor " + std::to_string(cpu.model_id);
 }
 #else
 void identify(device& cpu) {
