@@ -26,7 +26,12 @@ TEST(Devices, DescriptorsAgreeWithEachOther) {
   EXPECT_THAT(device.get_info<info::device::sub_group_sizes>(), testing::ElementsAre(32, 8, 16));
   for (const sycl::aspect aspect : device.get_info<info::device::aspects>()) EXPECT_TRUE(device.has(aspect));
   EXPECT_FALSE(device.has(sycl::aspect::emulated));
-  static_assert(sycl::all_devices_have_v<sycl::aspect::fp64> && !sycl::any_device_has_v<sycl::aspect::emulated>);
+  static_assert(sycl::all_devices_have_v<sycl::aspect::image> && !sycl::any_device_has_v<sycl::aspect::emulated>);
+  // An OpenCL device may lack it.
+  static_assert(sycl::all_devices_have_v<sycl::aspect::fp64> !=
+                contains(falx::detail::file_formats, falx::detail::image_format::spirv));
+  EXPECT_LE(sycl::all_devices_have_v<sycl::aspect::ext_oneapi_bindless_images>,
+            device.has(sycl::aspect::ext_oneapi_bindless_images));
   if (device.is_cpu()) return;
   EXPECT_TRUE(throws(errc::feature_not_supported, {"partitioned"},
                      [&] { device.create_sub_devices<info::partition_property::partition_equally>(2); }));

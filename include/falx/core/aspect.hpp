@@ -103,34 +103,39 @@ private:
 };
 
 /// What every device has.
-inline constexpr aspect_set common_aspects = [] {
+inline constexpr aspect_set portable_aspects = [] {
   using enum sycl::aspect;
-  return aspect_set{fp16,
-                    ext_oneapi_graph,
-                    ext_oneapi_limited_graph,
-                    ext_oneapi_async_memory_alloc,
-                    fp64,
-                    atomic64,
-                    image,
-                    online_compiler,
-                    online_linker,
+  return aspect_set{image,
                     queue_profiling,
                     usm_device_allocations,
                     usm_host_allocations,
                     usm_shared_allocations,
                     ext_oneapi_fragment,
                     ext_oneapi_chunk,
+                    ext_oneapi_graph,
+                    ext_oneapi_limited_graph,
+                    ext_oneapi_async_memory_alloc,
                     ext_oneapi_native_assert,
                     ext_oneapi_bfloat16_math_functions,
-                    ext_oneapi_clock_sub_group,
-                    ext_oneapi_clock_work_group,
-                    ext_oneapi_clock_device,
-                    ext_oneapi_bindless_images,
-                    ext_oneapi_bindless_images_1d_usm,
-                    ext_oneapi_bindless_images_2d_usm,
-                    ext_intel_legacy_image,
-                    ext_intel_device_id,
-                    ext_intel_free_memory};
+                    ext_intel_legacy_image};
+}();
+
+/// What every device has that a program without SPIR-V can find.
+inline constexpr aspect_set common_aspects = [] {
+  using enum sycl::aspect;
+  return portable_aspects | aspect_set{fp16,
+                                       fp64,
+                                       atomic64,
+                                       online_compiler,
+                                       online_linker,
+                                       ext_oneapi_clock_sub_group,
+                                       ext_oneapi_clock_work_group,
+                                       ext_oneapi_clock_device,
+                                       ext_oneapi_bindless_images,
+                                       ext_oneapi_bindless_images_1d_usm,
+                                       ext_oneapi_bindless_images_2d_usm,
+                                       ext_intel_device_id,
+                                       ext_intel_free_memory};
 }();
 
 /// What a back end may add to that.

@@ -114,20 +114,7 @@ cl_device::cl_device(platform& owner, cl_device_id handle, unsigned number) : m_
 
 aspect_set cl_device::read_aspects() const {
   using enum sycl::aspect;
-  aspect_set found{kind == device_kind::gpu ? gpu : cpu,
-                   image,
-                   queue_profiling,
-                   usm_device_allocations,
-                   usm_host_allocations,
-                   usm_shared_allocations,
-                   ext_oneapi_fragment,
-                   ext_oneapi_chunk,
-                   ext_oneapi_graph,
-                   ext_oneapi_limited_graph,
-                   ext_oneapi_async_memory_alloc,
-                   ext_oneapi_native_assert,
-                   ext_oneapi_bfloat16_math_functions,
-                   ext_intel_legacy_image};
+  aspect_set found = portable_aspects | aspect_set{kind == device_kind::gpu ? gpu : cpu};
   const auto add = [&](sycl::aspect one, bool present) { found = present ? found | aspect_set{one} : found; };
   const auto has_atomics = [&](cl_device_info memory) {
     return (value_of<cl_ulong>(memory) & CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL) != 0;
