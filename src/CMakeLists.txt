@@ -6,6 +6,13 @@ find_path(FALX_OPENCL_HEADERS CL/cl_ext.h REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS runtime/*.cpp backends/*.cpp api/*.cpp algorithm/*.cpp check/*.cpp)
 add_library(falx SHARED ${sources})
 add_library(Falx::falx ALIAS falx)
+# Parsing the headers is most of the time of these folders, so each is one unit.
+set_target_properties(falx PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(folder api runtime backends/cuda backends/opencl)
+  file(GLOB_RECURSE members ${folder}/*.cpp)
+  cmake_path(GET folder FILENAME group)
+  set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 target_include_directories(falx PRIVATE . PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                                  $<INSTALL_INTERFACE:include>)
 target_include_directories(falx SYSTEM PRIVATE "${FALX_OPENCL_HEADERS}")

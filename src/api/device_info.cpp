@@ -162,5 +162,6 @@ ANSWER(profile, if_opencl(subject, "profile", "FULL_PROFILE"))
 ANSWER(preferred_interop_user_sync, if_opencl(subject, "preferred_interop_user_sync", true))
 ANSWER(execution_capabilities, {if_opencl(subject, "execution_capabilities", execution_capability::exec_kernel)})
 // clang-format on
+#undef ANSWER
 
 } // namespace sycl::info::device

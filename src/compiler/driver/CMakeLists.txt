@@ -11,6 +11,7 @@ add_executable(falx++ main.cpp command_line.cpp setup.cpp flags.cpp compile.cpp 
                       conventions.cpp module_scan.cpp cpu_kernels.cpp)
 target_link_libraries(falx++ PRIVATE falx_installation)
 target_compile_definitions(falx++ PRIVATE FALX_VERSION="${PROJECT_VERSION}")
+set_target_properties(falx++ PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 falx_add_to_toolchain(falx++ bin)
 set_property(GLOBAL APPEND PROPERTY FALX_COMPILER_PARTS falx++)
 
