@@ -25,6 +25,14 @@ add_dependencies(driver_commands falx_toolchain)
 add_test(NAME driver_commands COMMAND driver_commands)
 set_tests_properties(driver_commands PROPERTIES LABELS toolchain)
 
+set(other_clang "${cache_home}/falx/clang-23/bin/clang++-23") # from scripts/setup
+if(EXISTS "${other_clang}" AND NOT FALX_SANITIZER)
+  add_test(NAME other_clang COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/other_clang" "${FALX_PREFIX}/bin/falx++" "${other_clang}"
+                                    group_filter.cpp projection.cpp statistics.cpp top_sellers.cpp
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}/examples")
+  set_tests_properties(other_clang PROPERTIES LABELS toolchain)
+endif()
+
 if(NOT FALX_SANITIZER)
   foreach(route packages fetch_content)
     add_test(NAME ship_${route} COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/ship" ${route} "${FALX_PREFIX}")

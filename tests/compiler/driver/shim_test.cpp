@@ -1,4 +1,5 @@
-// The C and C++ libraries inside kernels, against the host's.
+// The C and C++ libraries inside kernels, against the host's. On a GPU and on OpenCL these functions are Falx's shim.
+// The CPU device calls the host's library, but for its vector math, so there they mostly show that such kernels build.
 #include <support/support.hpp>
 
 #include <algorithm>
