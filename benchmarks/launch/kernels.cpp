@@ -27,12 +27,16 @@ void triad(bench::contest& c) {
   const bool on_gpu = c.queue.get_device().is_gpu();
 #ifdef FALX_BENCH_CUDA
   if (on_gpu) all.push_back({"CUDA", [&] { peers::cuda_triad(out, x, y, n); }, check, spoil});
+  if (on_gpu) all.push_back({"CUDA float4", [&] { peers::cuda_wide_triad(out, x, y, n); }, check, spoil});
 #endif
 #ifdef FALX_BENCH_OPENMP
   if (!on_gpu) all.push_back({"OpenMP", [&] { peers::openmp_triad(out, x, y, n); }, check, spoil});
 #endif
   c.time(all);
-  if (on_gpu) return c.target("falx", "CUDA", n >= 1U << 28U ? 0.9 : 0);
+  if (on_gpu) {
+    c.target("falx", "CUDA", n >= 1U << 28U ? 0.9 : 0);
+    return c.target("falx", "CUDA float4", n >= 1U << 28U ? 1.05 : 0);
+  }
   c.target("falx", "OpenMP", n >= 1U << 25U ? 1.05 : 0);
   c.target("falx", "DPC++", n >= 1U << 25U ? 1.5 : 0);
 }

@@ -25,6 +25,15 @@ __global__ void triad(float* a, const float* b, const float* c, std::size_t n) {
   if (i < n) a[i] = b[i] + 3 * c[i];
 }
 
+__global__ void wide_triad(float4* __restrict__ a, const float4* __restrict__ b, const float4* __restrict__ c,
+                           unsigned n) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+  const float4 x = b[i];
+  const float4 y = c[i];
+  a[i] = {x.x + 3 * y.x, x.y + 3 * y.y, x.z + 3 * y.z, x.w + 3 * y.w};
+}
+
 __global__ void tiled_matmul(float* c, const float* a, const float* b, std::size_t n) {
   __shared__ float from_a[tile][tile];
   __shared__ float from_b[tile][tile];
@@ -47,6 +56,13 @@ __global__ void increment(int* count) { ++*count; }
 
 void cuda_triad(float* a, const float* b, const float* c, std::size_t n) {
   triad<<<static_cast<unsigned>((n + 255) / 256), 256, 0, stream()>>>(a, b, c, n);
+  cudaStreamSynchronize(stream());
+}
+
+void cuda_wide_triad(float* a, const float* b, const float* c, std::size_t n) {
+  const auto vectors = static_cast<unsigned>(n / 4);
+  wide_triad<<<(vectors + 255) / 256, 256, 0, stream()>>>(
+      reinterpret_cast<float4*>(a), reinterpret_cast<const float4*>(b), reinterpret_cast<const float4*>(c), vectors);
   cudaStreamSynchronize(stream());
 }
 

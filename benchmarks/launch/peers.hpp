@@ -8,6 +8,8 @@ namespace peers {
 inline constexpr unsigned tile = 16;
 
 void cuda_triad(float* a, const float* b, const float* c, std::size_t n);
+/// With a float4 for each thread. `n` is a multiple of 4.
+void cuda_wide_triad(float* a, const float* b, const float* c, std::size_t n);
 void cuda_tiled_matmul(float* c, const float* a, const float* b, std::size_t n);
 
 /// `launches` times: cuLaunchKernel of a kernel that increments `count`, then cuStreamSynchronize.

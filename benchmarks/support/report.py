@@ -1,8 +1,9 @@
-"""The table, the JSON and the chart that scripts/bench writes."""
+"""The rows that scripts/bench measures, as a table and as data."""
+import csv
 import json
-import math
-from dataclasses import asdict, dataclass
-from html import escape
+from dataclasses import asdict, dataclass, fields
+
+from chart import chart
 
 
 @dataclass
@@ -82,35 +83,21 @@ def table(rows):
     return "\n".join(lines)
 
 
-def chart(rows):
-    """A bar for each ratio that has a target, on a logarithmic axis around 1."""
-    width, left, step, least, most = 900, 400, 16, 1 / 16, 4
+def write_csv(rows, file):
+    """Comparisons with a peer that is not installed are left out."""
+    with file.open("w", newline="") as output:
+        lines = csv.DictWriter(output, [*(each.name for each in fields(Row)), "ratio"], lineterminator="\n")
+        lines.writeheader()
+        for row in filter(lambda row: row.ratio, rows):
+            values = asdict(row) | {"ratio": row.ratio}
+            lines.writerow({key: f"{value:.5g}" if isinstance(value, float) else value for key, value in values.items()})
 
-    def x_of(ratio):
-        return left + (width - left - 50) * math.log(min(max(ratio, least), most) / least) / math.log(most / least)
 
-    def text(x, y, words, extra=""):
-        return f'<text x="{x:.0f}" y="{y}" {extra}>{escape(words)}</text>'
-
-    shapes = [text(10, 20, "Falx's time over its peer's. Left of 1 is faster; a black tick is the target.")]
-    y = 44
-    for device, own in by_device([row for row in rows if row.limit and row.ratio]):
-        shapes.append(text(10, y + 12, device, 'font-weight="bold"'))
-        bottom = y + step * (len(own) + 1)
-        for mark in (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 4):
-            shapes.append(text(x_of(mark), y + 12, f"{mark:g}", 'text-anchor="middle" fill="#666"'))
-            shapes.append(f'<path d="M{x_of(mark):.0f} {y + step}V{bottom}" stroke="#ddd"/>')
-        for row in own:
-            y += step
-            start, end = sorted((x_of(1), x_of(row.ratio)))
-            colour = "#d55e00" if row.is_missed else "#0072b2"
-            shapes.append(text(left - 8, y + 12, f"{row.label} / {row.peer}", 'text-anchor="end"'))
-            shapes.append(f'<rect x="{start:.0f}" y="{y + 3}" width="{max(end - start, 1):.0f}" height="11" fill="{colour}"/>')
-            shapes.append(f'<path d="M{x_of(row.limit):.0f} {y + 1}v15" stroke="black"/>')
-            shapes.append(text(width - 8, y + 12, f"{row.ratio:.2f}", f'text-anchor="end" fill="{colour}"'))
-        y += 2 * step
-    return (f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{y}" font-family="sans-serif" font-size="12">\n'
-            f'<rect width="{width}" height="{y}" fill="white"/>\n' + "\n".join(shapes) + "\n</svg>\n")
+def read_csv(file):
+    with file.open(newline="") as lines:
+        return [Row(line["device"], line["workload"], line["subject"], float(line["subject_ms"]), line["peer"],
+                    float(line["peer_ms"]), float(line["limit"] or 0), line["wrong"] == "True",
+                    line["peer_wrong"] == "True", line["unit"]) for line in csv.DictReader(lines)]
 
 
 def write_reports(rows, folder):
@@ -118,5 +105,6 @@ def write_reports(rows, folder):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "results.json").write_text(json.dumps([asdict(row) for row in rows], indent=1) + "\n")
     (folder / "results.md").write_text(table(rows))
-    (folder / "ratios.svg").write_text(chart(rows))
+    write_csv(rows, folder / "results.csv")
+    (folder / "ratios.svg").write_text(chart(by_device(rows), lambda row: f"{row.name} / {row.peer}"))
     return table(rows)
