@@ -3,6 +3,7 @@
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/GlobalAlias.h>
+#include <llvm/Support/Regex.h>
 
 #include <string>
 
@@ -22,14 +23,16 @@ bool add_callers(llvm::Value& callee, function_set& callers) {
   return only_called;
 }
 
-/// Whether `name` is the call operator of a GridBody.
-bool is_kernel(llvm::StringRef name) {
-  return name.contains("::operator()(falx::detail::position<") &&
-         name.ends_with("> const&, falx::detail::scratch_memory) const");
+/// Whether it is the call operator of a GridBody. This reads the symbol itself, since LLVM cannot demangle some that
+/// name a lambda inside a generic lambda.
+bool is_kernel(const llvm::Function& function) {
+  static const llvm::Regex symbol("^_ZNK4falx6detail.*clERKNS0_8positionILi[123]EEENS0_14scratch_memoryE$");
+  return symbol.match(function.getName());
 }
 
-void refuse(const llvm::Function& function, const std::string& name, const char* reason) {
-  function.getContext().emitError("'" + name + "' leads to a call of entangle, " + reason);
+void refuse(const llvm::Function& function, const char* reason) {
+  function.getContext().emitError("'" + llvm::demangle(function.getName()) + "' leads to a call of entangle, " +
+                                  reason);
 }
 
 } // namespace
@@ -40,19 +43,18 @@ paths find_paths(llvm::Function& marker) {
   add_callers(marker, reached);
   for (std::size_t next = 0; next < reached.size(); ++next) {
     llvm::Function& function = *reached[next];
-    const std::string name = llvm::demangle(function.getName());
-    if (is_kernel(name)) {
+    if (is_kernel(function)) {
       found.kernels.insert(&function);
       continue;
     }
     found.helpers.insert(&function);
     if (!add_callers(function, reached))
-      refuse(function, name,
+      refuse(function,
              "so it must be called directly from an nd_range kernel, not through a pointer or a virtual function");
     else if (function.use_empty() && function.hasExternalLinkage())
-      refuse(function, name, "but no nd_range kernel of this file calls it; define it in a header, as inline");
+      refuse(function, "but no nd_range kernel of this file calls it; define it in a header, as inline");
     else if (function.isVarArg())
-      refuse(function, name, "so it may not have a variable number of arguments");
+      refuse(function, "so it may not have a variable number of arguments");
   }
   return found;
 }

@@ -26,6 +26,19 @@ TEST(CpuSizes, AWorkGroupHasUpTo8192Items) {
   }
 }
 
+#ifdef FALX_DETAIL_PASS_TANGLE
+TEST(CpuSizes, ATangleHasItsBranchInsideAGenericLambda) {
+  const auto sizes_of_tangles = [](auto step) {
+    return run_group(32, [](sycl::nd_item<1> item, int own, int*) {
+      if (own % decltype(step)::value != 0) return 0;
+      return static_cast<int>(sycl::ext::oneapi::experimental::entangle(item.get_sub_group()).get_local_linear_range());
+    });
+  };
+  const std::vector<int> sizes = sizes_of_tangles(std::integral_constant<int, 4>());
+  for (int i = 0; i < 32; ++i) EXPECT_EQ(sizes[i], i % 4 == 0 ? 8 : 0) << i;
+}
+#endif
+
 TEST(CpuSizes, TheLargestWorkGroupReduces) {
   sycl::queue queue = cpu_queue();
   const device_array<float> sum(queue, 1, 0);
