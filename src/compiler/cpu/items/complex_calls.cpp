@@ -71,11 +71,16 @@ inline_quotient divide_doubles(IRBuilder<>& builder, const std::array<Value*, 4>
   Value* large = builder.CreateSelect(is_steep, d, c);
   Value* small = builder.CreateSelect(is_steep, c, d);
   Value* ratio = builder.CreateFDiv(small, large);
-  Value* divisor = builder.CreateFAdd(builder.CreateFMul(small, ratio), large);
-  Value* a_scaled = builder.CreateFMul(a, ratio);
-  Value* b_scaled = builder.CreateFMul(b, ratio);
-  Value* real = builder.CreateSelect(is_steep, builder.CreateFAdd(a_scaled, b), builder.CreateFAdd(b_scaled, a));
-  Value* imaginary = builder.CreateSelect(is_steep, builder.CreateFSub(b_scaled, a), builder.CreateFSub(b, a_scaled));
+  // Where the terms cancel, only the library's own rounding gives its result, and AArch64's fuses them.
+  const bool fuses = builder.GetInsertBlock()->getModule()->getTargetTriple().isAArch64();
+  const auto scale_and_add = [&](Value* x, Value* y) {
+    return fuses ? builder.CreateFMA(x, ratio, y) : builder.CreateFAdd(builder.CreateFMul(x, ratio), y);
+  };
+  Value* divisor = scale_and_add(small, large);
+  Value* real = scale_and_add(builder.CreateSelect(is_steep, a, b), builder.CreateSelect(is_steep, b, a));
+  Value* minus_a = builder.CreateFNeg(a);
+  Value* imaginary =
+      scale_and_add(builder.CreateSelect(is_steep, b, minus_a), builder.CreateSelect(is_steep, minus_a, b));
 
   Value* needs_library = builder.CreateFCmpOEQ(large, number(0));
   for (Value* part : parts) {
