@@ -52,9 +52,12 @@ tests:
   - files:
       source:
         - examples/heat.cpp
+        - packaging/conda/math.cpp
     script:
       - falx++ -O3 --falx-targets=cpu,cuda examples/heat.cpp -o heat
       - ./heat
+      - falx++ -O3 --falx-targets=cpu packaging/conda/math.cpp -o math
+      - ./math
 
 about:
   summary: SYCL 2020 for stock compilers, on CPUs and NVIDIA GPUs

@@ -1,10 +1,10 @@
 #include "compiler/cpu/host_code.hpp"
 
+#include "compiler/cpu/widen/vector_math.hpp"
+
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PassInstrumentation.h>
-#include <llvm/Transforms/Utils/InjectTLIMappings.h>
 
 namespace falx::cpu_passes {
 
@@ -56,16 +56,6 @@ void forbid_fusing(Function& function) {
     fused->replaceAllUsesWith(builder.CreateFAdd(product, fused->getArgOperand(2)));
     fused->eraseFromParent();
   }
-}
-
-/// Does for these functions what -fveclib=libmvec does for a file: it tells LLVM's loop vectoriser of the library.
-void offer_libmvec(Module& module, ArrayRef<Function*> functions) {
-  const TargetLibraryInfoImpl library(module.getTargetTriple(), VectorLibrary::LIBMVEC);
-  FunctionAnalysisManager analyses;
-  analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  analyses.registerPass([&] { return TargetLibraryAnalysis(library); });
-  for (Function* function : functions)
-    if (function->hasFnAttribute(kernels_use_libmvec)) InjectTLIMappings().run(*function, analyses);
 }
 
 } // namespace

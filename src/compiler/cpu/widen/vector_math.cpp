@@ -5,11 +5,13 @@
 #include "compiler/cpu/widen/inline_math.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/InjectTLIMappings.h>
 
 namespace falx::cpu_passes {
 namespace {
@@ -182,6 +184,21 @@ Value* scale_at_once(IRBuilderBase& builder, Value* x, Value* n) {
     if (bits == 512) arguments.push_back(builder.getInt32(current_rounding));
     return call_by_name(builder, name, pieces[0]->getType(), arguments);
   });
+}
+
+void offer_libmvec(Module& module, ArrayRef<Function*> functions) {
+  const TargetLibraryInfoImpl library(module.getTargetTriple(), VectorLibrary::LIBMVEC);
+  FunctionAnalysisManager analyses;
+  analyses.registerPass([] { return PassInstrumentationAnalysis(); });
+  analyses.registerPass([&] { return TargetLibraryAnalysis(library); });
+  for (Function* function : functions) {
+    if (!function->hasFnAttribute(kernels_use_libmvec)) continue;
+    InjectTLIMappings().run(*function, analyses);
+    // LLVM's list is that of a recent glibc.
+    for (CallInst* call : all<CallInst>(*function))
+      if (const StringRef name = vector_function(*call); !name.empty() && !is_in_libmvec(name))
+        call->removeFnAttr(VFABI::MappingsAttrName);
+  }
 }
 
 void adopt_math(Function& function) {

@@ -28,4 +28,7 @@ Value* scale_at_once(IRBuilderBase& builder, Value* x, Value* n);
 /// The widest vectors of the processors that `function` is compiled for.
 unsigned vector_bits(const Function& function);
 
+/// Does for these functions what -fveclib=libmvec does for a file: it tells LLVM's loop vectoriser of the library.
+void offer_libmvec(Module& module, ArrayRef<Function*> functions);
+
 } // namespace falx::cpu_passes
