@@ -8,8 +8,10 @@ add_library(falx SHARED ${sources})
 add_library(Falx::falx ALIAS falx)
 # Parsing the headers is most of the time of these folders, so each is one unit.
 set_target_properties(falx PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-foreach(folder api runtime backends/cuda backends/opencl)
-  file(GLOB_RECURSE members ${folder}/*.cpp)
+file(GLOB offload_backends backends/*)
+list(FILTER offload_backends EXCLUDE REGEX "/cpu$") # some of its files need flags of their own
+foreach(folder api runtime ${offload_backends})
+  file(GLOB_RECURSE members "${folder}/*.cpp")
   cmake_path(GET folder FILENAME group)
   set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${group})
 endforeach()
