@@ -3,6 +3,7 @@
 #include "compiler/link/diagnostics.hpp"
 #include "compiler/link/llvm_tools.hpp"
 
+#include <llvm/IR/Instructions.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Path.h>
@@ -51,6 +52,20 @@ std::string with_casts_mended(llvm::StringRef text) {
   return llvm::join(llvm::to_vector(llvm::split(text, " = bitcast ptr ")), " = addrspacecast ptr ");
 }
 
+/// Clang 22 asks for the address of a thread_local through a cast, which LLVM's verifier rejects. Such code is the
+/// host's, which goes later, or else the kernel is refused for its mutable global.
+llvm::Module& without_thread_addresses(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    if (function.getIntrinsicID() != llvm::Intrinsic::threadlocal_address) continue;
+    for (llvm::User* user : llvm::make_early_inc_range(function.users())) {
+      auto* call = llvm::cast<llvm::CallInst>(user);
+      call->replaceAllUsesWith(call->getArgOperand(0));
+      call->eraseFromParent();
+    }
+  }
+  return module;
+}
+
 std::unique_ptr<llvm::Module> read_module(const std::string& file, llvm::LLVMContext& context) {
   llvm::SMDiagnostic error;
   if (file.ends_with(".bc")) {
@@ -78,9 +93,9 @@ llvm::Triple host_triple() {
 void compile_part() {
   if (can_retry) ask_for_lines_on_error();
   llvm::LLVMContext context;
-  device_part part =
-      compile(*read_module(input_files[0], context), read_json<description>(description_file), file_id,
-              {format_number, gpu_architecture, isa_version, assembles, ptxas_flags}, given_tools(), saved_code);
+  device_part part = compile(
+      without_thread_addresses(*read_module(input_files[0], context)), read_json<description>(description_file),
+      file_id, {format_number, gpu_architecture, isa_version, assembles, ptxas_flags}, given_tools(), saved_code);
   write_file(output_file, llvm::formatv("{0}", toJSON(std::move(part))).str());
 }
 
@@ -108,6 +123,8 @@ int main(int argc, char** argv) {
   words.insert(words.end(), {"--nvvm-reflect-add=__CUDA_PREC_SQRT=1", "--nvvm-reflect-add=__CUDA_PREC_DIV=1"});
   // A GPU has no library for converting __int128 to and from floating point, so the back end must write that out.
   words.push_back("--expand-fp-convert-bits=64");
+  // Or a module with debug information is verified as it is read, with the host's code still in it.
+  words.push_back("--disable-auto-upgrade-debug-info");
   llvm::cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data());
   switch (chosen_step) {
   case step::compile: compile_part(); break;

@@ -43,6 +43,11 @@ TEST_F(DeviceLink, RefusesEveryKindOfMutableGlobal) {
   EXPECT_THAT(error("float a, b; float* const both[] = {&a, &b};", "*p = *both[int(*p)];"), HasSubstr("global 'b'"));
 }
 
+TEST_F(DeviceLink, RefusesAThreadLocalAlsoWithDebugInformation) {
+  EXPECT_THAT(fail(build("inline constinit thread_local float scale = 2;", "*p = scale;") + arguments{"-g"}),
+              HasSubstr("mutable global 'scale'"));
+}
+
 TEST_F(DeviceLink, NamesTheLineOfWhatLlvmCannotCompile) {
   EXPECT_THAT(error("", "*(__float128*)p *= p[9];"), HasSubstr("'__float128'"));
   EXPECT_THAT(error("", "void* to[] = {&&a, &&b, &&c}; goto *to[int(*p)]; a: p[1] = 1; b: p[2] = 2; c: p[3] = 3;"),
