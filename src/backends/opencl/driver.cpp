@@ -4,16 +4,11 @@
 
 #include <dlfcn.h>
 
-#include <cstdlib>
-
 namespace falx::detail::opencl {
 
 driver_functions driver;
 
 std::string load_driver() {
-  // Intel's runtime for CPUs has a pass that computes values again behind a barrier. It uses freed memory in a kernel
-  // with many barriers, and then crashes or never ends. Only the environment can turn it off.
-  setenv("CL_CONFIG_LLVM_OPTIONS", "-sycl-barrier-copy-instruction-threshold=0", 0);
   void* library = dlopen("libOpenCL.so.1", RTLD_NOW);
   if (library == nullptr) return "libOpenCL.so.1 cannot be loaded. Install ocl-icd-libopencl1, and an OpenCL driver.";
 #define FALX_RESOLVE(name)                                                                                             \
