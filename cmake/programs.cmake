@@ -17,6 +17,10 @@ set(FALX_OPENCL_RUNTIME "${cache_home}/falx/opencl" CACHE PATH "The prefix of th
 find_package(GTest REQUIRED)
 find_package(benchmark QUIET)
 find_program(FALX_NVCC nvcc PATHS /usr/local/cuda/bin)
+if(FALX_NVCC)
+  # The benchmarks' peers need it, and conda's nvcc comes without it.
+  find_library(FALX_CUDART cudart_static HINTS "${FALX_NVCC}/../../lib64")
+endif()
 find_program(FALX_MPICXX mpicxx)
 find_library(FALX_OPENMP_LIBRARY omp PATHS "${llvm_bindir}/../lib" NO_DEFAULT_PATH)
 
@@ -250,12 +254,11 @@ function(falx_add_benchmark name)
   endif()
   set(objects "")
   set(options -O3 "-I${PROJECT_SOURCE_DIR}/benchmarks")
-  if(FALX_NVCC AND arg_CUDA_SOURCES)
+  if(FALX_CUDART AND arg_CUDA_SOURCES)
     list(APPEND options -DFALX_BENCH_CUDA=1)
     falx_compile(${name} SOURCES ${arg_CUDA_SOURCES}
       COMMAND "${FALX_NVCC}" -std=c++20 -arch=sm_${FALX_TEST_ARCHITECTURE} --extended-lambda --expt-relaxed-constexpr
               -Xcompiler -fPIE ${options})
-    find_library(FALX_CUDART cudart_static HINTS "${FALX_NVCC}/../../lib64" REQUIRED)
     list(APPEND arg_LIBRARIES "${FALX_CUDART}" dl rt)
   endif()
   if(FALX_CLANG AND FALX_OPENMP_LIBRARY AND arg_OPENMP_SOURCES)

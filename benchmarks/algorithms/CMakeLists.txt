@@ -1,3 +1,3 @@
-if(FALX_NVCC)
+if(FALX_CUDART)
   falx_add_benchmark(bench_algorithms SOURCES gpu.cpp CUDA_SOURCES peers.cu)
 endif()

@@ -1,5 +1,5 @@
 if(FALX_CLANG AND NOT FALX_TEST_CXX)
-  find_program(FALX_FILECHECK FileCheck PATHS "${llvm_bindir}" NO_DEFAULT_PATH REQUIRED)
+  find_program(FALX_FILECHECK FileCheck PATHS "${llvm_bindir}" "${llvm_bindir}/../libexec/llvm" NO_DEFAULT_PATH REQUIRED)
   file(GLOB cases CONFIGURE_DEPENDS *.ll)
   foreach(case IN LISTS cases)
     cmake_path(GET case STEM name)
