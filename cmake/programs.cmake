@@ -203,7 +203,7 @@ function(falx_add_test name)
   endif()
   falx_add_program(${name} SOURCES ${arg_SOURCES}
     OPTIONS ${falx_test_flags} "-I${PROJECT_SOURCE_DIR}/tests" ${arg_OPTIONS}
-    LIBRARIES ${arg_LIBRARIES} GTest::gtest_main GTest::gmock GTest::gtest)
+    LIBRARIES ${arg_LIBRARIES} GTest::gtest_main GTest::gmock GTest::gtest ${CMAKE_DL_LIBS})
   if(arg_NO_DEVICE)
     add_test(NAME ${name} COMMAND "${FALX_PROGRAMS}/${name}")
     set_tests_properties(${name} PROPERTIES TIMEOUT 600)
