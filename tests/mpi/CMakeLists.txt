@@ -9,8 +9,9 @@ falx_excuse_mpi_leaks(mpi.cpu)
 # falx_add_mpi_run(name ranks command...): all ranks stay on this machine and talk over shared memory.
 function(falx_add_mpi_run name ranks)
   add_test(NAME ${name} COMMAND "${FALX_MPIRUN}" --allow-run-as-root --oversubscribe --bind-to none --mca btl self,vader
-                                --mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 -n ${ranks} ${ARGN})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS mpi)
+                                --mca mpi_yield_when_idle 1 -n ${ranks} ${ARGN})
+  # Open MPI 5 refuses this setting as a flag.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 LABELS mpi ENVIRONMENT OMPI_MCA_oob_tcp_if_include=lo)
   falx_excuse_mpi_leaks(${name})
 endfunction()
 
