@@ -79,15 +79,22 @@ struct compact_body : tiled_body<Shape> {
   }
 };
 
-/// See pattern.hpp. Here `kept` may also be the input itself, if `keep` reads nothing but its arguments.
+/// See pattern.hpp. Here `kept` may also be the array `in`, if `keep` reads nothing but its arguments.
 template <class T, class Tuning, Source In, class Keep, Sink<T> Kept, Sink<T> Rejected = discard_sink>
 const std::size_t* compact(pattern_context& context, std::size_t count, In in, Keep keep, Kept kept,
                            Rejected rejected = {}) {
   constexpr tile_shape shape = Tuning::compact(sizeof(T));
   auto* result = context.result<std::size_t>();
+  // In place, a tile stores over the input of earlier ones. It has waited for their counts, so they have read it, but
+  // not if those counts are from an earlier round.
+  T* copy = nullptr;
+  if constexpr (PointerTo<In, T> && PointerTo<Kept, T>)
+    if (in == kept && !context.where().groups_progress_independently) in = copy = context.temporary<T>(count);
   const unsigned lead = gpu::prefetch_lead<Tuning>(context, shape.size() * sizeof(T));
   using body_type = compact_body<T, shape, In, Keep, Kept, Rejected>;
   const body_type body{{}, {context, count, lead, true}, result, in, keep, kept, rejected};
+  if constexpr (PointerTo<Kept, T>)
+    if (copy != nullptr) context.submit(copy_action{copy, kept, count * sizeof(T)});
   gpu::submit_chain<Tuning>(context, body);
   return result;
 }
