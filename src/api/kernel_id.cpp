@@ -39,11 +39,20 @@ kernel_definition::~kernel_definition() {
   kernels().names.erase(record);
 }
 
+const kernel_record& require_defined(const kernel_record& name) {
+  const std::scoped_lock lock(kernels().mutex);
+  if (!kernels().definitions.contains(&name))
+    fail(sycl::errc::runtime,
+         "get_kernel_id: the program has no kernel named %s; give the name of one that it launches",
+         kernel_name(name.signature).c_str());
+  return name;
+}
+
 kernel_traits traits_of(const sycl::kernel_id& kernel) {
   const std::scoped_lock lock(kernels().mutex);
   kernel_traits traits;
   for (auto [entry, last] = kernels().definitions.equal_range(&internals::record(kernel)); entry != last; ++entry)
-    traits = {true, traits.formats | entry->second->formats,
+    traits = {traits.formats | entry->second->formats,
               traits.takes_kernel_handler || entry->second->takes_kernel_handler, *entry->second->attributes};
   return traits;
 }

@@ -6,7 +6,6 @@
 namespace falx::detail {
 
 struct kernel_traits {
-  bool is_defined = false;
   format_set formats{};
   bool takes_kernel_handler = false;
   kernel_attributes attributes{};

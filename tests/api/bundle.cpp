@@ -15,7 +15,10 @@ template <int Index> constexpr sycl::specialization_id<int> numbered(Index);
 
 class first_kernel;
 class second_kernel;
+class absent_kernel;
 template <int> class reader;
+
+const sycl::kernel_id id_before_main = sycl::get_kernel_id<first_kernel>();
 
 template <int Which> int read_factor(sycl::queue& queue, const sycl::kernel_bundle<executable>& bundle) {
   const device_array<int> out(queue, 1, 0);
@@ -74,6 +77,15 @@ TEST(KernelBundles, HoldTheKernelsThatWereAskedFor) {
         commands.single_task<first_kernel>([] {});
       })
       .wait_and_throw();
+}
+
+TEST(KernelIds, ExistOnlyForKernelsOfTheProgram) {
+  const sycl::queue queue = make_queue();
+  EXPECT_EQ(id_before_main, sycl::get_kernel_id<first_kernel>());
+  EXPECT_TRUE(throws(errc::runtime, {"get_kernel_id", "absent_kernel"}, [] { sycl::get_kernel_id<absent_kernel>(); }));
+  EXPECT_FALSE(sycl::is_compatible<absent_kernel>(queue.get_device()));
+  EXPECT_FALSE((sycl::has_kernel_bundle<absent_kernel, executable>(queue.get_context())));
+  EXPECT_FALSE(sycl::get_kernel_bundle<executable>(queue.get_context()).has_kernel<absent_kernel>());
 }
 
 TEST(SpecializationConstants, ManyHaveValuesAtOnce) {

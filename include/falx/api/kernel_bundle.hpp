@@ -76,9 +76,11 @@ public:
 
   bool has_kernel(const kernel_id& name) const noexcept { return m_state->has(name); }
   bool has_kernel(const kernel_id& name, const device& where) const noexcept { return m_state->has(name, where); }
-  template <class KernelName> bool has_kernel() const noexcept { return has_kernel(get_kernel_id<KernelName>()); }
+  template <class KernelName> bool has_kernel() const noexcept {
+    return has_kernel(kernel_id(falx::detail::record_of<KernelName>));
+  }
   template <class KernelName> bool has_kernel(const device& where) const noexcept {
-    return has_kernel(get_kernel_id<KernelName>(), where);
+    return has_kernel(kernel_id(falx::detail::record_of<KernelName>), where);
   }
 
   kernel get_kernel(const kernel_id& name) const
@@ -86,7 +88,7 @@ public:
   template <class KernelName>
     requires(State == bundle_state::executable)
   auto get_kernel() const {
-    return get_kernel(get_kernel_id<KernelName>());
+    return get_kernel(kernel_id(falx::detail::record_of<KernelName>));
   }
 
   /// Any kernel that takes a kernel_handler counts as using every constant that a kernel of the program reads.
@@ -161,7 +163,7 @@ bool has_kernel_bundle(const context& owner, const std::vector<device>& devices,
   }                                                                                                                    \
   template <class KernelName, bundle_state State>                                                                      \
   RESULT NAME(const context& owner, const std::vector<device>& devices) {                                              \
-    return NAME<State>(owner, devices, std::vector{get_kernel_id<KernelName>()});                                      \
+    return NAME<State>(owner, devices, std::vector{kernel_id(falx::detail::record_of<KernelName>)});                   \
   }                                                                                                                    \
   template <class KernelName, bundle_state State> RESULT NAME(const context& owner) {                                  \
     return NAME<KernelName, State>(owner, owner.get_devices());                                                        \

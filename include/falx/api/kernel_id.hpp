@@ -31,10 +31,13 @@ struct kernel_definition {
   bool takes_kernel_handler;
 };
 
-/// `Call` is a kernel_call.
+/// `Call` is a kernel_call. The priority puts a kernel on the list before any initialiser of the user's asks for it.
 template <class Call, bool TakesKernelHandler, format_set Formats = file_formats>
-inline const kernel_definition definition_of{record_of<typename Call::name>, described::attributes_of<Call>, Formats,
-                                             TakesKernelHandler};
+[[gnu::init_priority(101)]] inline const kernel_definition definition_of{
+    record_of<typename Call::name>, described::attributes_of<Call>, Formats, TakesKernelHandler};
+
+/// Throws errc::runtime unless the program has a kernel of that name.
+const kernel_record& require_defined(const kernel_record& name);
 
 } // namespace falx::detail
 
@@ -55,14 +58,16 @@ private:
   const falx::detail::kernel_record* m_record;
 };
 
-template <class KernelName> kernel_id get_kernel_id() { return kernel_id(falx::detail::record_of<KernelName>); }
+template <class KernelName> kernel_id get_kernel_id() {
+  return kernel_id(falx::detail::require_defined(falx::detail::record_of<KernelName>));
+}
 
 std::vector<kernel_id> get_kernel_ids();
 
 /// False if a kernel's attributes ask for what the device lacks, and for a GPU if its file was built without GPU code.
 bool is_compatible(const std::vector<kernel_id>& kernels, const device& where);
 template <class KernelName> bool is_compatible(const device& where) {
-  return is_compatible({get_kernel_id<KernelName>()}, where);
+  return is_compatible({kernel_id(falx::detail::record_of<KernelName>)}, where);
 }
 
 } // namespace sycl
