@@ -100,11 +100,11 @@ def read_csv(file):
                     line["peer_wrong"] == "True", line["unit"]) for line in csv.DictReader(lines)]
 
 
-def write_reports(rows, folder):
-    """Gives the table."""
+def write_reports(rows, means, folder):
+    """Gives the table. Only that has the `means`, so that the data holds nothing but measurements."""
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "results.json").write_text(json.dumps([asdict(row) for row in rows], indent=1) + "\n")
-    (folder / "results.md").write_text(table(rows))
+    (folder / "results.md").write_text(table(rows + means))
     write_csv(rows, folder / "results.csv")
     (folder / "ratios.svg").write_text(chart(by_device(rows), lambda row: f"{row.name} / {row.peer}"))
-    return table(rows)
+    return table(rows + means)

@@ -62,7 +62,7 @@ template <class T> T if_opencl(const sycl::device& subject, const char* descript
 /// compute nonsense. So a size above the usual one is listed only to a program that has a kernel which asks for it.
 /// Programs for DPC++ count on a single size where the hardware has only one.
 std::vector<std::size_t> listed_sub_group_sizes(const falx::detail::device& facts) {
-  if (falx::detail::expects_dpcpp && facts.has_one_native_sub_group_size) return {facts.sub_group_sizes.front()};
+  if (falx::detail::expects_dpcpp && facts.dpcpp_lists_one_sub_group_size) return {facts.sub_group_sizes.front()};
   std::vector<std::size_t> sizes = facts.sub_group_sizes;
   std::erase_if(sizes, [usual = sizes.front()](std::size_t size) {
     return size > usual && !falx::detail::uses_sub_groups_of(size);

@@ -72,7 +72,7 @@ struct device {
   unsigned max_work_group_size = 0;
   std::array<unsigned, 3> max_work_item_sizes{}; ///< in SYCL's order for three dimensions: the last varies fastest
   std::vector<std::size_t> sub_group_sizes;      ///< the first is a kernel's unless it asks for another
-  bool has_one_native_sub_group_size = false;    ///< the hardware knows only the first; the others are parts of it
+  bool dpcpp_lists_one_sub_group_size = false;   ///< the first, where the hardware itself knows no other
 
   /// For choosing and naming a device. What it can do is in the members above.
   bool is_gpu() const { return kind == device_kind::gpu; }

@@ -79,7 +79,7 @@ gpu::gpu(int number) {
   cache_line_bytes = 128;
   max_work_group_size = value_of(max_block_threads);
   sub_group_sizes = {value_of(warp_size), 8, 16};
-  has_one_native_sub_group_size = true;
+  dpcpp_lists_one_sub_group_size = true;
   threads_per_unit = value_of(threads_per_multiprocessor);
   clock_mhz = value_of(clock_khz) / 1000;
   cache_bytes = value_of(l2_bytes);

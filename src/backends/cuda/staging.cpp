@@ -1,5 +1,6 @@
 #include "backends/cuda/staging.hpp"
 
+#include "backends/cuda/transfer.hpp"
 #include "runtime/backend.hpp"
 
 #include <falx/core/id.hpp>
@@ -9,8 +10,6 @@
 
 namespace falx::detail::cuda {
 namespace {
-
-constexpr const char* staging_step = "copying memory";
 
 constexpr std::size_t mebibyte = std::size_t{1} << 20U;
 constexpr std::size_t chunk_bytes = 8 * mebibyte;
@@ -36,7 +35,7 @@ void copy_on_host(void* to, const void* from, std::size_t bytes) {
 }
 
 void await(const unique_event& event) {
-  if (event) check(driver.event_wait(event.get()), staging_step);
+  if (event) check(driver.event_wait(event.get()), copying);
 }
 
 } // namespace
@@ -71,13 +70,13 @@ bool copy_staging::has_chunks(std::size_t bytes) {
 }
 
 void copy_staging::upload(const copy_action& copy, std::size_t piece, stream_handle stream) {
-  check(driver.stream_wait(stream), staging_step); // what comes before the copy may write its source
+  check(driver.stream_wait(stream), copying); // what comes before the copy may write its source
   for (std::size_t at = 0; at < copy.row_bytes; at += piece) {
     const std::size_t bytes = std::min(piece, copy.row_bytes - at);
     chunk& next = m_chunks[at / piece % m_chunks.size()];
     await(next.moved);
     copy_on_host(next.memory, static_cast<const std::byte*>(copy.from) + at, bytes);
-    check(driver.copy(static_cast<std::byte*>(copy.to) + at, next.memory, bytes, stream), staging_step);
+    check(driver.copy(static_cast<std::byte*>(copy.to) + at, next.memory, bytes, stream), copying);
     next.moved = record_event(stream, false);
   }
 }
@@ -92,7 +91,7 @@ void copy_staging::download(const copy_action& copy, std::size_t piece, stream_h
       await(next.moved); // an upload in another stream may still be reading it
       check(driver.copy(next.memory, static_cast<const std::byte*>(copy.from) + fetched * piece, bytes_of(fetched),
                         stream),
-            staging_step);
+            copying);
       next.moved = record_event(stream, false);
     }
     const chunk& full = m_chunks[done % m_chunks.size()];

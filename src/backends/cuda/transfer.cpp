@@ -10,7 +10,6 @@
 namespace falx::detail::cuda {
 namespace {
 
-constexpr const char* copying = "copying memory";
 constexpr const char* filling = "filling memory, which must be USM";
 
 /// The longest row that the driver takes in a two-dimensional copy.

@@ -7,6 +7,8 @@
 
 namespace falx::detail::cuda {
 
+inline constexpr const char* copying = "copying memory"; ///< for check()
+
 void enqueue(const copy_action& copy, stream_handle stream);
 void enqueue(const fill_action& fill, stream_handle stream);
 void enqueue(const gpu& where, const prefetch_action& prefetch, stream_handle stream);

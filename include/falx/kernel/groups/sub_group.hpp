@@ -18,10 +18,6 @@ struct local_place {
   std::uint32_t items;
 };
 
-} // namespace falx::detail
-
-namespace falx::detail {
-
 template <class Pointer>
 concept block_pointer = requires(Pointer first) {
   *(first + 1);
