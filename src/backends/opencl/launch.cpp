@@ -71,8 +71,8 @@ void build(built_kernel& kernel, const cl_device& where, const kernel_launch& la
     check(driver.clSetKernelExecInfo(made.get(), kind, sizeof yes, &yes), building);
   check(driver.clSetKernelArgMemPointerINTEL(made.get(), variable_table, make_variable_table(where, image)), building);
   kernel.max_items = ask<std::size_t>(driver.clGetKernelWorkGroupInfo, made.get(), target, CL_KERNEL_WORK_GROUP_SIZE);
-  kernel.static_local_bytes =
-      ask<cl_ulong>(driver.clGetKernelWorkGroupInfo, made.get(), target, CL_KERNEL_LOCAL_MEM_SIZE);
+  kernel.static_local_bytes = entry.fixed_local_bytes + ask<cl_ulong>(driver.clGetKernelWorkGroupInfo, made.get(),
+                                                                      target, CL_KERNEL_LOCAL_MEM_SIZE);
   kernel.entry = &entry;
   kernel.handle = std::move(made);
 }
@@ -151,8 +151,8 @@ void enqueue(const cl_device& where, built_kernel& kernel, const kernel_launch& 
     check(driver.clSetKernelArg(kernel.handle.get(), which, size, value), launching);
   };
   set(object, bytes.size(), bytes.data());
-  set(local_memory, std::max<std::size_t>(work.local_bytes, 1), nullptr); // OpenCL has no array of nothing
-  const auto asked_bytes = static_cast<cl_uint>(work.local_bytes);
+  const auto asked_bytes = static_cast<cl_uint>(kernel.entry->fixed_local_bytes + work.local_bytes);
+  set(local_memory, std::max<std::size_t>(asked_bytes, 1), nullptr); // OpenCL has no array of nothing
   set(local_bytes, sizeof asked_bytes, &asked_bytes);
   set(group_width, sizeof(cl_uint), sides.data());
   set(group_height, sizeof(cl_uint), &sides[1]);

@@ -1,6 +1,8 @@
 // The extensions that give a work-group memory.
 #include "common.hpp"
 
+#include <numeric>
+
 namespace {
 
 using four_ints = experimental::work_group_static<int[4]>;
@@ -30,6 +32,30 @@ TEST(WorkGroupStatic, EachDeclarationHasItsOwnMemory) {
     p[item.get_global_id(0)] = first + reversed<100>(item) + thousands;
   });
   EXPECT_EQ(out.read(), (values{10303, 10202, 10101, 10000, 11313, 11212, 11111, 11010}));
+}
+
+TEST(WorkGroupStatic, KeepsAPointerAcrossBarriersInGroupsOfAnySize) {
+  sycl::queue queue = make_queue();
+  for (const int size : {1, 3, 16, 32, 33, 100}) {
+    values ranks(size);
+    std::iota(ranks.rbegin(), ranks.rend(), 0);
+    const device_array<int> data(queue, ranks);
+    queue.parallel_for(sycl::nd_range<1>(size, size), [size, p = data.data()](sycl::nd_item<1> item) {
+      experimental::work_group_static<int[100]> sums;
+      const int rank = p[item.get_local_id(0)];
+      int* const own = &sums[rank];
+      *own = rank + 1;
+      sycl::group_barrier(item.get_group());
+#pragma GCC unroll 8
+      for (int half = 64; half != 0; half /= 2) {
+        if (half >= size) continue;
+        if (rank < half && rank + half < size) *own += own[half];
+        sycl::group_barrier(item.get_group());
+      }
+      p[item.get_local_id(0)] = sums[0];
+    });
+    EXPECT_EQ(data.read(), values(size, size * (size + 1) / 2));
+  }
 }
 
 TEST(WorkGroupMemory, ActsAsItsType) {

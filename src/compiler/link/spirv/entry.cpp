@@ -1,6 +1,8 @@
 // The entry point of a kernel:
 //
 //     kernel(object, local memory, its size, table of device_globals, width and height of a work-group)
+//
+// The local memory holds the kernel's own variables, and then the accessors.
 #include "compiler/link/spirv/stages.hpp"
 
 #include <falx/core/config.hpp>
@@ -20,6 +22,7 @@ enum parameter : unsigned { object, local_memory, local_bytes, variable_table, g
 constexpr unsigned work_group_scope = 2;
 constexpr unsigned all_memory = 0x308;
 constexpr llvm::Align word = llvm::Align::Constant<8>();
+constexpr llvm::Align local_alignment = llvm::Align::Constant<128>();
 
 void refuse_calls(llvm::Function& kernel) {
   for (const llvm::CallBase* call : all_in<llvm::CallBase>(kernel)) {
@@ -53,7 +56,7 @@ llvm::Function& change_parameters(llvm::Function& old) {
   made.setConvergent();
   made.addParamAttr(object, llvm::Attribute::getWithByValType(old.getContext(), words));
   made.addParamAttr(object, llvm::Attribute::getWithAlignment(old.getContext(), word));
-  made.addParamAttr(local_memory, llvm::Attribute::getWithAlignment(old.getContext(), llvm::Align(128)));
+  made.addParamAttr(local_memory, llvm::Attribute::getWithAlignment(old.getContext(), local_alignment));
   made.splice(made.begin(), &old);
 
   llvm::Value* place = made.getArg(object);
@@ -96,6 +99,33 @@ void localise_variables(llvm::Function& kernel, llvm::ArrayRef<std::string> vari
   }
 }
 
+/// Intel's driver for CPUs loses writes to a declared local variable, if a pointer into it lives across a barrier and
+/// the work-group is no multiple of its vectors. So they all move to the parameter. Returns the bytes that they take.
+std::uint64_t move_local_variables(llvm::Function& kernel) {
+  llvm::IRBuilder<> builder(kernel.getContext());
+  const llvm::DataLayout& layout = kernel.getDataLayout();
+  llvm::Value* start = kernel.getArg(local_memory);
+  std::uint64_t end = 0;
+  for (llvm::GlobalVariable& variable : llvm::make_early_inc_range(kernel.getParent()->globals())) {
+    if (variable.getAddressSpace() != local_memory_space) continue;
+    llvm::convertUsersOfConstantsToInstructions({&variable});
+    builder.SetInsertPointPastAllocas(&kernel);
+    const llvm::Align wanted = layout.getPreferredAlign(&variable);
+    end = llvm::alignTo(end, std::min(wanted, local_alignment));
+    llvm::Value* address = builder.CreateInBoundsPtrAdd(start, builder.getInt64(end));
+    if (wanted > local_alignment) {
+      llvm::Value* lacking = builder.CreateNeg(builder.CreatePtrToInt(address, builder.getInt64Ty()));
+      address = builder.CreateInBoundsPtrAdd(address, builder.CreateAnd(lacking, wanted.value() - 1));
+      end += wanted.value() - local_alignment.value();
+    }
+    end += layout.getTypeAllocSize(variable.getValueType());
+    variable.removeDeadConstantUsers();
+    variable.replaceAllUsesWith(address);
+    variable.eraseFromParent();
+  }
+  return llvm::alignTo(end, local_alignment);
+}
+
 bool uses_lanes(llvm::Function& kernel) {
   return llvm::any_of(all_in<llvm::CallInst>(kernel), [](const llvm::CallInst* call) {
     const llvm::StringRef name = call->getCalledOperand()->getName();
@@ -112,7 +142,9 @@ void resolve_markers(llvm::Function& kernel, kernel_facts& facts) {
   };
   resolve("__falx_launch_bounds", nullptr);
   resolve("__falx_allow_versions", nullptr);
-  resolve("__falx_local_memory_start", kernel.getArg(local_memory));
+  llvm::IRBuilder<> top(&*kernel.front().getFirstNonPHIOrDbgOrAlloca());
+  resolve("__falx_local_memory_start",
+          top.CreateInBoundsPtrAdd(kernel.getArg(local_memory), top.getInt64(facts.fixed_local_bytes)));
   resolve("__falx_group_width", kernel.getArg(group_width));
   resolve("__falx_group_height", kernel.getArg(group_height));
   resolve("__falx_has_flat_groups", llvm::ConstantInt::getBool(kernel.getContext(), facts.has_flat_groups));
@@ -152,11 +184,8 @@ llvm::Value* lies_within(llvm::IRBuilderBase& builder, llvm::Value* address,
 void resolve_space_queries(llvm::Function& kernel) {
   llvm::IRBuilder<> builder(&*kernel.front().getFirstNonPHIOrDbgOrAlloca());
   const llvm::DataLayout& layout = kernel.getDataLayout();
-  llvm::SmallVector<std::pair<llvm::Value*, llvm::Value*>> local{
+  const llvm::SmallVector<std::pair<llvm::Value*, llvm::Value*>> local{
       {kernel.getArg(local_memory), builder.CreateZExt(kernel.getArg(local_bytes), builder.getInt64Ty())}};
-  for (llvm::GlobalVariable& variable : kernel.getParent()->globals())
-    if (variable.getAddressSpace() == local_memory_space)
-      local.emplace_back(&variable, builder.getInt64(layout.getTypeAllocSize(variable.getValueType())));
   llvm::SmallVector<std::pair<llvm::Value*, llvm::Value*>> own{
       {kernel.getArg(object), builder.getInt64(kernel.getArg(object)->getPassPointeeByValueCopySize(layout))}};
   for (llvm::AllocaInst* slot : all_in<llvm::AllocaInst>(kernel))
@@ -177,6 +206,7 @@ llvm::Function& make_entry(llvm::Function& kernel, llvm::ArrayRef<std::string> v
   refuse_calls(kernel);
   llvm::Function& entry = change_parameters(kernel);
   localise_variables(entry, variables);
+  facts.fixed_local_bytes = move_local_variables(entry);
   facts.has_flat_groups = uses_lanes(entry);
   if (facts.has_flat_groups) {
     llvm::Constant* size = llvm::ConstantInt::get(llvm::Type::getInt32Ty(entry.getContext()), sub_group_size);

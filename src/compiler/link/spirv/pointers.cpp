@@ -34,7 +34,6 @@ void simplify_variable(llvm::GlobalVariable& variable) {
   if (value->needsRelocation()) refuse("it reads the constant '" + variable.getName() + "', which holds addresses");
   llvm::ArrayType* type =
       plain_array(variable.getContext(), layout.getTypeAllocSize(value->getType()), *variable.getAlign());
-  if (variable.getAddressSpace() == local_memory_space) return variable.replaceInitializer(llvm::UndefValue::get(type));
   llvm::SmallVector<llvm::Constant*> words;
   for (std::uint64_t i = 0; i < type->getNumElements(); ++i) {
     const llvm::APInt offset(64, i * layout.getTypeAllocSize(type->getElementType()));
