@@ -175,12 +175,13 @@ function(falx_run_on_devices name)
     set_tests_properties(${name}.${device} PROPERTIES ENVIRONMENT FALX_DEVICE=${device} LABELS ${device} TIMEOUT 600)
   endforeach()
   if(falx_spirv_flag IN_LIST ARGN)
-    set(launcher "")
-    if(name MATCHES "^(group_algorithms|test_reduction_model)$")
-      set(launcher "${PROJECT_SOURCE_DIR}/cmake/rerun-on-crash")
-    endif()
-    add_test(NAME ${name}.opencl COMMAND ${launcher} "${FALX_PROGRAMS}/${name}")
+    add_test(NAME ${name}.opencl COMMAND "${FALX_PROGRAMS}/${name}")
     falx_use_opencl(${name}.opencl)
+    # These have kernels with so many barriers that a pass of the driver uses freed memory: see docs/opencl.md.
+    if(name MATCHES "^(group_algorithms|test_reduction_model)$")
+      set_property(TEST ${name}.opencl APPEND PROPERTY ENVIRONMENT
+        CL_CONFIG_LLVM_OPTIONS=-sycl-barrier-copy-instruction-threshold=0)
+    endif()
   endif()
 endfunction()
 
