@@ -174,7 +174,7 @@ template <int Dimensions, class Kernel, class... Variables> struct cpu_range_red
 
   FALX_DETAIL_INLINE static void for_each_strip(std::size_t begin, std::size_t end, std::size_t strip, const auto& run,
                                                 auto&... workers) {
-    const std::size_t stream = strategy::cpu_stream_length<Variables...>(end - begin);
+    const std::size_t stream = strategy::cpu_stream_length(end - begin);
     unsigned strips = 0;
     for (std::size_t offset = 0; offset < stream; offset += strip) {
       for (std::size_t from = begin + offset; from < end; from += stream) {

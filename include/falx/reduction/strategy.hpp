@@ -74,10 +74,10 @@ template <class... Variables> std::size_t cpu_strip(std::size_t items) {
   return std::min(items, std::clamp(std::bit_floor(items / subtotal_length), fewest, cpu_lanes));
 }
 
-/// A long task takes strips from a few parts of itself in turn, which keeps more of a core's prefetches in flight. On
-/// an EPYC, three took 20% off a sum, minimum and maximum of one array, and a float dot product was best with two.
-template <class... Variables> std::size_t cpu_stream_length(std::size_t items) {
-  constexpr std::size_t streams = (needs_cpu_lanes<Variables> || ...) ? 2 : 3;
+/// A long task takes strips from its two halves in turn, which keeps more of a core's prefetches in flight. A third
+/// stream takes 20% off a sum, minimum and maximum on Zen 3, but doubles its time on Zen 5.
+inline std::size_t cpu_stream_length(std::size_t items) {
+  constexpr std::size_t streams = 2;
   if (items < 16384) return items;
   return ceil_div(items, streams * cpu_lanes) * cpu_lanes;
 }
