@@ -105,6 +105,8 @@ TEST(SpecializationConstants, ManyHaveValuesAtOnce) {
 
 TEST(KernelBundles, CarryEachKernelsConstantsThroughEveryState) {
   sycl::queue queue = make_queue();
+  EXPECT_TRUE(queue.get_device().has(sycl::aspect::online_compiler));
+  EXPECT_TRUE(queue.get_device().has(sycl::aspect::online_linker));
   constexpr auto input = sycl::bundle_state::input;
   auto first = sycl::get_kernel_bundle<reader<0>, input>(queue.get_context());
   auto second = sycl::get_kernel_bundle<reader<1>, input>(queue.get_context());

@@ -106,6 +106,8 @@ private:
 inline constexpr aspect_set portable_aspects = [] {
   using enum sycl::aspect;
   return aspect_set{image,
+                    online_compiler,
+                    online_linker,
                     queue_profiling,
                     usm_device_allocations,
                     usm_host_allocations,
@@ -126,8 +128,6 @@ inline constexpr aspect_set common_aspects = [] {
   return portable_aspects | aspect_set{fp16,
                                        fp64,
                                        atomic64,
-                                       online_compiler,
-                                       online_linker,
                                        ext_oneapi_clock_sub_group,
                                        ext_oneapi_clock_work_group,
                                        ext_oneapi_clock_device,
