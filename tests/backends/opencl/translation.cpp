@@ -150,6 +150,32 @@ TEST(SpirvTranslation, AChoiceOfStructures) {
   EXPECT_EQ(words.read(), (std::vector{1, 7, 1, 7, 1, 7, 3, 2, 3, 2, 3, 2}));
 }
 
+template <std::size_t Alignment> struct alignas(Alignment) aligned_word {
+  word value;
+};
+
+TEST(SpirvTranslation, LocalVariablesOfAnyAlignmentBesideAnAccessor) {
+  sycl::queue queue = make_queue();
+  const device_array<word> out(queue, 3, 0);
+  queue.submit([&](sycl::handler& commands) {
+    const sycl::local_accessor<word> units(1, commands);
+    commands.parallel_for(sycl::nd_range<1>(1, 1), [=, p = out.data()](sycl::nd_item<1> item) {
+      using sycl::ext::oneapi::group_local_memory;
+      units[0] = 1;
+      const auto& tens = *group_local_memory<std::uint8_t>(item.get_group(), std::uint8_t{20});
+      const auto& hundreds = *group_local_memory<aligned_word<1024>>(item.get_group(), word{300});
+      const auto& thousands = *group_local_memory<aligned_word<64>>(item.get_group(), word{4000});
+      p[0] = units[0] + tens + hundreds.value + thousands.value;
+      p[1] = reinterpret_cast<word>(&hundreds);
+      p[2] = reinterpret_cast<word>(&thousands);
+    });
+  });
+  const std::vector<word> found = out.read();
+  EXPECT_EQ(found[0], 4321U);
+  EXPECT_EQ(found[1] % 1024, 0U);
+  EXPECT_EQ(found[2] % 64, 0U);
+}
+
 TEST(SpirvTranslation, RecursionOfAFewLevels) {
   expect_as_on_host([](word a, word b) {
     std::minstd_rand engine(static_cast<std::uint32_t>(a));
