@@ -54,7 +54,8 @@ native_handle native_object(sycl::backend wanted, const sycl::device& subject) {
 }
 
 native_handle native_object(sycl::backend wanted, const sycl::context& subject) {
-  const device& first = expect_backend(device_of(subject.get_devices().front()), wanted);
+  const std::vector<sycl::device> members = subject.get_devices();
+  const device& first = expect_backend(device_of(members.front()), wanted);
   return retained(first, native_kind::context, native_context(first));
 }
 

@@ -131,7 +131,10 @@ TEST(TaskGraph, MemoryStaysFlat) {
       if (n % 100 == 0) last.wait();
     }
     queue.wait_and_throw();
-    return mallinfo2().uordblks;
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations" // conda-forge's glibc has no mallinfo2
+    return static_cast<std::size_t>(mallinfo().uordblks);
+#pragma GCC diagnostic pop
   };
   const std::size_t before = heap_after(2'000);
   EXPECT_LT(heap_after(50'000), before + 200'000); // 4 bytes a submission
