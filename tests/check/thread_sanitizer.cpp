@@ -27,17 +27,19 @@ int main() {
   }
   if (values[0] == 1 + (50 * 34)) std::fputs("the graph is clean\n", stderr);
 
-  std::atomic<int> started = 0;
+  // Relaxed atomics order nothing. They keep the writes apart in time, since the sanitizer can miss two that coincide.
+  std::atomic<int> written = 0;
+  const auto await = [&](int writes) {
+    while (written.load(std::memory_order_relaxed) < writes) {
+    }
+  };
   for (int task = 0; task < 2; ++task)
     queue.submit([&](sycl::handler& commands) {
-      commands.host_task([&] {
-        started.fetch_add(1, std::memory_order_relaxed);
-        while (started.load(std::memory_order_relaxed) < 2) {
-        }
+      commands.host_task([&, task] {
+        await(task);
         values[1] += 1;
-        started.fetch_add(1, std::memory_order_relaxed);
-        while (started.load(std::memory_order_relaxed) < 4) {
-        }
+        written.fetch_add(1, std::memory_order_relaxed);
+        await(2);
       });
     });
   queue.wait();
