@@ -87,10 +87,9 @@ setup::setup(const arguments& words)
   std::erase(mpi_link_flags, "-lmpi_cxx");
 }
 
-bool setup::links() const {
-  return !line.has({"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"}) &&
-         std::ranges::any_of(line.items, &argument::is_linked);
-}
+bool setup::stops_early() const { return line.has({"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"}); }
+
+bool setup::links() const { return !stops_early() && std::ranges::any_of(line.items, &argument::is_linked); }
 
 std::string setup::loop_obstacle() const {
   if (!tools.own_clang) return "the loop pass needs clang 22, and the compiler is " + tools.compiler.string();

@@ -27,6 +27,7 @@ struct setup {
   std::string loop_obstacle() const;
 
   bool links() const;
+  bool stops_early() const; ///< whether a flag such as -c asks for no link
 
   /// The name of `ld` or `objcopy` for the program's processor.
   std::string binary_tool(const std::string& name) const {
