@@ -1,11 +1,16 @@
 if(FALX_CLANG AND NOT FALX_TEST_CXX)
   find_program(FALX_FILECHECK FileCheck PATHS "${llvm_bindir}" "${llvm_bindir}/../libexec/llvm" NO_DEFAULT_PATH REQUIRED)
+  include(CheckCXXSourceCompiles)
+  set(CMAKE_REQUIRED_LIBRARIES m)
+  check_cxx_source_compiles([[extern "C" void _ZGVdN8v_tanf(); int main() { _ZGVdN8v_tanf(); }]] FALX_HAS_VECTOR_TAN)
+  set(prefixes CHECK,$<IF:$<BOOL:${FALX_HAS_VECTOR_TAN}>,VECTOR,SCALAR>-TAN)
   file(GLOB cases CONFIGURE_DEPENDS *.ll)
   foreach(case IN LISTS cases)
     cmake_path(GET case STEM name)
     add_test(NAME cpu_passes.${name}
-      COMMAND sh -c [["$1" -load-pass-plugin "$2" -passes=falx-cpu,globaldce -S "$4" 2>&1 | "$3" "$4"]] sh
-              "${llvm_bindir}/opt" $<TARGET_FILE:falx_pass_cpu> "${FALX_FILECHECK}" "${case}")
+      COMMAND sh -c [["$1" -load-pass-plugin "$2" -passes=falx-cpu,globaldce -S "$4" 2>&1 |
+                      "$3" --allow-unused-prefixes --check-prefixes="$5" "$4"]] sh
+              "${llvm_bindir}/opt" $<TARGET_FILE:falx_pass_cpu> "${FALX_FILECHECK}" "${case}" ${prefixes})
     set_tests_properties(cpu_passes.${name} PROPERTIES ENVIRONMENT FALX_DETAIL_REPORT=1)
   endforeach()
 

@@ -1,7 +1,8 @@
-; A loop with a uniform count stays a loop, around vectors of items; its math comes from libmvec.
+; A loop with a uniform count stays a loop, around vectors of items; its math comes from libmvec, if that has it.
 ; CHECK: inner_loop: 1 loop (32 lanes)
 ; CHECK: phi <32 x float>
-; CHECK-COUNT-4: call <8 x float> @_ZGVdN8v_tanf
+; VECTOR-TAN-COUNT-4: call <8 x float> @_ZGVdN8v_tanf
+; SCALAR-TAN-COUNT-32: call float @tanf
 
 target triple = "x86_64-pc-linux-gnu"
 @signature = constant [19 x i8] c"Name = inner_loop]\00"

@@ -170,12 +170,13 @@ TEST_F(GpuCommand, EachFileOfAProgramAndItsLibrariesKeepsItsOwnCode) {
 
 TEST_F(GpuCommand, GpuCodeSurvivesEveryWayToBuild) {
   write("a.cpp", printing);
-  for (const arguments& flags : std::vector<arguments>{{"-O0", "-g"},
-                                                       {"-O3", "-ffast-math", "-march=native", "-mtune=generic"},
-                                                       {"-O1", "-fsanitize=address,undefined", "-fopenmp"},
-                                                       {"-O2", "-flto", "-D_FORTIFY_SOURCE=2", "-fstack-protector"},
-                                                       {"-Os", "-ffunction-sections", "-Wl,--gc-sections", "-s"},
-                                                       {"--coverage", "-fvisibility=hidden", "--falx-check"}}) {
+  for (const arguments& flags :
+       std::vector<arguments>{{"-O0", "-g"},
+                              {"-O3", "-ffast-math", "-march=native", "-mtune=generic"},
+                              {"-O1", "-fsanitize=address,undefined", "-fopenmp"},
+                              {"-O2", "-flto", FALX_LTO_LINKER, "-D_FORTIFY_SOURCE=2", "-fstack-protector"},
+                              {"-Os", "-ffunction-sections", "-Wl,--gc-sections", "-s"},
+                              {"--coverage", "-fvisibility=hidden", "--falx-check"}}) {
     SCOPED_TRACE(flags[1]);
     EXPECT_EQ(succeed(arguments{falx, "-Wall", "-Werror", "a.cpp"} + flags), "");
     EXPECT_THAT(succeed({"ASAN_OPTIONS=detect_leaks=0", "./a.out"}), AllOf(HasSubstr("sm_70"), HasSubstr("1234567")));

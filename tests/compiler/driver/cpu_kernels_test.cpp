@@ -97,6 +97,7 @@ TEST_F(CpuKernels, TooOldACpuIsNamed) {
 
 // scripts/test-arm runs such code.
 TEST_F(CpuKernels, AnObjectForArmHasVectorsAndEveryImage) {
+  if (attempt({"aarch64-linux-gnu-g++", "--version"}).status != 0) GTEST_SKIP() << "needs GNU's tools for AArch64";
   write("a.cpp", R"(#include <sycl/sycl.hpp>
     void mirror(sycl::queue& queue, float* data) {
       queue.parallel_for(sycl::nd_range<1>(1024, 256), [=](sycl::nd_item<1> item) {

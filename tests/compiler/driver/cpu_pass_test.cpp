@@ -31,7 +31,7 @@ protected:
 TEST_F(CpuPass, WorksInEveryWayToBuild) {
   write("device.hpp", "seen = 1;");
   for (const arguments& flags : std::vector<arguments>{{"-O0", "-g", "-MD"},
-                                                       {"-O2", "-flto", "-fPIC"},
+                                                       {"-O2", "-flto", FALX_LTO_LINKER, "-fPIC"},
                                                        {"-O1", "--coverage", "-fsanitize=address"},
                                                        {"-save-temps"}}) {
     EXPECT_EQ(succeed(build("\n#include \"device.hpp\"") + flags), "") << flags.back();
