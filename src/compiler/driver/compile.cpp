@@ -115,7 +115,9 @@ void compile_both(const setup& job, const argument& source, const std::string& o
 
 } // namespace
 
-void compile(const setup& job, const argument& source, const std::string& output, const arguments& more) {
+void compile(const setup& job, const argument& source, const std::string& output, arguments more) {
+  // A header needs it too: a clang whose configuration has flags for the linker would try to link one.
+  if (!job.stops_early()) more.emplace_back("-c");
   const bool is_cxx = source.role == argument::kind::cxx_source;
   const bool gpu_code = job.gpu && is_cxx;
   const bool host_alone =

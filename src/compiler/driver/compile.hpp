@@ -5,8 +5,8 @@
 
 namespace falx::detail::driver {
 
-/// Makes `output`, or the compiler's default if that is empty. `more` is for the host pass.
+/// Makes `output`, or the compiler's default if that is empty, and never links. `more` is for the host pass.
 /// Throws tool_failure, and then leaves no output.
-void compile(const setup& job, const argument& source, const std::string& output, const arguments& more);
+void compile(const setup& job, const argument& source, const std::string& output, arguments more);
 
 } // namespace falx::detail::driver

@@ -60,11 +60,11 @@ void compile_and_link(const setup& job, const std::vector<argument>& sources) {
   arguments objects;
   for (const argument& source : sources) {
     if (!source.is_linked()) {
-      compile(job, source, "", {"-c"});
+      compile(job, source, "", {});
       continue;
     }
     objects.push_back(folder / (std::to_string(objects.size()) + '-' + fs::path(source.name()).stem().string() + ".o"));
-    compile(job, source, objects.back(), arguments{"-c"} + side_file_names(job.line, source));
+    compile(job, source, objects.back(), side_file_names(job.line, source));
   }
   link(job, objects, folder);
 }
@@ -110,9 +110,7 @@ void build(const setup& job) {
   if (sources.size() > 1 && !line.output.empty())
     throw std::runtime_error("-o names one file, and there are " + std::to_string(sources.size()) +
                              " sources to compile: leave it out, or compile them one by one");
-  // Given a header alone, a clang whose configuration has flags for the linker would try to link.
-  const arguments stop = job.stops_early() ? arguments{} : arguments{"-c"};
-  for (const argument& source : sources) compile(job, source, line.output, stop);
+  for (const argument& source : sources) compile(job, source, line.output, {});
 }
 
 } // namespace
