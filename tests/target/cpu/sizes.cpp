@@ -73,7 +73,7 @@ TEST(CpuSizes, LanesDoNotOverflowTheStackWithPrivateArrays) {
 #ifndef FALX_DETAIL_PASS_CPU
 [[gnu::noinline]] int touch_the_far_end(int own) {
   volatile int table[400'000];
-  table[own] = 1;
+  table[unknown(own)] = 1; // with a known index, the optimiser keeps that element alone
   return table[own];
 }
 
