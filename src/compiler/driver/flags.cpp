@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
+#include <sstream>
 
 #include <unistd.h>
 
@@ -204,6 +206,18 @@ arguments cpu_defaults(const setup& job, bool gpu_code) {
   return command;
 }
 
+/// Whether -I or CPATH leads to CUDA's headers.
+bool finds_cuda_headers(const command_line& line) {
+  std::vector<fs::path> folders;
+  for (const argument& item : line.items)
+    if (item.is({"-I*"})) folders.emplace_back(item.words.size() == 2 ? item.words[1] : item.name().substr(2));
+  const char* listed = std::getenv("CPATH");
+  std::istringstream list(listed != nullptr ? listed : "");
+  for (std::string folder; std::getline(list, folder, ':');) folders.emplace_back(folder);
+  return std::ranges::any_of(folders,
+                             [](const fs::path& folder) { return access((folder / "cuda.h").c_str(), F_OK) == 0; });
+}
+
 arguments target_flags(const gpu_target& target) {
   if (target.format == image_format::spirv) return {"--offload-targets=spirv64-unknown-unknown", "-fno-jump-tables"};
   // A header that is shared with CUDA builds must not take this pass for nvcc's.
@@ -258,6 +272,8 @@ arguments device_command(const setup& job, const argument& source, const gpu_tar
               "-Qunused-arguments",
               "-Wno-overriding-option",
               "-DFALX_DETAIL_DEVICE_PASS=1"};
+  // Clang adds the toolkit's headers as the last of the system's, and then ignores a user's -I for them.
+  if (finds_cuda_headers(job.line)) command.emplace_back("-nogpuinc");
   if (job.line.has({"-Ofast"})) command.emplace_back("-ffast-math");
   // As nvcc and the CPU do. Without it, each approximate instruction needs several more for subnormal numbers.
   if (is_fast_math(job.line)) command += {"-Xclang", "-fdenormal-fp-math-f32=preserve-sign"};

@@ -9,6 +9,24 @@
 namespace falx::detail::frontend {
 namespace {
 
+clang::PresumedLoc place_of(const clang::Decl& declaration) {
+  const clang::SourceManager& sources = declaration.getASTContext().getSourceManager();
+  return sources.getPresumedLoc(sources.getFileLoc(declaration.getLocation()));
+}
+
+std::string text_of(llvm::StringRef file, const clang::PresumedLoc& place) {
+  return (file + ":" + llvm::Twine(place.getLine()) + ":" + llvm::Twine(place.getColumn())).str();
+}
+
+/// Like position_of(), with one name for a file by whichever path it was included.
+std::string real_position_of(const clang::Decl& declaration) {
+  const clang::PresumedLoc place = place_of(declaration);
+  if (place.isInvalid()) return {};
+  clang::FileManager& files = declaration.getASTContext().getSourceManager().getFileManager();
+  const clang::OptionalFileEntryRef file = files.getOptionalFileRef(place.getFilename());
+  return text_of(file ? files.getCanonicalName(*file) : place.getFilename(), place);
+}
+
 /// Spells a type in full. A declaration that comes again is spelled as a number, which keeps nested types linear.
 class speller {
 public:
@@ -47,7 +65,8 @@ public:
     if (const auto* outer = llvm::dyn_cast<clang::NamedDecl>(scope)) add(*outer);
     if (declaration.getIdentifier() != nullptr) m_out << ':' << declaration.getName();
     const bool is_nameless = llvm::isa<clang::TagDecl>(declaration) && declaration.getIdentifier() == nullptr;
-    if (is_nameless || declaration.getDeclContext()->isFunctionOrMethod()) m_out << '@' << position_of(declaration);
+    if (is_nameless || declaration.getDeclContext()->isFunctionOrMethod())
+      m_out << '@' << real_position_of(declaration);
 
     if (const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(&declaration); record && record->isLambda()) {
       // That of a variable template's initialiser has no other tie to the template's arguments.
@@ -110,11 +129,8 @@ kernel_description describe_name(clang::QualType name, const clang::ASTContext& 
 }
 
 std::string position_of(const clang::Decl& declaration) {
-  const clang::SourceManager& sources = declaration.getASTContext().getSourceManager();
-  const clang::PresumedLoc place = sources.getPresumedLoc(sources.getFileLoc(declaration.getLocation()));
-  if (place.isInvalid()) return {};
-  return (llvm::Twine(place.getFilename()) + ":" + llvm::Twine(place.getLine()) + ":" + llvm::Twine(place.getColumn()))
-      .str();
+  const clang::PresumedLoc place = place_of(declaration);
+  return place.isValid() ? text_of(place.getFilename(), place) : "";
 }
 
 } // namespace falx::detail::frontend

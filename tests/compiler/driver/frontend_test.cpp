@@ -1,4 +1,5 @@
 // What the front-end plugin makes a build say, and what it passes to the device link.
+#include "compiler/driver/installation.hpp"
 #include "workspace.hpp"
 
 namespace falx::detail::driver {
@@ -49,6 +50,31 @@ TEST_F(Frontend, PairsTheKernelsInsideOpenMpRegions) {
     template void go(sycl::queue&, int*);)");
   EXPECT_EQ(succeed({falx, "-fopenmp", "-c", "a.cpp", "--falx-ptx=a.ptx"}), "");
   EXPECT_THAT(read_file("a.ptx"), HasSubstr("4711"));
+}
+
+TEST_F(Frontend, PairsTheKernelsOfAHeaderThatEachPassFindsByAnotherPath) {
+  write("launch.hpp", "inline void launch(sycl::queue& q, int* p) { q.single_task([=] { *p = 4711; }); }");
+  fs::create_symlink("launch.hpp", "link.hpp");
+  write("a.cpp", R"(#include <sycl/sycl.hpp>
+    #ifdef __SYCL_DEVICE_ONLY__
+    #include "link.hpp"
+    #else
+    #include "launch.hpp"
+    #endif
+    void go(sycl::queue& q, int* p) { launch(q, p); })");
+  EXPECT_EQ(succeed({falx, "-c", "a.cpp", "--falx-ptx=a.ptx"}), "");
+  EXPECT_THAT(read_file("a.ptx"), HasSubstr("4711"));
+}
+
+TEST_F(Frontend, TheToolkitsHeadersKeepTheirPlaceInTheDevicePass) {
+  const std::string headers = installation().libdevice.parent_path() / "../../include";
+  if (!fs::exists(headers + "/cuda.h")) GTEST_SKIP() << "needs the toolkit's headers";
+  fs::create_directory("older");
+  write("older/cuda.h", "#error this one comes second");
+  write("a.cpp", "#include <sycl/sycl.hpp>\n#include <cuda.h>");
+  succeed({falx, "-fsyntax-only", "a.cpp", "-I" + headers, "-Iolder"});
+  succeed({falx, "-fsyntax-only", "a.cpp", "-I", headers, "-isystem", "older"});
+  succeed({"CPATH=:" + headers + ":older", falx, "-fsyntax-only", "a.cpp"});
 }
 
 TEST_F(Frontend, WarnsOfACaptureThatIsNotDeviceCopyable) {
